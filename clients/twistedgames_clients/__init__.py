@@ -1,0 +1,1 @@
+"""The pygame client: it draws views and sends actions."""

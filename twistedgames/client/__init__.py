@@ -1,0 +1,8 @@
+"""The headless client, for bots, tools and front ends."""
+
+from twistedgames.client.client import Client, Event, Status
+from twistedgames.client.network import Internet, Network
+from twistedgames.client.playing import Playing
+from twistedgames.wire.address import Address
+
+__all__ = ["Address", "Client", "Event", "Internet", "Network", "Playing", "Status"]

@@ -1,0 +1,87 @@
+"""Keeps a stream to one daemon open, for as long as that is wanted."""
+
+from collections.abc import Callable
+
+from twisted.internet.defer import Deferred, succeed
+from twisted.internet.error import ConnectionRefusedError, DNSLookupError, TimeoutError
+from twisted.internet.task import deferLater
+
+from twistedgames.client.network import Network
+from twistedgames.client.stream import Stream
+from twistedgames.wire.address import Address
+from twistedgames.wire.replies import AnyReply
+
+# Well inside the time for which a match waits for a dropped player.
+RETRY_SECONDS = (0.25, 0.5, 1.0, 2.0)
+GOODBYE_SECONDS = 1.0
+
+
+class Dialer:
+    def __init__(
+        self,
+        network: Network,
+        address: Address,
+        *,
+        opened: Callable[[], None],
+        received: Callable[[AnyReply], None],
+        lost: Callable[[str], None],
+    ) -> None:
+        self.stream: Stream | None = None
+        self._network = network
+        self._address = address
+        self._opened = opened
+        self._received = received
+        self._lost = lost
+        self._failures = 0
+        self._wanted = False
+        self._dialling: Deferred[None] = succeed(None)
+
+    def start(self) -> None:
+        self._wanted = True
+        self._dialling = Deferred.fromCoroutine(self._keep_open())
+
+    def proved(self) -> None:
+        """The stream turned out to be good, so the next retry comes quickly."""
+        self._failures = 0
+
+    def stop(self) -> Deferred[None]:
+        """Hang up, after sending what is queued. Fires when the stream has closed."""
+        stopped: Deferred[None] = Deferred()
+        self._wanted = False
+        self._dialling.addBoth(lambda _: stopped.callback(None))
+        if (stream := self.stream) is None:
+            self._dialling.cancel()
+        else:
+            force = self._network.clock.callLater(GOODBYE_SECONDS, stream.abort, "we hung up")
+            stopped.addCallback(lambda _: force.cancel() if force.active() else None)
+            stream.transport.loseConnection()
+        return stopped
+
+    async def _keep_open(self) -> None:
+        while self._wanted:
+            reason = await self._dial()
+            if self._wanted:
+                self._lost(reason)
+            if self._wanted:
+                delay = RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)]
+                self._failures += 1
+                await deferLater(self._network.clock, delay)
+
+    async def _dial(self) -> str:
+        stream = Stream(self._network.clock, self._received)
+        try:
+            await self._network.connect(self._address, stream)
+        except ConnectionRefusedError:
+            return "nothing is listening there"
+        except DNSLookupError:
+            return "there is no host of that name"
+        except TimeoutError:
+            return "it does not answer"
+        except Exception as error:
+            return str(error).rstrip(".")
+        self.stream = stream
+        self._opened()
+        try:
+            return await stream.closed
+        finally:
+            self.stream = None

@@ -1,0 +1,1 @@
+"""The process: flags, sockets, helper processes and the service that joins them."""

@@ -1,0 +1,1 @@
+"""Sessions, rooms and running matches. Time, network and storage are passed in."""

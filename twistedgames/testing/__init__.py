@@ -1,0 +1,1 @@
+"""The whole server on a fake clock and in-memory connections."""

@@ -1,0 +1,1 @@
+"""What travels between daemon and client: types and codecs, with no I/O."""

@@ -1,0 +1,89 @@
+"""Messages to and from JSON. Framing is the transport's business."""
+
+from typing import Any, TypeVar, get_args
+
+import msgspec
+
+from twistedgames.wire.errors import Code, Refusal
+from twistedgames.wire.replies import AnyReply
+from twistedgames.wire.requests import AnyRequest
+
+T = TypeVar("T")
+
+
+class Garbled(Exception):
+    """What a daemon sent cannot be read."""
+
+
+class _Typed(msgspec.Struct):
+    type: str
+
+
+def _tags(messages: Any) -> frozenset[str]:
+    return frozenset(message.__struct_config__.tag for message in get_args(messages))
+
+
+_REQUEST_TYPES = _tags(AnyRequest)
+_REPLY_TYPES = _tags(AnyReply)
+_requests: msgspec.json.Decoder[AnyRequest] = msgspec.json.Decoder(AnyRequest)
+_replies: msgspec.json.Decoder[AnyReply] = msgspec.json.Decoder(AnyReply)
+
+encode = msgspec.json.Encoder().encode
+
+
+def embed(value: object) -> msgspec.Raw:
+    """A game's view or action, ready to be a field of a message."""
+    return msgspec.Raw(encode(value))
+
+
+def decode_request(data: bytes) -> AnyRequest:
+    """Read a client's message, or raise the `Refusal` that says what is wrong with it."""
+    try:
+        # Decoded first, because msgspec does not check the UTF-8 of fields that it skips.
+        return _decode_request(data.decode())
+    except UnicodeDecodeError as error:
+        raise Refusal(Code.BAD_JSON, f"The message is not UTF-8 (byte {error.start}).") from None
+    except RecursionError:
+        raise Refusal(Code.BAD_JSON, "The message is nested too deeply.") from None
+    except msgspec.ValidationError as error:
+        raise Refusal(Code.BAD_MESSAGE, f"Not a message: {error}") from None
+    except msgspec.DecodeError as error:
+        hint = " JSON has no NaN or Infinity." if b"NaN" in data or b"Infinity" in data else ""
+        raise Refusal(Code.BAD_JSON, f"{error}.{hint}") from None
+
+
+def _decode_request(text: str) -> AnyRequest:
+    try:
+        return _requests.decode(text)
+    except msgspec.ValidationError as error:
+        kind = msgspec.json.decode(text, type=_Typed).type
+        if kind not in _REQUEST_TYPES:
+            raise Refusal(Code.UNKNOWN_TYPE, f"There is no message type {kind!r}.") from None
+        raise Refusal(Code.BAD_MESSAGE, f"Bad {kind} message: {error}") from None
+
+
+def decode_action(action: msgspec.Raw, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(action, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Refusal(Code.BAD_ACTION, f"Bad action: {error}") from None
+
+
+def decode_reply(data: bytes) -> AnyReply | None:
+    """Read a daemon's message; None if its type is newer than we are."""
+    try:
+        try:
+            return _replies.decode(data)
+        except msgspec.ValidationError:
+            if msgspec.json.decode(data, type=_Typed).type in _REPLY_TYPES:
+                raise
+            return None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Garbled(error) from None
+
+
+def decode_view(view: msgspec.Raw, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(view, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Garbled(error) from None

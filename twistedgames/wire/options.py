@@ -1,0 +1,66 @@
+"""A game's options: described to clients, and read from them, by their types alone."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from twistedgames.api import AnyGame
+from twistedgames.wire.errors import Code, Refusal
+from twistedgames.wire.replies import GameInfo, OptionInfo
+
+T = TypeVar("T")
+
+
+def describe_game(game: AnyGame) -> GameInfo:
+    defaults = msgspec.to_builtins(game.options())
+    fields = getattr(inspect.type_info(game.options), "fields", ())
+    return GameInfo(
+        name=game.name,
+        version=game.version,
+        title=game.title,
+        summary=game.summary,
+        min_seats=game.seats[0],
+        max_seats=game.seats[-1],
+        levels=list(game.bots),
+        options=[_describe_option(field, defaults[field.name]) for field in fields],
+    )
+
+
+def _describe_option(field: inspect.Field, default: object) -> OptionInfo:
+    facts = {"title": field.name.replace("_", " ").capitalize(), **_facts(field.type)}
+    return OptionInfo(name=field.name, default=default, **facts)
+
+
+def _facts(kind: inspect.Type) -> dict[str, Any]:
+    match kind:
+        case inspect.Metadata(type=inner, extra_json_schema=extra):
+            title = (extra or {}).get("title")
+            return _facts(inner) | ({"title": title} if title else {})
+        case inspect.UnionType(types=members):
+            return {key: fact for member in members for key, fact in _facts(member).items()}
+        case inspect.NoneType():
+            return {"nullable": True}
+        case inspect.IntType(ge=low, le=high):
+            return {"minimum": low, "maximum": high}
+        case inspect.BoolType():
+            return {"choices": [False, True]}
+        case inspect.LiteralType(values=values):
+            return {"choices": list(values)}
+        case inspect.EnumType(cls=members):
+            return {"choices": [member.value for member in members]}
+    return {}
+
+
+def change_options(options: T, changes: Mapping[str, object]) -> T:
+    """A copy of the options with a client's changes, or a `Refusal` that names the bad one."""
+    values = msgspec.to_builtins(options)
+    for name in changes:
+        if name not in values:
+            known = f"The options are: {', '.join(values)}." if values else "This game has none."
+            raise Refusal(Code.UNKNOWN_OPTION, f"There is no option {name[:40]!r}. {known}")
+    try:
+        return msgspec.convert({**values, **changes}, type(options))
+    except msgspec.ValidationError as error:
+        raise Refusal(Code.BAD_OPTION, f"Bad option: {error}") from None

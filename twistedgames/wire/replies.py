@@ -1,0 +1,172 @@
+"""What the daemon says. docs/protocol.md gives the meaning of each message."""
+
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Raw, Struct
+
+Phase: TypeAlias = Literal["waiting", "playing", "paused", "over"]
+
+
+class Reply(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class OptionInfo(Struct, frozen=True):
+    """Enough for a client to offer an option: a range of whole numbers, or else `choices`."""
+
+    name: str
+    title: str
+    default: Any
+    minimum: int | None = None
+    maximum: int | None = None
+    choices: list[Any] | None = None
+    nullable: bool = False
+
+
+class GameInfo(Struct, frozen=True):
+    name: str
+    version: int
+    title: str
+    summary: str
+    min_seats: int
+    max_seats: int
+    levels: list[str]
+    options: list[OptionInfo]
+
+
+class Welcome(Reply, tag="welcome", frozen=True):
+    protocol: int
+    player: str
+    key: str
+    server: str
+    games: list[GameInfo]
+    name: str
+    room: str | None
+    """The room in which this key holds a seat. Its `room` message comes next."""
+
+
+class RoomSummary(Struct, frozen=True):
+    room: str
+    game: str
+    phase: Phase
+    host: str
+    players: int
+    max_seats: int
+    spectators: int
+
+
+class Rooms(Reply, tag="rooms", frozen=True):
+    rooms: list[RoomSummary]
+    total: int
+    """How many public rooms there are; the list is capped."""
+    current: str | None = None
+    """The room that the receiver is in."""
+
+
+class SeatInfo(Struct, frozen=True):
+    name: str
+    bot: bool
+    ready: bool
+    connected: bool
+    level: str | None = None
+    """Set for the daemon's own bots, which `remove_bot` takes away."""
+    stand_in: bool = False
+    """A bot is playing for this player, who has dropped or left."""
+    left: bool = False
+
+
+class PlayerStats(Struct, frozen=True):
+    name: str
+    matches: int
+    wins: int
+    defeats: int
+    last_score: int
+    total_score: int
+
+
+class Stats(Struct, frozen=True):
+    """A room's record over its rematches."""
+
+    matches: int
+    players: list[PlayerStats]
+    mean_score: float
+    most_defeats: list[str]
+    fewest_defeats: list[str]
+    last_seconds: float
+    total_seconds: float
+
+
+class RoomInfo(Reply, tag="room", frozen=True):
+    room: str
+    game: str
+    options: dict[str, Any]
+    phase: Phase
+    seat: int | None
+    seats: list[SeatInfo]
+    host: int | None
+    private: bool
+    spectators: int
+    stats: Stats | None
+    starts_in: float | None
+    """Seconds until a quick room starts or a paused match moves again."""
+
+
+class State(Reply, tag="state", frozen=True):
+    step: int
+    view: Raw
+    ask: int | None
+    waiting: list[int] | None = None
+    """In a turn: the seats that still owe an answer."""
+    deadline: float | None = None
+    """In a turn: seconds until a bot answers for them."""
+    answer: Any = None
+    """In a turn: this seat's own sealed answer."""
+    acks: list[int] | None = None
+    """In real time: by seat, the `seq` of the last input that was applied."""
+
+
+class Answered(Reply, tag="answered", frozen=True):
+    """Another seat has sealed its answer."""
+
+    step: int
+    seat: int
+
+
+class Result(Struct, frozen=True):
+    seat: int
+    name: str
+    rank: int
+    score: int
+    forfeit: bool = False
+
+
+class MatchOver(Reply, tag="over", frozen=True):
+    match: int
+    results: list[Result]
+    seat: int | None
+    """The seat that the receiver had in this match."""
+
+
+class Chat(Reply, tag="chat", frozen=True):
+    name: str
+    text: str
+
+
+class Notice(Reply, tag="notice", frozen=True):
+    """News from the daemon itself, for a person."""
+
+    text: str
+
+
+class Pong(Reply, tag="pong", frozen=True):
+    id: int
+
+
+class Error(Reply, tag="error", frozen=True):
+    code: str
+    message: str
+
+
+AnyReply: TypeAlias = (
+    Welcome | Rooms | RoomInfo | State | Answered | MatchOver | Chat | Notice | Pong | Error
+)

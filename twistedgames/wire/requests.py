@@ -1,0 +1,110 @@
+"""What a client says. docs/protocol.md gives the meaning of each message."""
+
+from typing import Annotated, Any, TypeAlias
+
+from msgspec import Meta, Raw, Struct
+
+PROTOCOL = 1
+DEFAULT_PORT = 7420
+MAX_STEPS_AHEAD = 30
+
+# The largest whole number that every JSON library holds exactly.
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**53)]
+Word: TypeAlias = Annotated[str, Meta(max_length=128)]
+
+
+class Request(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Hello(Request, tag="hello", frozen=True):
+    protocol: Count
+    name: str
+    key: Word | None = None
+    password: str | None = None
+    bot: bool = False
+
+
+class ListRooms(Request, tag="list", frozen=True):
+    pass
+
+
+class Quick(Request, tag="quick", frozen=True):
+    game: Word
+
+
+class Create(Request, tag="create", frozen=True):
+    game: Word
+    options: dict[str, Any] | None = None
+    private: bool = False
+
+
+class Join(Request, tag="join", frozen=True):
+    room: Word
+
+
+class Watch(Request, tag="watch", frozen=True):
+    room: Word
+
+
+class Configure(Request, tag="configure", frozen=True):
+    options: dict[str, Any]
+
+
+class Ready(Request, tag="ready", frozen=True):
+    ready: bool = True
+
+
+class Start(Request, tag="start", frozen=True):
+    pass
+
+
+class AddBot(Request, tag="add_bot", frozen=True):
+    level: Word | None = None
+
+
+class RemoveBot(Request, tag="remove_bot", frozen=True):
+    seat: Count | None = None
+
+
+class Act(Request, tag="act", frozen=True):
+    ask: Count
+    action: Raw
+
+
+class Input(Request, tag="input", frozen=True):
+    seq: Count
+    action: Raw
+    step: Count | None = None
+
+
+class Say(Request, tag="chat", frozen=True):
+    text: str
+
+
+class Leave(Request, tag="leave", frozen=True):
+    pass
+
+
+class Ping(Request, tag="ping", frozen=True):
+    id: Count = 0
+
+
+AnyRequest: TypeAlias = (
+    Hello
+    | ListRooms
+    | Quick
+    | Create
+    | Join
+    | Watch
+    | Configure
+    | Ready
+    | Start
+    | AddBot
+    | RemoveBot
+    | Act
+    | Input
+    | Say
+    | Leave
+    | Ping
+)
