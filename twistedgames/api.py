@@ -9,7 +9,7 @@ wire format: `Annotated[int, Meta(ge=0, le=2)]` is a number that no client can p
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any, Final, Generic, Protocol, Self, TypeAlias, TypeVar
+from typing import Annotated, Any, Final, Generic, Protocol, Self, TypeAlias, TypeVar
 
 from attrs import frozen
 from msgspec import Meta
@@ -21,6 +21,7 @@ __all__ = [
     "TICK",
     "AnyGame",
     "Ask",
+    "Coordinate",
     "Game",
     "Illegal",
     "Meta",
@@ -40,6 +41,10 @@ Action = TypeVar("Action")
 View = TypeVar("View")
 Action_contra = TypeVar("Action_contra", contravariant=True)
 View_co = TypeVar("View_co", covariant=True)
+
+
+Coordinate: TypeAlias = Annotated[int, Meta(extra={"smooth": True})]
+"""In a real-time view, a position that is drawn. Clients glide it between steps."""
 
 
 class Illegal(Exception):
@@ -149,6 +154,9 @@ class Game(Generic[Options, Action, View]):
 
     scores: Callable[[View], Sequence[int]] | None = None
     """The scores so far, from a spectator's view, for a match that ends by forfeit."""
+
+    cooperative: bool = False
+    """True if the seats play as one team, or alone: it keeps best scores, and no ratings."""
 
     shared_view: bool = False
     """True if the game has no secrets: all get the spectator's view, which is encoded once."""

@@ -28,6 +28,7 @@ from twistedgames.wire.requests import PROTOCOL, AnyRequest, Hello
 
 # Dialling again would only get the same answer, or push out whoever replaced us.
 _FINAL = {Code.REPLACED, Code.BAD_PROTOCOL, Code.BAD_NAME}
+_FINAL |= {Code.BAD_PASSWORD, Code.BANNED, Code.KICKED}
 
 
 class Status(Enum):
@@ -59,6 +60,7 @@ class Client:
         name: str,
         *,
         key: str | None = None,
+        password: str | None = None,
         bot: bool = False,
         catalog: Catalog | None = None,
     ) -> None:
@@ -73,6 +75,7 @@ class Client:
         self.room: RoomInfo | None = None
         self.match: Playing | None = None
         self._network = network
+        self._password = password
         self._bot = bot
         self._catalog = Catalog.installed() if catalog is None else catalog
         self._listeners: list[Callable[[Event], None]] = []
@@ -101,7 +104,7 @@ class Client:
 
     def _say_hello(self) -> None:
         assert self._dialer.stream is not None
-        self._dialer.stream.send(Hello(PROTOCOL, self.name, self.key, bot=self._bot))
+        self._dialer.stream.send(Hello(PROTOCOL, self.name, self.key, self._password, self._bot))
 
     def _lost(self, reason: str) -> None:
         self.trouble, self._farewell = self._farewell or reason, ""

@@ -19,6 +19,9 @@ class Code(StrEnum):
     HELLO_AGAIN = auto()
     BAD_PROTOCOL = auto()
     BAD_NAME = auto()
+    BAD_PASSWORD = auto()
+    BANNED = auto()
+    KICKED = auto()
     REPLACED = auto()
     SHUTDOWN = auto()
     SERVER_FULL = auto()
@@ -48,6 +51,9 @@ class Code(StrEnum):
     BAD_STEP = auto()
     ILLEGAL = auto()
     GAME_FAILED = auto()
+    # Records.
+    UNKNOWN_MATCH = auto()
+    NO_REPLAY = auto()
 
 
 class Refusal(Exception):

@@ -43,6 +43,10 @@ class Welcome(Reply, tag="welcome", frozen=True):
     name: str
     room: str | None
     """The room in which this key holds a seat. Its `room` message comes next."""
+    motd: str = ""
+    """The operator's welcome message."""
+    web: str | None = None
+    """The browser client, at an address that other machines can reach."""
 
 
 class RoomSummary(Struct, frozen=True):
@@ -147,6 +151,52 @@ class MatchOver(Reply, tag="over", frozen=True):
     """The seat that the receiver had in this match."""
 
 
+class MatchRecord(Struct, frozen=True):
+    match: int
+    game: str
+    started: float
+    """Seconds since 1970."""
+    seconds: float
+    results: list[Result]
+    seat: int | None = None
+    """The seat that the receiver had."""
+
+
+class History(Reply, tag="history", frozen=True):
+    matches: list[MatchRecord]
+    """Newest first."""
+    more: bool = False
+
+
+class StoryLine(Struct, frozen=True):
+    step: int
+    text: str
+
+
+class MatchStory(Reply, tag="story", frozen=True):
+    record: MatchRecord
+    lines: list[StoryLine]
+
+
+class Standing(Struct, frozen=True):
+    rank: int
+    name: str
+    value: int
+    matches: int
+    you: bool = False
+
+
+class Leaderboard(Reply, tag="leaderboard", frozen=True):
+    game: str
+    by: Literal["rating", "score"]
+    standings: list[Standing]
+
+
+class ReplayFile(Reply, tag="replay", frozen=True):
+    match: int
+    data: bytes
+
+
 class Chat(Reply, tag="chat", frozen=True):
     name: str
     text: str
@@ -168,5 +218,18 @@ class Error(Reply, tag="error", frozen=True):
 
 
 AnyReply: TypeAlias = (
-    Welcome | Rooms | RoomInfo | State | Answered | MatchOver | Chat | Notice | Pong | Error
+    Welcome
+    | Rooms
+    | RoomInfo
+    | State
+    | Answered
+    | MatchOver
+    | History
+    | MatchStory
+    | Leaderboard
+    | ReplayFile
+    | Chat
+    | Notice
+    | Pong
+    | Error
 )

@@ -90,6 +90,26 @@ class Ping(Request, tag="ping", frozen=True):
     id: Count = 0
 
 
+class AskHistory(Request, tag="history", frozen=True):
+    mine: bool = False
+    game: Word | None = None
+    before: Count | None = None
+    """A match number, for the next page."""
+
+
+class AskStory(Request, tag="story", frozen=True):
+    match: Count
+
+
+class AskLeaderboard(Request, tag="leaderboard", frozen=True):
+    game: Word
+
+
+class AskReplay(Request, tag="replay", frozen=True):
+    match: Count
+
+
+RecordRequest: TypeAlias = AskHistory | AskStory | AskLeaderboard | AskReplay
 AnyRequest: TypeAlias = (
     Hello
     | ListRooms
@@ -107,4 +127,5 @@ AnyRequest: TypeAlias = (
     | Say
     | Leave
     | Ping
+    | RecordRequest
 )

@@ -1,0 +1,33 @@
+"""What the server needs of a transport."""
+
+from typing import Protocol
+
+
+class Link(Protocol):
+    """One client's reliable stream of JSON messages. Framing is the transport's business.
+
+    A transport calls `Server.accept(link)` once, and then tells the `Connection` that it gets
+    of each message (`received`) and of the end (`lost`).
+    """
+
+    @property
+    def kind(self) -> str:
+        """The transport's name, for the log and the metrics."""
+
+    @property
+    def address(self) -> str:
+        """The peer's IP address, without its port."""
+
+    def send(self, message: bytes) -> None:
+        """Deliver this, or drop the client whose backlog is over the limit."""
+
+    def offer(self, message: bytes) -> None:
+        """Deliver this only if the client is keeping up: a newer one follows soon."""
+
+    def pause(self) -> None:
+        """Stop reading. Messages that were read already may still arrive."""
+
+    def resume(self) -> None: ...
+
+    def close(self) -> None:
+        """Flush and hang up, without waiting long for a peer that does not read."""
