@@ -1,0 +1,217 @@
+"""The server's end of a WebSocket that carries text, on the sans-I/O core of `websockets`.
+
+`WebSocket` is an ordinary Twisted protocol that reads its own opening handshake, so a factory can
+serve it on a bare port. Under twisted.web, `WebSocketResource` hands it the connection and reads
+the request back to it, which leaves one place where a handshake is judged.
+"""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+
+from twisted.internet.interfaces import IDelayedCall, IReactorTime, ITCPTransport
+from twisted.internet.protocol import Protocol, connectionDone
+from twisted.python.failure import Failure
+from twisted.web.resource import Resource
+from twisted.web.server import NOT_DONE_YET
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+MAX_HANDSHAKE = 32 * 1024
+HANDSHAKE_SECONDS = 10
+# A peer is pinged after one silent beat. Silence is counted, not timed, so a stalled daemon
+# does not blame its peers.
+BEAT_SECONDS = 10
+SILENT_BEATS = 3
+# Every ping is owed a pong, whether or not its sender reads.
+MAX_PINGS_A_BEAT = 100
+LINGER_SECONDS = 1
+
+
+class WebSocket(Protocol):
+    """Subclass it: override `opened`, `received` and `closed`, and perhaps `admits`."""
+
+    transport: ITCPTransport
+
+    def __init__(self, clock: IReactorTime, max_message: int) -> None:
+        self._clock = clock
+        self._wire = ServerProtocol(max_size=max_message)
+        self._timer: IDelayedCall | None = None
+        self._fragments = bytearray()
+        self._handshake_size = self._silent_beats = self._pings = 0
+        self._was_opened = self._open = self._paused = False
+
+    def admits(self, request: Request) -> bool:
+        """False answers the handshake with 403."""
+        return True
+
+    def opened(self) -> None:
+        """The handshake is done."""
+
+    def received(self, message: bytes) -> None:
+        """A whole text message has come. It is valid UTF-8."""
+
+    def closed(self) -> None:
+        """The connection has ended. Called once, and only after `opened`."""
+
+    def send(self, message: bytes) -> None:
+        """Send UTF-8 as one text frame. Once the connection is closing, it is dropped."""
+        if self._open:
+            self._write(Frame(Opcode.TEXT, message).serialize(mask=False))
+
+    def close(self, code: int = CloseCode.NORMAL_CLOSURE, reason: str = "") -> None:
+        """Flush and hang up, without waiting long for a peer that does not read."""
+        if self._open and self._wire.state is State.OPEN:
+            self._wire.send_close(code, reason)
+            self._flush()
+        if self._open:
+            self._linger()
+
+    def pause(self) -> None:
+        if self._open:
+            self._paused = True
+            self.transport.pauseProducing()  # type: ignore[attr-defined]
+
+    def resume(self) -> None:
+        if self._paused:
+            self._paused = False
+            self.transport.resumeProducing()  # type: ignore[attr-defined]
+
+    def connectionMade(self) -> None:
+        if ITCPTransport.providedBy(self.transport):
+            self.transport.setTcpNoDelay(True)
+        self._after(HANDSHAKE_SECONDS, self.transport.abortConnection)
+
+    def dataReceived(self, data: bytes) -> None:
+        self._silent_beats = 0
+        wire = self._wire
+        wire.receive_data(data)
+        for event in wire.events_received():
+            if isinstance(event, Request):
+                self._shake_hands(event)
+            elif self._open and isinstance(event, Frame):
+                self._read(event)
+        if wire.writes:
+            self._flush()
+        if not self._was_opened:
+            self._handshake_size += len(data)
+            if self._handshake_size > MAX_HANDSHAKE:
+                self.transport.abortConnection()
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._open = self._paused = False
+        self._cancel_timer()
+        if self._was_opened:
+            self.closed()
+
+    def _shake_hands(self, request: Request) -> None:
+        wire = self._wire
+        if wire.state is not State.CONNECTING or wire.eof_sent:
+            return  # Frames came before our answer, and have closed the connection already.
+        response = wire.accept(request)
+        if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS and not self.admits(request):
+            response = wire.reject(
+                HTTPStatus.FORBIDDEN, "Pages from that origin may not connect.\n"
+            )
+        early_pongs = wire.data_to_send()
+        wire.send_response(response)
+        self._flush()
+        if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
+            wire.writes += early_pongs
+            self._was_opened = self._open = True
+            self._after(BEAT_SECONDS, self._beat)
+            self.opened()
+
+    def _read(self, frame: Frame) -> None:
+        match frame.opcode:
+            case Opcode.TEXT if frame.fin:
+                self._deliver(bytes(frame.data))
+            case Opcode.TEXT | Opcode.CONT:
+                self._fragments += frame.data
+                if frame.fin:
+                    message, self._fragments = bytes(self._fragments), bytearray()
+                    self._deliver(message)
+            case Opcode.BINARY:
+                self.close(CloseCode.UNSUPPORTED_DATA, "send text frames")
+            case Opcode.PING:
+                self._pings += 1
+                if self._pings > MAX_PINGS_A_BEAT:
+                    self.transport.abortConnection()
+
+    def _deliver(self, message: bytes) -> None:
+        try:
+            message.decode()
+        except UnicodeDecodeError:
+            self.close(CloseCode.INVALID_DATA, "text must be UTF-8")
+        else:
+            self.received(message)
+
+    def _flush(self) -> None:
+        """Send what the library has to say: a handshake, a control frame, or b"" for the end."""
+        for data in self._wire.data_to_send():
+            if data:
+                self._write(data)
+            elif self._was_opened and self._wire.close_rcvd is None:
+                self._linger()
+            else:
+                self._hang_up()
+
+    def _write(self, data: bytes) -> None:
+        self.transport.write(data)
+
+    def _linger(self) -> None:
+        """Read on for a moment: closing on unread data resets, which loses the close code."""
+        self._open = False
+        self.resume()
+        self._after(LINGER_SECONDS, self._hang_up)
+
+    def _hang_up(self) -> None:
+        self._open = False
+        self._after(LINGER_SECONDS, self.transport.abortConnection)
+        self.transport.loseConnection()
+
+    def _beat(self) -> None:
+        self._after(BEAT_SECONDS, self._beat)
+        self._pings = 0
+        if self._paused:
+            return
+        if self._silent_beats >= SILENT_BEATS:
+            self.transport.abortConnection()
+        elif self._silent_beats:
+            self._wire.send_ping(b"")
+            self._flush()
+        self._silent_beats += 1
+
+    def _after(self, seconds: float, then: Callable[[], object]) -> None:
+        """One timer serves in turn for the handshake, the heartbeat and the goodbye."""
+        self._cancel_timer()
+        self._timer = self._clock.callLater(seconds, then)
+
+    def _cancel_timer(self) -> None:
+        if self._timer is not None and self._timer.active():
+            self._timer.cancel()
+
+
+class WebSocketResource(Resource):
+    """Gives each request's connection to a new `WebSocket`."""
+
+    isLeaf = True
+
+    def __init__(self, build: Callable[[], WebSocket]) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self._build = build
+
+    def render_GET(self, request: Any) -> int:
+        socket, channel = self._build(), request.channel
+        transport = channel.transport
+        transport.unregisterProducer()
+        # Taking over the channel's methods, as twisted.web.websocket does, also works under TLS.
+        channel.dataReceived, channel.connectionLost = socket.dataReceived, socket.connectionLost
+        socket.makeConnection(transport)  # type: ignore[no-untyped-call]
+        head = [b" ".join((request.method, request.uri, request.clientproto))]
+        for name, values in request.requestHeaders.getAllRawHeaders():
+            head += [name + b": " + value for value in values]
+        socket.dataReceived(b"\r\n".join([*head, b"", channel.clearLineBuffer()]))
+        return NOT_DONE_YET
