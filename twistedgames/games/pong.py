@@ -1,0 +1,98 @@
+"""Pong: two paddles and a ball. Seat 0 is at the bottom."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import Annotated, Self
+
+from attrs import define, evolve, frozen
+
+from twistedgames.api import TICK, Game, Meta, Over, Rng, Story, Tick, who
+from twistedgames.games import aiming, court
+from twistedgames.games.court import CENTRE, HEIGHT, RADIUS, CourtView
+from twistedgames.games.steering import COUNTDOWN, Steer, only
+
+__all__ = ["Pong", "PongOptions", "PongView", "Steer", "game"]
+
+
+@frozen
+class PongOptions:
+    points: Annotated[int, Meta(ge=1, le=99, title="Points to win")] = 5
+
+
+@frozen
+class PongView(CourtView):
+    score: tuple[int, int]
+
+
+@define
+class Pong:
+    points: int
+    rng: Rng
+    now: PongView
+
+    @classmethod
+    def start(cls, seats: int, options: PongOptions, rng: Rng) -> Self:
+        view = PongView(*court.empty(seats), (0, 0))
+        return cls(options.points, rng, court.serve(view, rng, towards=0, pause=COUNTDOWN))
+
+    def pending(self) -> Tick | Over:
+        return Over.by_score(self.now.score) if self.points in self.now.score else TICK
+
+    def check(self, seat: int, action: Steer) -> None:
+        """Any target will do."""
+
+    def step(self, actions: Mapping[int, Steer]) -> Story:
+        self.now = now = PongView(*court.advance(self.now, actions), self.now.score)
+        if -RADIUS <= now.ball[1] <= HEIGHT + RADIUS:
+            return None
+        return self._award(0 if now.ball[1] < 0 else 1)
+
+    def view(self, seat: int | None) -> PongView:
+        return self.now
+
+    def _award(self, seat: int) -> Story:
+        bottom, top = self.now.score
+        score = (bottom, top + 1) if seat else (bottom + 1, top)
+        standing = f"{score[seat]}-{score[1 - seat]}"
+        if self.points in score:
+            self.now = evolve(self.now, score=score, velocity=(0, 0))
+            return [f"{who(seat)} scores and wins {standing}"]
+        self.now = court.serve(evolve(self.now, score=score), self.rng, towards=seat)
+        return [f"{who(seat)} scores: {standing}"]
+
+
+def predict(view: PongView, seat: int | None, action: Steer | None) -> PongView:
+    return PongView(*court.advance(view, only(seat, action)), view.score)
+
+
+def easy(view: PongView, seat: int, random: Random) -> Steer:
+    """Wakes up when the ball is in its half, and misjudges about one in four."""
+    distance = aiming.distance(view, seat)
+    if distance is None or distance > HEIGHT // 2:
+        return Steer(view.targets[seat])
+    return Steer(aiming.landing(view, seat) + aiming.misjudgement(view, 75, sum(view.score)))
+
+
+def hard(view: PongView, seat: int, random: Random) -> Steer:
+    """Waits in the middle and plays sharp angles. Only a long, fast rally makes it err."""
+    if aiming.distance(view, seat) is None:
+        return Steer(CENTRE[0])
+    worst = court.speed(*view.velocity) // 4 - 35
+    return Steer(aiming.landing(view, seat) + aiming.misjudgement(view, worst, sum(view.score)))
+
+
+game = Game(
+    name="pong",
+    version=1,
+    title="Pong",
+    summary="Get the ball past the other paddle. Every hit makes it faster.",
+    seats=range(2, 3),
+    options=PongOptions,
+    action=Steer,
+    view=PongView,
+    start=Pong.start,
+    bots={"easy": easy, "hard": hard},
+    predict=predict,
+    scores=lambda view: view.score,
+    shared_view=True,
+)
