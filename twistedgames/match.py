@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import Generic
+from typing import Any, Generic, TypeAlias
 
 from msgspec import Struct
 
-from twistedgames.api import Action, Ask, Game, Illegal, Options, Over, Rng, Story, Tick, View
+from twistedgames.api import Action, Ask, Game, Illegal, Options, Over, Rng, Story, Tick, View, who
 
 
 class Entry(Struct, Generic[Action], array_like=True, frozen=True):
@@ -111,6 +111,10 @@ class Match(Generic[Options, Action, View]):
         return story
 
 
+AnyMatch: TypeAlias = Match[Any, Any, Any]
+
+
 def tell(sentence: str, names: Sequence[str]) -> str:
     """Put the players' names into a sentence of a story."""
-    return re.sub(r"\{(\d+)\}", lambda seat: names[int(seat[1])], sentence)
+    by_mark = {who(seat): name for seat, name in enumerate(names)}
+    return re.sub(r"\{\d+\}", lambda mark: by_mark.get(mark[0], mark[0]), sentence)

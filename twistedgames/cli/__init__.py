@@ -1,1 +1,32 @@
-"""The twistedgames command."""
+"""The `twistedgames` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from importlib import import_module
+
+from twistedgames import __version__
+
+COMMANDS = {
+    "bot": "play as a bot, in a process of its own",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = ArgumentParser(
+        prog="twistedgames",
+        description="Tools for a twistedgames daemon, which `twistd -n twistedgames` starts.",
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        # Only the one that is asked for is imported, so no command starts slowly for another.
+        if name in arguments[:1]:
+            module = import_module(f"{__name__}.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    options = parser.parse_args(arguments)
+    status: int = options.run(options)
+    return status

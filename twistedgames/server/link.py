@@ -7,7 +7,7 @@ class Link(Protocol):
     """One client's reliable stream of JSON messages. Framing is the transport's business.
 
     A transport calls `Server.accept(link)` once, and then tells the `Connection` that it gets
-    of each message (`received`) and of the end (`lost`).
+    of each message (`received`) and of the end (`lost`), but never from inside a method below.
     """
 
     @property

@@ -25,6 +25,7 @@ def describe_game(game: AnyGame) -> GameInfo:
         max_seats=game.seats[-1],
         levels=list(game.bots),
         options=[_describe_option(field, defaults[field.name]) for field in fields],
+        action=msgspec.json.schema(game.action),
     )
 
 

@@ -32,6 +32,8 @@ class GameInfo(Struct, frozen=True):
     max_seats: int
     levels: list[str]
     options: list[OptionInfo]
+    action: dict[str, Any] = {}
+    """The JSON Schema of an action, for a client that has no scene for this game."""
 
 
 class Welcome(Reply, tag="welcome", frozen=True):
@@ -171,6 +173,8 @@ class History(Reply, tag="history", frozen=True):
 class StoryLine(Struct, frozen=True):
     step: int
     text: str
+    seconds: float = 0
+    """Since the match began."""
 
 
 class MatchStory(Reply, tag="story", frozen=True):

@@ -1,0 +1,58 @@
+"""The program that thinks for bots: questions on standard input, answers on standard output.
+
+Each is MessagePack after a four-byte length. It ends when its input does, so it never outlives
+the daemon.
+"""
+
+import os
+import signal
+import sys
+import traceback
+from random import Random
+
+from msgspec import Raw, Struct, msgpack
+
+from twistedgames.catalog import Catalog
+
+
+class Question(Struct, frozen=True):
+    game: str
+    version: int
+    level: str
+    seat: int
+    view: Raw
+
+
+class Answer(Struct, frozen=True):
+    action: Raw
+    traceback: str | None = None
+
+
+def answer(catalog: Catalog, question: Question, random: Random) -> Answer:
+    try:
+        if (game := catalog.find(question.game, question.version)) is None:
+            raise LookupError(f"version {question.version} of {question.game} is not installed")
+        view = msgpack.decode(question.view, type=game.view)
+        return Answer(Raw(msgpack.encode(game.bots[question.level](view, question.seat, random))))
+    except Exception:
+        return Answer(Raw(msgpack.encode(None)), traceback.format_exc())
+
+
+def main() -> None:
+    # Ctrl+C reaches the whole process group, and is the daemon's business.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(10)
+    questions, answers = sys.stdin.buffer, sys.stdout.buffer
+    # A game's print() must not end up among the answers.
+    sys.stdout = sys.stderr
+    catalog, random = Catalog.installed(), Random()
+    while length := int.from_bytes(questions.read(4)):
+        question = msgpack.decode(questions.read(length), type=Question)
+        reply = msgpack.encode(answer(catalog, question, random))
+        answers.write(len(reply).to_bytes(4) + reply)
+        answers.flush()
+
+
+if __name__ == "__main__":
+    main()

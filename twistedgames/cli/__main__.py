@@ -1,0 +1,5 @@
+import sys
+
+from twistedgames.cli import main
+
+sys.exit(main())

@@ -1,0 +1,42 @@
+"""The daemon's listeners. Each binds when it is made, and serves once it is opened."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from twistedgames.daemon.options import Settings
+from twistedgames.daemon.sockets import adopt_stream, bind_stream, reachable_hosts
+from twistedgames.server.server import Server
+from twistedgames.transports.tcp import LineFactory
+from twistedgames.wire.address import Address
+
+
+class Door(Protocol):
+    def open(self, server: Server) -> Mapping[str, object]:
+        """Start serving, and return this door's fields for the `daemon.ready` line."""
+
+    def close(self) -> object:
+        """It may return a Deferred, and may be called without `open`."""
+
+
+class GameDoor:
+    """`--port`: the message stream."""
+
+    def __init__(self, reactor: Any, settings: Settings) -> None:
+        self._reactor = reactor
+        self._interface = settings.interface
+        self._listener = bind_stream(settings.interface, settings.port, "--port")
+        self.number: int = self._listener.getsockname()[1]
+        self._port: Any = None
+
+    def open(self, server: Server) -> Mapping[str, object]:
+        self._port = adopt_stream(self._reactor, self._listener, LineFactory(server))
+        addresses = (str(Address(host, self.number)) for host in reachable_hosts(self._interface))
+        return {"port": self.number, "addresses": ", ".join(addresses)}
+
+    def close(self) -> object:
+        return self._port and self._port.stopListening()
+
+
+def bind_doors(reactor: Any, settings: Settings) -> list[Door]:
+    doors: list[Door] = [GameDoor(reactor, settings)]
+    return doors

@@ -1,0 +1,64 @@
+"""Listening sockets, bound before twistd forks or drops its rights.
+
+So a port that is taken is reported on the terminal, with a non-zero exit, and a low port works
+with `--uid`.
+"""
+
+import os
+import socket
+from ipaddress import ip_address
+from typing import Any
+
+import ifaddr
+from twisted.internet.interfaces import IProtocolFactory
+
+# A whole class may connect, or reconnect, in the same instant.
+BACKLOG = 1024
+
+
+class CannotStart(SystemExit):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"twistedgames: {cause}")
+
+
+def bind_stream(interface: str, port: int, flag: str) -> socket.socket:
+    """`flag` names the option that chose the port, for the error."""
+    dual = interface in ("", "::") and socket.has_dualstack_ipv6()
+    family = socket.AF_INET6 if dual or ":" in interface else socket.AF_INET
+    try:
+        listener = socket.create_server(
+            (interface, port), family=family, backlog=BACKLOG, dualstack_ipv6=dual
+        )
+    except OSError as error:
+        raise cannot_listen("TCP", interface, port, flag, error) from None
+    listener.setblocking(False)
+    return listener
+
+
+def cannot_listen(kind: str, interface: str, port: int, flag: str, error: OSError) -> CannotStart:
+    cause = os.strerror(error.errno) if error.errno else error
+    where = f" of {interface}" if interface else ""
+    return CannotStart(f"cannot listen on {kind} port {port}{where} ({flag}): {cause}")
+
+
+def adopt_stream(reactor: Any, listener: socket.socket, factory: IProtocolFactory) -> Any:
+    port = reactor.adoptStreamPort(listener.fileno(), listener.family, factory)
+    listener.close()
+    return port
+
+
+def reachable_hosts(interface: str) -> list[str]:
+    """The addresses to give to players, the likeliest first. Loopback only if there is no other."""
+    if interface and not ip_address(interface).is_unspecified:
+        return [interface]
+    found = [
+        ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0])
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+    ]
+    usable = [ip for ip in found if not ip.is_loopback and not ip.is_link_local]
+    if interface == "0.0.0.0":
+        usable = [ip for ip in usable if ip.version == 4]
+    # Containers' bridges usually sit in 172.16.0.0/12, and no player is behind one.
+    usable.sort(key=lambda ip: (ip.version, str(ip).startswith("172.")))
+    return [str(ip) for ip in usable] or ["127.0.0.1"]

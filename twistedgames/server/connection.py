@@ -1,0 +1,150 @@
+"""One client's messages, taken in the order sent and no faster than the limit."""
+
+from typing import TYPE_CHECKING
+
+from twisted.internet.defer import Deferred, succeed
+from twisted.internet.interfaces import IDelayedCall
+from twisted.python.failure import Failure
+
+from twistedgames.server.bucket import Bucket
+from twistedgames.server.link import Link
+from twistedgames.server.session import Session
+from twistedgames.wire import codec
+from twistedgames.wire.errors import Code, Refusal
+from twistedgames.wire.replies import AnyReply, Pong
+from twistedgames.wire.requests import AnyRequest, Hello, Input, Ping
+
+if TYPE_CHECKING:
+    from twistedgames.server.server import Server
+
+# With this many messages waiting, the link stops reading.
+MAX_INBOX = 64
+
+
+class Connection:
+    __slots__ = (
+        "_busy",
+        "_call",
+        "_hello_timer",
+        "_inbox",
+        "_lost",
+        "_paused",
+        "_rate",
+        "_server",
+        "closed",
+        "link",
+        "session",
+    )
+
+    def __init__(self, server: "Server", link: Link) -> None:
+        resources = server.resources
+        self.link = link
+        self.session: Session | None = None
+        self.closed = False
+        self._server = server
+        self._inbox: list[bytes] = []
+        self._rate = Bucket()
+        self._busy = self._paused = False
+        self._lost: str | None = None
+        self._call: IDelayedCall | None = None
+        self._hello_timer: IDelayedCall | None = resources.clock.callLater(
+            resources.limits.hello_seconds, self._hello_overdue
+        )
+
+    def received(self, message: bytes) -> None:
+        if self.closed:
+            return
+        self._inbox.append(message)
+        if not self._busy:
+            self._work()
+        elif len(self._inbox) >= MAX_INBOX and not self._paused:
+            self._paused = True
+            self.link.pause()
+
+    def lost(self, reason: str) -> None:
+        """Nothing more will come. What came before still takes effect."""
+        self._lost = self._lost or reason
+        if not self._busy:
+            self.close(self._lost)
+
+    def send(self, reply: AnyReply) -> None:
+        if not self.closed:
+            self.link.send(codec.encode(reply))
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.send(refusal.reply)
+        if refusal.fatal:
+            self.close(refusal.code)
+
+    def close(self, reason: str) -> None:
+        if self.closed:
+            return
+        self.closed = True
+        self._inbox.clear()
+        for call in (self._call, self._hello_timer):
+            if call is not None and call.active():
+                call.cancel()
+        self.link.close()
+        self._server.disconnected(self, reason)
+
+    def greeted(self, session: Session) -> None:
+        self.session = session
+        if self._hello_timer is not None:
+            self._hello_timer.cancel()
+            self._hello_timer = None
+
+    def _work(self) -> None:
+        resources = self._server.resources
+        limits, now = resources.limits, resources.clock.seconds()
+        self._busy = True
+        while self._inbox:
+            if wait := self._rate.take(now, limits.messages_per_second, limits.message_burst):
+                if self._lost:
+                    break
+                self._work_later(wait)
+                return
+            if (answering := self._handle(self._inbox.pop(0))) is not None:
+                # Only inputs are cheap enough to take in a row. After the rest, others get a turn.
+                answering.addCallback(lambda _: self._work_later(0))
+                return
+        self._busy = False
+        if self._lost:
+            self.close(self._lost)
+        elif self._paused and not self.closed:
+            self._paused = False
+            self.link.resume()
+
+    def _work_later(self, seconds: float) -> None:
+        if not self.closed:
+            self._call = self._server.resources.clock.callLater(seconds, self._work)
+
+    def _handle(self, message: bytes) -> Deferred[None] | None:
+        try:
+            request = codec.decode_request(message)
+            if type(request) is not Input or self.session is None:
+                return Deferred.fromCoroutine(self._answer(request))
+            self._server.desk.steer(self.session, request)
+        except Refusal as refusal:
+            self.refuse(refusal)
+            return succeed(None)
+        return None
+
+    async def _answer(self, request: AnyRequest) -> None:
+        try:
+            if isinstance(request, Ping):
+                self.send(Pong(request.id))
+            elif isinstance(request, Hello):
+                await self._server.greet(self, request)
+            elif self.session is None:
+                raise Refusal(Code.HELLO_FIRST, "Say hello first.")
+            else:
+                await self._server.desk.serve(self.session, request)
+        except Refusal as refusal:
+            self.refuse(refusal)
+        except Exception:
+            log = self._server.resources.log
+            log.failure("connection.failed", Failure(), address=self.link.address)
+            self.refuse(Refusal(Code.UNAVAILABLE, "The server has a bug.", fatal=True))
+
+    def _hello_overdue(self) -> None:
+        self.refuse(Refusal(Code.HELLO_FIRST, "No hello came in time.", fatal=True))

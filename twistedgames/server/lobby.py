@@ -1,0 +1,163 @@
+"""Finding a room, or opening one."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import msgspec
+from twisted.internet.defer import DeferredLock
+
+from twistedgames.api import AnyGame
+from twistedgames.server.resources import Resources
+from twistedgames.server.room import Room
+from twistedgames.server.room_list import RoomList
+from twistedgames.server.roster import Roster
+from twistedgames.server.session import Session
+from twistedgames.server.store import SavedRoom
+from twistedgames.server.unavailable import from_store
+from twistedgames.wire import codec
+from twistedgames.wire.errors import Code, Refusal
+from twistedgames.wire.options import change_options
+
+# No two of these look or sound alike, and with no vowels they spell nothing.
+CODE_ALPHABET = "CFGHJKMPQRTWXY34679"
+CODE_LENGTH = 4
+
+
+class Lobby:
+    def __init__(self, resources: Resources, roster: Roster) -> None:
+        self.rooms: dict[str, Room] = {}
+        self.closing: set[Room] = set()
+        """Closed rooms that still have something to write."""
+        self.list = RoomList(resources)
+        self._resources = resources
+        self._roster = roster
+        self._ages: dict[Room, int] = {}
+        self._opened = 0
+        self._waiting: defaultdict[str, set[Room]] = defaultdict(set)
+        self._matchmaking: defaultdict[str, DeferredLock] = defaultdict(DeferredLock)
+
+    def find_game(self, name: str) -> AnyGame:
+        catalog = self._resources.catalog
+        if (game := catalog.find(name)) is None:
+            known = ", ".join(game.name for game in catalog)
+            raise Refusal(Code.UNKNOWN_GAME, f"There is no game {name!r}. The games are: {known}.")
+        return game
+
+    def find_room(self, code: str) -> Room:
+        code = "".join(code.split()).upper()
+        if (room := self.rooms.get(code)) is None:
+            raise Refusal(Code.UNKNOWN_ROOM, f"There is no room {code!r}.")
+        return room
+
+    async def create(
+        self, session: Session, name: str, options: Mapping[str, object], *, private: bool
+    ) -> None:
+        game = self.find_game(name)
+        chosen = change_options(game.options(), options)
+        await self._open(session, game, chosen, private=private, quick=False)
+
+    async def quick(self, session: Session, name: str) -> None:
+        game = self.find_game(name)
+        # Without the lock, two players who ask together would each open a room.
+        async with self._matchmaking[game.name]:
+            if session.connection is None:
+                return
+            _require_no_match(session)
+            here = session.room
+            if here and session.seat is not None and here in self._waiting[game.name]:
+                with here.scope:
+                    here.warmup.set_ready(session.seat, True)
+            elif room := min(self._waiting[game.name], key=self._ages.__getitem__, default=None):
+                self._move(session, room, seated=True, ready=True)
+            else:
+                await self._open(session, game, game.options(), private=False, quick=True)
+
+    def join(self, session: Session, code: str) -> None:
+        room = self.find_room(code)
+        if session.room is room and session.seat is not None:
+            _remind(room, session)
+            return
+        _require_no_match(session)
+        room.warmup.require_free_seat()
+        if room.table is not None:
+            raise Refusal(Code.IN_MATCH, f"Room {room.code} is in a match. You can watch it.")
+        self._move(session, room, seated=True, ready=room.warmup.gathering)
+
+    def watch(self, session: Session, code: str) -> None:
+        room = self.find_room(code)
+        if session.room is room and session.seat is None:
+            _remind(room, session)
+            return
+        _require_no_match(session)
+        if room.seating.players == [session]:
+            raise Refusal(Code.TOO_FEW, "You are this room's only player, so it needs you seated.")
+        if room.seating.spectators >= (limit := self._resources.limits.spectators):
+            raise Refusal(Code.ROOM_FULL, f"Room {room.code} has its {limit} spectators.")
+        self._move(session, room, seated=False)
+
+    def add(self, game: AnyGame, saved: SavedRoom) -> Room:
+        """Set up a room that the store already has."""
+        room = self.rooms[saved.code] = Room(self._resources, self, game, saved)
+        self._opened += 1
+        self._ages[room] = self._opened
+        return room
+
+    def room_changed(self, room: Room) -> None:
+        self.list.update(room)
+        seating = room.seating
+        has_seat = len(seating.seats) < room.game.seats[-1]
+        if room.phase == "waiting" and has_seat and not room.private and not seating.deserted:
+            self._waiting[room.game.name].add(room)
+        else:
+            self._waiting[room.game.name].discard(room)
+
+    def room_closed(self, room: Room) -> None:
+        del self.rooms[room.code], self._ages[room]
+        self._waiting[room.game.name].discard(room)
+        self.list.remove(room.code)
+        self.closing.add(room)
+        room.outbox.flushed().addCallback(lambda _: self.closing.discard(room))
+
+    def member_left(self, session: Session) -> None:
+        self._roster.release(session)
+
+    async def _open(
+        self, session: Session, game: AnyGame, options: object, *, private: bool, quick: bool
+    ) -> None:
+        resources = self._resources
+        _require_no_match(session)
+        if len(self.rooms) >= (limit := resources.limits.rooms):
+            raise Refusal(Code.SERVER_FULL, f"This server has its limit of {limit} rooms.")
+        while True:
+            code = "".join(resources.entropy.choices(CODE_ALPHABET, k=CODE_LENGTH))
+            saved = SavedRoom(code, game.name, msgspec.to_builtins(options), private, quick)
+            if await from_store(resources, resources.store.claim_room(saved)):
+                break
+        room = self.add(game, saved)
+        resources.log.info("room.created", **room.log_fields, **session.log_fields, private=private)
+        if session.connection is None or session.playing:
+            room.close("its creator went away")
+        else:
+            self._move(session, room, seated=True, ready=quick)
+
+    def _move(self, session: Session, room: Room, *, seated: bool, ready: bool = False) -> None:
+        if (old := session.room) is not None and old is not room:
+            with old.scope:
+                old.leave(session, "went to another room")
+        self.list.unsubscribe(session)
+        with room.scope:
+            room.enter(session, seated=seated, ready=ready)
+
+
+def _require_no_match(session: Session) -> None:
+    if session.playing:
+        raise Refusal(Code.IN_MATCH, "You are in a match. Finish it, or leave it, first.")
+
+
+def _remind(room: Room, session: Session) -> None:
+    """Answer a member who asks for the place that they already have."""
+    with room.scope:
+        info = msgspec.structs.replace(room.describe(), seat=session.seat)
+        room.send(session, codec.encode(info))
+        if room.table is not None:
+            room.table.show(session)

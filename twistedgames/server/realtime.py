@@ -1,0 +1,120 @@
+"""A match while its rules tick: inputs in, steps, states out. This is the daemon's hot path."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from twistedgames.api import STEPS_PER_SECOND, Illegal
+from twistedgames.wire import codec
+from twistedgames.wire.errors import Code, Refusal
+from twistedgames.wire.replies import State
+from twistedgames.wire.requests import MAX_STEPS_AHEAD
+
+if TYPE_CHECKING:
+    from twistedgames.server.table import Table
+
+STEPS_PER_STATE = 2
+STEPS_PER_SAVE = STEPS_PER_SECOND // 2
+# The match stands still rather than get further than this ahead of the store.
+MAX_UNSAVED_STEPS = STEPS_PER_SECOND
+
+
+class RealTime:
+    def __init__(self, table: "Table") -> None:
+        self.acks = [0] * len(table.seats)
+        self._table = table
+        self._match = table.match
+        self._running = False
+        self._has_ticked = table.match.ticking
+        self._shown_step = table.match.step
+        self._newest = [-1] * len(table.seats)
+        self._queues: list[list[tuple[int, int, Any]]] = [[] for _ in table.seats]
+        """By seat: step, seq and action, with steps rising. So `MAX_STEPS_AHEAD` bounds each."""
+        self._bots: list[tuple[int, Any]] = []
+
+    def run(self) -> None:
+        bots = self._match.game.bots
+        self._bots = [
+            (index, bots[seat.level or next(iter(bots))])
+            for index, seat in enumerate(self._table.seats)
+            if seat.automatic
+        ]
+        self._running = self._has_ticked = True
+        self._table.room.resources.ticker.add(self)
+
+    def halt(self) -> None:
+        if self._running:
+            self._running = False
+            self._table.room.resources.ticker.discard(self)
+
+    def forget_inputs(self, seat: int) -> None:
+        """A new connection numbers its inputs afresh."""
+        self._newest[seat], self.acks[seat] = -1, 0
+        self._queues[seat].clear()
+
+    def input(self, seat: int, seq: int, step: int | None, action: object) -> None:
+        now = self._match.step
+        if not self._has_ticked:
+            raise Refusal(Code.NOT_ASKED, "This match is played in turns: send act, not input.")
+        if seq <= self._newest[seat]:
+            return
+        if step is None or step < now:
+            step = now
+        elif step > now + MAX_STEPS_AHEAD:
+            ahead = f"more than {MAX_STEPS_AHEAD} ahead of the match, which is at {now}"
+            raise Refusal(Code.BAD_STEP, f"Step {step} is {ahead}.")
+        try:
+            self._match.rules.check(seat, action)
+        except Illegal as error:
+            raise Refusal(Code.ILLEGAL, str(error)) from None
+        self._newest[seat] = seq
+        queue = self._queues[seat]
+        while queue and queue[-1][0] >= step:
+            queue.pop()
+        queue.append((step, seq, action))
+
+    def advance(self, steps: int) -> None:
+        if self._running:
+            with self._table.room.scope:
+                self._advance(steps)
+
+    def _advance(self, steps: int) -> None:
+        table, match, recorder = self._table, self._match, self._table.recorder
+        for _ in range(min(steps, recorder.saved_step + MAX_UNSAVED_STEPS - match.step)):
+            self._take_inputs()
+            if story := match.tick():
+                recorder.note(story)
+            if not match.ticking:
+                table.stepped(was_ticking=True)
+                return
+        if match.step - recorder.written_step >= STEPS_PER_SAVE:
+            recorder.save(holds=False)
+        if match.step - self._shown_step >= STEPS_PER_STATE and not table.room.outbox.holding:
+            self._shown_step = match.step
+            self._show()
+
+    def _take_inputs(self) -> None:
+        match = self._match
+        step = match.step
+        for seat, queue in enumerate(self._queues):
+            while queue and queue[0][0] <= step:
+                _, self.acks[seat], action = queue.pop(0)
+                # It was legal when it came, and the player has done no wrong since.
+                with suppress(Illegal):
+                    match.hold(seat, action)
+        if self._bots and step % STEPS_PER_STATE == 0:
+            whim = self._table.room.resources.whim
+            for seat, bot in self._bots:
+                match.hold(seat, bot(match.view(seat), seat, whim))
+
+    def _show(self) -> None:
+        match = self._match
+        shared = match.game.shared_view
+        states: dict[int | None, bytes] = {}
+        for member in self._table.room.seating.members:
+            if member.connection is None:
+                continue
+            seat = None if shared else member.seat
+            if (state := states.get(seat)) is None:
+                view = codec.embed(match.view(seat))
+                state = states[seat] = codec.encode(State(match.step, view, None, acks=self.acks))
+            member.connection.link.offer(state)

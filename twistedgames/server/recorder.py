@@ -1,0 +1,72 @@
+"""Takes a running match's journal to the store."""
+
+from functools import partial
+
+from twistedgames import journal
+from twistedgames.api import STEPS_PER_SECOND, Story
+from twistedgames.match import AnyMatch
+from twistedgames.server.outbox import Outbox
+from twistedgames.server.resources import Resources
+from twistedgames.server.store import Chunk, NewMatch, Outcome, RunningMatch, SavedRoom
+
+# Recovery plays the inputs again from the last checkpoint, so this bounds its work.
+CHECKPOINT_STEPS = 10 * STEPS_PER_SECOND
+
+
+class Recorder:
+    def __init__(self, resources: Resources, outbox: Outbox, match: AnyMatch) -> None:
+        self.number = 0
+        """The store gives it, before anyone hears of the match."""
+        self.written_step = self.saved_step = match.step
+        self._store = resources.store
+        self._clock = resources.clock
+        self._outbox = outbox
+        self._match = match
+        self._began = self._clock.seconds()
+        self._pages = 0
+        self._checkpoint_step = match.step
+        self._story: list[journal.Line] = []
+
+    @property
+    def seconds(self) -> float:
+        return round(self._clock.seconds() - self._began, 3)
+
+    def open(self, room: SavedRoom, seed: bytes) -> None:
+        game = self._match.game
+        self._outbox.save(partial(self._open, room, NewMatch(game.version, game.cooperative, seed)))
+
+    def carry_on(self, stored: RunningMatch) -> None:
+        self.number = stored.number
+        if stored.chunks:
+            self._pages = stored.chunks[-1].index + 1
+            self._began -= journal.read_page(stored.chunks[-1].page).seconds
+
+    def note(self, story: Story) -> None:
+        self._story += [journal.Line(self._match.step, str(text)) for text in story or ()]
+
+    def save(self, *, holds: bool = True) -> None:
+        match = self._match
+        checkpoint = None
+        if match.step - self._checkpoint_step >= CHECKPOINT_STEPS:
+            checkpoint, self._checkpoint_step = journal.checkpoint(match), match.step
+        self._outbox.save(partial(self._append, self._chunk(checkpoint), match.step), holds=holds)
+
+    def close(self, room: SavedRoom, outcome: Outcome) -> None:
+        self._outbox.save(partial(self._close, room, self._chunk(None), outcome))
+
+    def _chunk(self, checkpoint: bytes | None) -> Chunk:
+        story, self._story = self._story, []
+        chunk = Chunk(self._pages, journal.write_page(self._match, self.seconds, story), checkpoint)
+        self._pages += 1
+        self.written_step = self._match.step
+        return chunk
+
+    async def _open(self, room: SavedRoom, match: NewMatch) -> None:
+        self.number = await self._store.open_match(room, match)
+
+    async def _append(self, chunk: Chunk, step: int) -> None:
+        await self._store.append(self.number, chunk)
+        self.saved_step = step
+
+    async def _close(self, room: SavedRoom, chunk: Chunk, outcome: Outcome) -> None:
+        await self._store.close_match(room, self.number, chunk, outcome)

@@ -1,0 +1,31 @@
+"""What the server is given, so that all of it can run inside a seeded simulation."""
+
+from random import Random, SystemRandom
+
+from attrs import Factory, define, field
+from twisted.internet.interfaces import IReactorTime
+
+from twistedgames.catalog import Catalog
+from twistedgames.server.events import EventLog
+from twistedgames.server.limits import Limits
+from twistedgames.server.store import Store
+from twistedgames.server.thinker import Thinker
+from twistedgames.server.ticker import Ticker
+
+
+@define(kw_only=True)
+class Resources:
+    clock: IReactorTime
+    catalog: Catalog
+    store: Store
+    thinker: Thinker
+    limits: Limits = Factory(Limits)
+    log: EventLog = Factory(EventLog)
+    entropy: Random = Factory(SystemRandom)
+    """For keys, seeds and room codes."""
+    whim: Random = Factory(Random)
+    """For real-time bots, whose choices say nothing about any secret."""
+    ticker: Ticker = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.ticker = Ticker(self.clock)

@@ -1,0 +1,55 @@
+"""Who is here, and whose key is whose."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+
+from twistedgames.server.resources import Resources
+from twistedgames.server.session import Session
+
+KEY_BYTES = 24
+
+
+def hash_key(key: str) -> bytes:
+    """A key is long and random, so a fast hash is enough to keep it out of the store."""
+    return sha256(key.encode()).digest()
+
+
+class Roster:
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        self._sessions: dict[int, Session] = {}
+        self._players: dict[bytes, int] = {}
+
+    def __iter__(self) -> Iterator[Session]:
+        return iter(self._sessions.values())
+
+    def __len__(self) -> int:
+        return len(self._sessions)
+
+    async def identify(self, key: str | None, name: str) -> tuple[int, str]:
+        """The player of this key, and the key. An unknown key gets a new identity."""
+        store = self._resources.store
+        if key:
+            # Whoever still has a session can come back to it while the store is away.
+            player = self._players.get(hash_key(key))
+            if player is None:
+                player = await store.find_player(hash_key(key), name)
+            if player is not None:
+                return player, key
+        key = self._resources.entropy.randbytes(KEY_BYTES).hex()
+        return await store.add_player(hash_key(key), name), key
+
+    def session(self, player: int, name: str, key: str | None = None) -> Session:
+        """The player's one session, which is made if need be."""
+        session = self._sessions.setdefault(player, Session(player, name))
+        if key is not None:
+            session.key_hash = hash_key(key)
+            self._players[session.key_hash] = player
+        return session
+
+    def release(self, session: Session) -> None:
+        """Forget a session that has neither a connection nor a room."""
+        if session.connection is None and session.room is None:
+            self._sessions.pop(session.player, None)
+            if session.key_hash is not None:
+                self._players.pop(session.key_hash, None)

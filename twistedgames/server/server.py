@@ -1,0 +1,143 @@
+"""The server as transports and the daemon see it: connections come in, and say hello."""
+
+from twisted.internet.defer import Deferred, gatherResults
+
+from twistedgames.server.connection import Connection
+from twistedgames.server.desk import Desk
+from twistedgames.server.link import Link
+from twistedgames.server.lobby import Lobby
+from twistedgames.server.recovery import recover
+from twistedgames.server.resources import Resources
+from twistedgames.server.roster import Roster
+from twistedgames.server.session import Session
+from twistedgames.server.unavailable import from_store
+from twistedgames.wire.errors import Code, Refusal
+from twistedgames.wire.options import describe_game
+from twistedgames.wire.replies import Welcome
+from twistedgames.wire.requests import PROTOCOL, Hello
+from twistedgames.wire.text import MAX_NAME, clean
+
+# How long stopping waits for the store.
+SAVE_SECONDS = 3
+
+_SHUTDOWN = Refusal(Code.SHUTDOWN, "The server is shutting down.", fatal=True)
+_REPLACED = Refusal(Code.REPLACED, "You have connected again from elsewhere.", fatal=True)
+
+
+class Server:
+    def __init__(self, resources: Resources, name: str) -> None:
+        self.resources = resources
+        self.name = name
+        self.motd = ""
+        self.web_url: str | None = None
+        self.roster = Roster(resources)
+        self.lobby = Lobby(resources, self.roster)
+        self.desk = Desk(resources, self.lobby)
+        self.connections: dict[Connection, None] = {}
+        self.stopping = False
+        self._games = [describe_game(game) for game in resources.catalog]
+
+    async def start(self) -> None:
+        """Recover what an earlier run left. Accept nobody before this has returned."""
+        stored = await self.resources.store.load_rooms()
+        # Someone who is found in two rooms keeps the seat that has a match.
+        for room in sorted(stored, key=lambda room: room.match is None):
+            recover(self.resources, self.roster, self.lobby, room)
+
+    async def stop(self) -> None:
+        """Save every room and tell the players. Raises TimeoutError if something is unsaved."""
+        self.stopping = True
+        self.lobby.list.stop()
+        for room in tuple(self.lobby.rooms.values()):
+            with room.scope:
+                room.suspend()
+        for connection in tuple(self.connections):
+            connection.refuse(_SHUTDOWN)
+        rooms = [*self.lobby.rooms.values(), *self.lobby.closing]
+        saved: Deferred[object] = Deferred()
+        gatherResults([room.outbox.flushed() for room in rooms]).chainDeferred(saved)  # type: ignore[arg-type]
+        await saved.addTimeout(SAVE_SECONDS, self.resources.clock)
+
+    def accept(self, link: Link) -> Connection:
+        connection = Connection(self, link)
+        self.connections[connection] = None
+        if self.stopping:
+            connection.refuse(_SHUTDOWN)
+        elif len(self.connections) > (limit := self.resources.limits.connections):
+            message = f"This server has its limit of {limit} connections."
+            connection.refuse(Refusal(Code.SERVER_FULL, message, fatal=True))
+        return connection
+
+    async def greet(self, connection: Connection, hello: Hello) -> None:
+        if connection.session is not None:
+            raise Refusal(Code.HELLO_AGAIN, "You have already said hello.")
+        name = _check(hello)
+        player, key = await from_store(self.resources, self.roster.identify(hello.key, name))
+        if connection.closed:
+            return
+        session = self.roster.session(player, name, key)
+        self._attach(session, connection)
+        session.name, session.bot = name, hello.bot
+        room = session.room
+        self.resources.log.info(
+            "player.connected",
+            **session.log_fields,
+            transport=connection.link.kind,
+            returning=key == hello.key,
+            room=room.code if room else None,
+        )
+        connection.send(
+            Welcome(
+                protocol=PROTOCOL,
+                player=str(player),
+                key=key,
+                server=self.name,
+                games=self._games,
+                name=name,
+                room=room.code if room else None,
+                motd=self.motd,
+                web=self.web_url,
+            )
+        )
+        if room is not None:
+            with room.scope:
+                room.returned(session)
+            await room.outbox.told()
+
+    def disconnected(self, connection: Connection, reason: str) -> None:
+        del self.connections[connection]
+        log = self.resources.log
+        if (session := connection.session) is None:
+            log.debug("connection.closed", address=connection.link.address, reason=reason)
+            return
+        room = session.room
+        code = room.code if room else None
+        log.info("player.disconnected", **session.log_fields, room=code, reason=reason)
+        self.lobby.list.unsubscribe(session)
+        if session.connection is connection:
+            session.connection = None
+            if room is not None and not self.stopping:
+                with room.scope:
+                    room.dropped(session)
+            self.roster.release(session)
+
+    def _attach(self, session: Session, connection: Connection) -> None:
+        """The newest connection wins, since the old one may be dead without our knowing."""
+        old, session.connection = session.connection, connection
+        connection.greeted(session)
+        if old is not None:
+            old.refuse(_REPLACED)
+        session.address = connection.link.address
+
+
+def _check(hello: Hello) -> str:
+    """Returns the name as it will be shown."""
+    if hello.protocol != PROTOCOL:
+        message = f"This server speaks protocol {PROTOCOL}, not {hello.protocol}."
+        raise Refusal(Code.BAD_PROTOCOL, message)
+    # Cut first, because cleaning costs time for each character.
+    if len(hello.name) > 8 * MAX_NAME or len(name := clean(hello.name)) > MAX_NAME:
+        raise Refusal(Code.BAD_NAME, f"A name has at most {MAX_NAME} characters.")
+    if not name:
+        raise Refusal(Code.BAD_NAME, "A name needs at least one visible character.")
+    return name

@@ -1,0 +1,40 @@
+"""A player, for as long as they are connected or hold a seat."""
+
+from typing import TYPE_CHECKING
+
+from attrs import Factory, define, field
+
+from twistedgames.server.bucket import Bucket
+from twistedgames.wire import codec
+from twistedgames.wire.replies import AnyReply
+
+if TYPE_CHECKING:
+    from twistedgames.server.connection import Connection
+    from twistedgames.server.room import Room
+
+
+@define(eq=False)
+class Session:
+    player: int
+    name: str
+    bot: bool = False
+    key_hash: bytes | None = field(default=None, repr=False)
+    """None for a player of a recovered room who has not come back yet."""
+    connection: "Connection | None" = None
+    address: str | None = None
+    """Where they last connected from."""
+    room: "Room | None" = None
+    seat: int | None = None
+    chat_rate: Bucket = Factory(Bucket)
+
+    @property
+    def playing(self) -> bool:
+        return self.seat is not None and self.room is not None and self.room.table is not None
+
+    @property
+    def log_fields(self) -> dict[str, object]:
+        return {"player": self.player, "name": self.name, "address": self.address}
+
+    def send(self, reply: AnyReply) -> None:
+        if self.connection is not None:
+            self.connection.link.send(codec.encode(reply))

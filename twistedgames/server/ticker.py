@@ -1,0 +1,57 @@
+"""One timer for every real-time match."""
+
+from typing import Protocol
+
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+
+from twistedgames.api import STEPS_PER_SECOND
+
+# After a longer stall the lost time is let go: a ball that jumps is worse than one that is late.
+MAX_CATCH_UP = 6
+# In ticks. Floating point must not make a timer that is on time look early.
+_ROUNDING = 1e-3
+
+
+class Ticked(Protocol):
+    def advance(self, steps: int) -> None:
+        """Play this many steps. It must not raise."""
+
+
+class Ticker:
+    """Counts whole ticks from a fixed origin, so it never drifts, and sleeps when idle."""
+
+    def __init__(self, clock: IReactorTime) -> None:
+        self._clock = clock
+        self._members: dict[Ticked, None] = {}
+        self._call: IDelayedCall | None = None
+        self._origin = 0.0
+        self._ticks = 0
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def add(self, member: Ticked) -> None:
+        self._members[member] = None
+        if self._call is None:
+            self._origin, self._ticks = self._clock.seconds(), 0
+            self._schedule()
+
+    def discard(self, member: Ticked) -> None:
+        self._members.pop(member, None)
+        if not self._members and self._call is not None and self._call.active():
+            self._call.cancel()
+            self._call = None
+
+    def _schedule(self) -> None:
+        due = self._origin + (self._ticks + 1 - _ROUNDING / 2) / STEPS_PER_SECOND
+        self._call = self._clock.callLater(max(0, due - self._clock.seconds()), self._tick)
+
+    def _tick(self) -> None:
+        ticks = int((self._clock.seconds() - self._origin) * STEPS_PER_SECOND + _ROUNDING)
+        steps, self._ticks = min(ticks - self._ticks, MAX_CATCH_UP), ticks
+        for member in tuple(self._members):
+            member.advance(steps)
+        if self._members:
+            self._schedule()
+        else:
+            self._call = None

@@ -1,0 +1,23 @@
+"""Store calls on which a player's request waits, outside any room's outbox."""
+
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+from twisted.internet.defer import Deferred
+
+from twistedgames.server.resources import Resources
+from twistedgames.wire.errors import Code, Refusal
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 5
+
+
+async def from_store(resources: Resources, call: Coroutine[Any, Any, T]) -> T:
+    """The call's result, or a `Refusal` if the store fails or hangs."""
+    try:
+        return await Deferred.fromCoroutine(call).addTimeout(PATIENCE_SECONDS, resources.clock)
+    except Exception as error:
+        resources.log.error("store.failed", cause=str(error) or type(error).__name__)
+        message = "The server cannot reach its storage at the moment. Try again shortly."
+        raise Refusal(Code.UNAVAILABLE, message) from None

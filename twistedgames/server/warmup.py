@@ -1,0 +1,128 @@
+"""A room between matches: options, bots, who is ready, and when to start."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+from twistedgames.server.seating import Seat
+from twistedgames.server.table import Table
+from twistedgames.wire.errors import Code, Refusal
+from twistedgames.wire.options import change_options
+
+if TYPE_CHECKING:
+    from twistedgames.server.room import Room
+
+_COUNTDOWN = "countdown"
+
+
+class Warmup:
+    __slots__ = ("_room",)
+
+    def __init__(self, room: "Room") -> None:
+        self._room = room
+
+    @property
+    def starts_in(self) -> float | None:
+        return self._room.scope.remaining(_COUNTDOWN)
+
+    @property
+    def gathering(self) -> bool:
+        """A quick room before its first match, which waits a little for more players."""
+        return self._room.quick and not self._room.tally.matches
+
+    def require_free_seat(self) -> None:
+        room = self._room
+        if len(room.seating.seats) >= room.game.seats[-1]:
+            raise Refusal(Code.ROOM_FULL, f"Every seat in room {room.code} is taken.")
+
+    def set_ready(self, seat: int, ready: bool) -> None:
+        self._room.seating.seats[seat].ready = ready
+        self._room.changed()
+
+    def configure(self, seat: int, changes: Mapping[str, object]) -> None:
+        room = self._room
+        self._require_host(seat, "change the options")
+        options = change_options(room.options, changes)
+        if options != room.options:
+            room.options = options
+            # The others agreed to the old options.
+            for player in room.seating.players:
+                if player.seat is not None and player.seat != seat:
+                    room.seating.seats[player.seat].ready = False
+        room.changed()
+
+    def add_bot(self, level: str | None) -> None:
+        room = self._room
+        levels = list(room.game.bots)
+        level = levels[0] if level is None else level.strip().lower()
+        if level not in levels:
+            known = f"The levels are: {', '.join(levels)}."
+            raise Refusal(Code.UNKNOWN_LEVEL, f"There is no bot of level {level!r}. {known}")
+        self.require_free_seat()
+        room.seating.add_bot(level)
+        room.changed()
+
+    def remove_bot(self, index: int | None) -> None:
+        seating = self._room.seating
+        bots = [seat for n, seat in enumerate(seating.seats) if seat.level and index in (n, None)]
+        if not bots:
+            where = "this room" if index is None else f"seat {index}"
+            raise Refusal(Code.NO_BOT, f"There is no bot of the server's in {where}.")
+        seating.remove(bots[-1])
+        self._room.changed()
+
+    def start_now(self, seat: int) -> None:
+        """The host starts with those who are ready."""
+        room = self._room
+        self._require_host(seat, "start the match")
+        host = room.seating.seats[seat]
+        if len({host, *self._ready()}) < (needed := room.game.seats[0]):
+            raise Refusal(Code.TOO_FEW, f"{room.game.title} needs {needed} players who are ready.")
+        host.ready = True
+        self.start_match()
+
+    def review(self) -> bool:
+        """Bring the alarms up to date, and say whether the match should start at once."""
+        room = self._room
+        seats, wanted, limits = room.seating.seats, room.game.seats, room.resources.limits
+        for seat in seats:
+            if seat.connected:
+                room.scope.cancel(seat)
+            else:
+                room.scope.alarm(seat, limits.seat_seconds, partial(self._give_up_on, seat))
+        ready = self._ready()
+        anyone = any(seat.session for seat in ready)
+        if anyone and len(seats) < wanted[0]:
+            # A rematch is wanted and lacks players, so quick match may bring some.
+            room.over = False
+        enough = anyone and len(ready) in wanted
+        if self.gathering and enough and len(ready) < wanted[-1]:
+            room.scope.alarm(_COUNTDOWN, limits.quick_seconds, self.start_match)
+            return False
+        room.scope.cancel(_COUNTDOWN)
+        return enough and len(ready) == len(seats)
+
+    def start_match(self) -> None:
+        """Whoever is not ready watches instead."""
+        room = self._room
+        room.scope.cancel(_COUNTDOWN)
+        ready = self._ready()
+        for seat in [seat for seat in room.seating.seats if seat not in ready]:
+            session = seat.session
+            room.scope.cancel(seat)
+            room.seating.remove(seat)
+            if session is not None and session.connection is None:
+                room.dismiss(session, "was away when the match began")
+        room.over = False
+        Table.open(room)
+
+    def _ready(self) -> list[Seat]:
+        return [seat for seat in self._room.seating.seats if seat.ready and seat.connected]
+
+    def _give_up_on(self, seat: Seat) -> None:
+        if seat.session is not None:
+            self._room.leave(seat.session, "did not come back")
+
+    def _require_host(self, seat: int, deed: str) -> None:
+        if seat != self._room.seating.host:
+            raise Refusal(Code.NOT_HOST, f"Only the room's host may {deed}.")

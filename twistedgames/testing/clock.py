@@ -1,0 +1,38 @@
+"""Simulated time."""
+
+from collections.abc import Callable
+from typing import Any
+
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.task import Clock
+from zope.interface import implementer
+
+
+class SteppingClock(Clock):
+    def run(self, seconds: float) -> None:
+        """Unlike `advance`, stop at each call on the way, so that each sees its own time."""
+        end = self.seconds() + seconds
+        while self.calls and (due := self.calls[0].getTime()) <= end:
+            self.rightNow = max(self.rightNow, due)
+            self.advance(0)
+        self.rightNow = end
+
+
+@implementer(IReactorTime)
+class ProcessClock:
+    """The clock as one process sees it. Once that is killed, none of its timers rings."""
+
+    def __init__(self, clock: IReactorTime) -> None:
+        self.alive = True
+        self._clock = clock
+
+    def seconds(self) -> float:
+        return self._clock.seconds()
+
+    def callLater(
+        self, delay: float, callable: Callable[..., Any], *args: object, **kwargs: object
+    ) -> IDelayedCall:
+        return self._clock.callLater(delay, lambda: self.alive and callable(*args, **kwargs))
+
+    def getDelayedCalls(self) -> list[IDelayedCall]:
+        return list(self._clock.getDelayedCalls())

@@ -1,0 +1,128 @@
+"""The whole server, production code, on a simulated clock, network and store."""
+
+from collections.abc import Callable, Iterable
+from random import Random
+from typing import Any
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IProtocolFactory
+from twisted.logger import ILogObserver, LogEvent
+from zope.interface import implementer
+
+from twistedgames.api import AnyGame
+from twistedgames.catalog import Catalog
+from twistedgames.client import Client
+from twistedgames.server.events import EventLog
+from twistedgames.server.limits import Limits
+from twistedgames.server.resources import Resources
+from twistedgames.server.server import Server
+from twistedgames.server.store import Store
+from twistedgames.server.thinker import InlineThinker
+from twistedgames.storage.memory import MemoryStore
+from twistedgames.testing.clock import ProcessClock, SteppingClock
+from twistedgames.testing.network import MemoryNetwork, Weather
+from twistedgames.transports.tcp import LineFactory
+from twistedgames.wire.address import Address
+
+
+@implementer(ILogObserver)
+class LogBook(list[LogEvent]):
+    def __call__(self, event: LogEvent) -> None:
+        self.append(event)
+
+    @property
+    def lines(self) -> list[str]:
+        return [event["line"] for event in self]
+
+    def named(self, name: str) -> list[dict[str, Any]]:
+        """The fields of each event of this name."""
+        return [event["fields"] for event in self if event["event_name"] == name]
+
+
+class World:
+    """Nothing happens until `run`. The same seed and the same calls give the same run."""
+
+    address = Address("server.test")
+
+    def __init__(
+        self,
+        games: Iterable[AnyGame] | None = None,
+        *,
+        seed: int = 0,
+        limits: Limits | None = None,
+        weather: Weather | None = None,
+        store: Store | None = None,
+        clock: SteppingClock | None = None,
+    ) -> None:
+        self.clock = clock or SteppingClock()
+        self.network = MemoryNetwork(self.clock, seed, weather)
+        self.catalog = Catalog.installed() if games is None else Catalog(games)
+        self.limits = limits or Limits()
+        self.store = store or MemoryStore()
+        self.log = LogBook()
+        self._random = Random(seed)
+        self._doors: dict[int, Callable[[Server], IProtocolFactory]] = {
+            self.address.port: LineFactory
+        }
+        self.start()
+
+    def run(self, seconds: float = 0) -> None:
+        self.clock.run(seconds)
+
+    def run_until(self, done: Callable[[], object], *, within: float = 60) -> None:
+        deadline = self.clock.seconds() + within
+        self.run()
+        while not done():
+            if self.clock.seconds() > deadline:
+                raise AssertionError(f"it did not happen within {within} simulated seconds")
+            self.run(1 / 60)
+
+    def client(self, name: str, **options: Any) -> Client:
+        """A started client; `options` are those of `Client`."""
+        client = Client(self.network, self.address, name, **{"catalog": self.catalog, **options})
+        client.start()
+        self.run()
+        return client
+
+    def listen(self, port: int, factory: Callable[[Server], IProtocolFactory]) -> None:
+        """Open another kind of door to the server, now and after each restart."""
+        self._doors[port] = factory
+        self.network.listen(port, factory(self.server))
+
+    def start(self) -> None:
+        """Start a server on what the store holds."""
+        self._process = ProcessClock(self.clock)
+        resources = Resources(
+            clock=self._process,
+            catalog=self.catalog,
+            store=self.store,
+            thinker=InlineThinker(self._process, Random(self._random.random())),
+            limits=self.limits,
+            log=EventLog(self.log),
+            entropy=Random(self._random.random()),
+            whim=Random(self._random.random()),
+        )
+        self.server = Server(resources, "test")
+        self._finish(Deferred.fromCoroutine(self.server.start()))
+        for port, factory in self._doors.items():
+            self.network.listen(port, factory(self.server))
+
+    def stop(self) -> None:
+        """As on SIGTERM."""
+        try:
+            self._finish(Deferred.fromCoroutine(self.server.stop()))
+        finally:
+            self.crash()
+
+    def crash(self) -> None:
+        """As on `kill -9`."""
+        self._process.alive = False
+        for port in self._doors:
+            self.network.kill(port)
+
+    def _finish(self, work: Deferred[None]) -> None:
+        ended: list[Any] = []
+        work.addBoth(ended.append)
+        self.run_until(lambda: ended)
+        if ended[0] is not None:
+            ended[0].raiseException()

@@ -1,0 +1,85 @@
+"""The message stream as one JSON object a line, on TCP or any other Twisted stream."""
+
+from typing import Any
+
+from twisted.internet.interfaces import IHalfCloseableProtocol, ITCPTransport
+from twisted.internet.protocol import Factory, connectionDone
+from twisted.protocols.basic import LineOnlyReceiver
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+from twistedgames.server.server import Server
+from twistedgames.transports.stream import StreamLink, peer_host
+from twistedgames.wire.errors import Code, Refusal
+
+
+@implementer(IHalfCloseableProtocol)
+class LineProtocol(LineOnlyReceiver):
+    delimiter = b"\n"
+    transport: Any
+
+    def __init__(self, server: Server, kind: str) -> None:
+        self.MAX_LENGTH = server.resources.limits.message_bytes
+        self._server = server
+        self._kind = kind
+        self._overflowed = False
+
+    def connectionMade(self) -> None:
+        if ITCPTransport.providedBy(self.transport):
+            self.transport.setTcpNoDelay(True)
+        self._link = StreamLink(
+            self._server,
+            self.transport,
+            kind=self._kind,
+            address=peer_host(self.transport),
+            frame=_line,
+            hang_up=self._hang_up,
+        )
+
+    def dataReceived(self, data: bytes) -> None:
+        if not self._overflowed:
+            super().dataReceived(data)  # type: ignore[no-untyped-call]
+
+    def lineReceived(self, line: bytes) -> None:
+        if line and not line.isspace():
+            self._link.connection.received(line)
+
+    def lineLengthExceeded(self, line: bytes) -> None:
+        self._overflowed = True
+        message = f"A message has at most {self.MAX_LENGTH} bytes."
+        self._link.connection.refuse(Refusal(Code.TOO_LONG, message, fatal=True))
+
+    def readConnectionLost(self) -> None:
+        """As after `echo ... | nc`, which still wants its answers."""
+        if self._overflowed:
+            self.transport.loseConnection()
+        self._link.connection.lost("closed by the client")
+
+    def writeConnectionLost(self) -> None:
+        pass
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._link.ended("connection lost")
+
+    def _hang_up(self) -> None:
+        # Closing with the rest of a long line unread would reset the connection, and the peer
+        # might lose our error. So that is read and thrown away, until the link stops lingering.
+        if self._overflowed and ITCPTransport.providedBy(self.transport):
+            self.transport.loseWriteConnection()
+        else:
+            self.transport.loseConnection()
+
+
+class LineFactory(Factory):
+    noisy = False
+
+    def __init__(self, server: Server, kind: str = "tcp") -> None:
+        self._server = server
+        self._kind = kind
+
+    def buildProtocol(self, addr: object) -> LineProtocol:
+        return LineProtocol(self._server, self._kind)
+
+
+def _line(message: bytes) -> bytes:
+    return message + b"\n"
