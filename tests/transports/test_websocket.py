@@ -184,12 +184,6 @@ class BarePortTests(SynchronousTestCase):
         self.clock.pump([websocket.BEAT_SECONDS] * (websocket.SILENT_BEATS + 1))
         self.assertTrue(peer.transport.disconnected)
 
-    def test_a_peer_is_not_blamed_while_we_do_not_read(self):
-        peer = self.opened()
-        self.socket.pause()
-        self.clock.pump([websocket.BEAT_SECONDS] * 20)
-        self.assertFalse(peer.transport.disconnecting)
-
     def test_a_flood_of_pings_is_cut_off(self):
         peer = self.opened()
         for _ in range(websocket.MAX_PINGS_A_BEAT + 1):

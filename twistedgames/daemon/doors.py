@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from twistedgames.daemon.options import Settings
 from twistedgames.daemon.sockets import adopt_stream, bind_stream, reachable_hosts
+from twistedgames.daemon.web_door import WebDoor
 from twistedgames.server.server import Server
 from twistedgames.transports.tcp import LineFactory
 from twistedgames.wire.address import Address
@@ -39,4 +40,6 @@ class GameDoor:
 
 def bind_doors(reactor: Any, settings: Settings) -> list[Door]:
     doors: list[Door] = [GameDoor(reactor, settings)]
+    if settings.web_port is not None:
+        doors.append(WebDoor(reactor, settings, settings.web_port))
     return doors

@@ -5,11 +5,13 @@ import socket
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any, ClassVar
+from urllib.parse import urlsplit
 
 from attrs import frozen
 from platformdirs import user_data_path
 from twisted.python import usage
 
+from twistedgames.web.origins import origin_of
 from twistedgames.wire.requests import DEFAULT_PORT
 from twistedgames.wire.text import clean
 
@@ -22,6 +24,8 @@ class Settings:
     """Empty for every address."""
     port: int
     web_port: int | None
+    web_url: str | None = None
+    web_origins: tuple[str, ...] = ()
     discovery_port: int | None
     name: str
     state_dir: Path
@@ -40,6 +44,8 @@ class Options(usage.Options):
         ["interface", None, None, "The address to listen on. [default: all, IPv4 and IPv6]"],
         ["port", None, DEFAULT_PORT, "TCP: the message stream. UDP: the fast lane and A2S."],
         ["web-port", None, 7480, "The browser client, or off."],
+        ["web-url", None, None, "The browser client's address in room links, as behind a proxy."],
+        ["web-origins", None, "", "Other sites whose pages may connect, separated by commas."],
         ["discovery-port", None, 7421, "UDP: hears clients' broadcasts, or off."],
         ["name", None, None, "Shown in server lists. [default: the host's name]"],
         ["state-dir", None, None, "Where the daemon keeps its files."],
@@ -64,6 +70,10 @@ class Options(usage.Options):
             interface=_interface(self["interface"]),
             port=self._port("port"),
             web_port=self._port_or_off("web-port"),
+            web_url=_web_url(self["web-url"]),
+            web_origins=tuple(
+                _origin("web-origins", url) for url in self["web-origins"].replace(",", " ").split()
+            ),
             discovery_port=self._port_or_off("discovery-port"),
             name=_name(self["name"]),
             state_dir=_state_dir(self["state-dir"]),
@@ -89,6 +99,17 @@ def _interface(text: str | None) -> str:
         return str(ip_address("127.0.0.1" if text.lower() == "localhost" else text))
     except ValueError:
         raise usage.UsageError(f"--interface takes an IP address, not {text!r}") from None
+
+
+def _origin(flag: str, url: str) -> str:
+    try:
+        return origin_of(url)
+    except ValueError as error:
+        raise usage.UsageError(f"--{flag}: {error}") from None
+
+
+def _web_url(url: str | None) -> str | None:
+    return url and f"{_origin('web-url', url)}{urlsplit(url.strip()).path.rstrip('/')}/"
 
 
 def _name(text: str | None) -> str:

@@ -31,9 +31,9 @@ LINGER_SECONDS = 1
 
 
 class WebSocket(Protocol):
-    """Subclass it: override `opened`, `received` and `closed`, and perhaps `admits`."""
+    """Subclass it: override `opened`, `received` and `closed`, and perhaps the others."""
 
-    transport: ITCPTransport
+    transport: Any
 
     def __init__(self, clock: IReactorTime, max_message: int) -> None:
         self._clock = clock
@@ -41,7 +41,7 @@ class WebSocket(Protocol):
         self._timer: IDelayedCall | None = None
         self._fragments = bytearray()
         self._handshake_size = self._silent_beats = self._pings = 0
-        self._was_opened = self._open = self._paused = False
+        self._was_opened = self._open = False
 
     def admits(self, request: Request) -> bool:
         """False answers the handshake with 403."""
@@ -53,13 +53,18 @@ class WebSocket(Protocol):
     def received(self, message: bytes) -> None:
         """A whole text message has come. It is valid UTF-8."""
 
+    def closing(self) -> None:
+        """Nothing more will be received or sent. An abrupt end goes straight to `closed`."""
+
     def closed(self) -> None:
         """The connection has ended. Called once, and only after `opened`."""
 
     def send(self, message: bytes) -> None:
-        """Send UTF-8 as one text frame. Once the connection is closing, it is dropped."""
-        if self._open:
-            self._write(Frame(Opcode.TEXT, message).serialize(mask=False))
+        self.transport.write(self.frame(message))
+
+    def frame(self, message: bytes) -> bytes:
+        """UTF-8 as one text frame; or nothing, once the connection is closing."""
+        return Frame(Opcode.TEXT, message).serialize(mask=False) if self._open else b""
 
     def close(self, code: int = CloseCode.NORMAL_CLOSURE, reason: str = "") -> None:
         """Flush and hang up, without waiting long for a peer that does not read."""
@@ -68,16 +73,6 @@ class WebSocket(Protocol):
             self._flush()
         if self._open:
             self._linger()
-
-    def pause(self) -> None:
-        if self._open:
-            self._paused = True
-            self.transport.pauseProducing()  # type: ignore[attr-defined]
-
-    def resume(self) -> None:
-        if self._paused:
-            self._paused = False
-            self.transport.resumeProducing()  # type: ignore[attr-defined]
 
     def connectionMade(self) -> None:
         if ITCPTransport.providedBy(self.transport):
@@ -101,7 +96,7 @@ class WebSocket(Protocol):
                 self.transport.abortConnection()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self._open = self._paused = False
+        self._open = False
         self._cancel_timer()
         if self._was_opened:
             self.closed()
@@ -152,31 +147,32 @@ class WebSocket(Protocol):
         """Send what the library has to say: a handshake, a control frame, or b"" for the end."""
         for data in self._wire.data_to_send():
             if data:
-                self._write(data)
+                self.transport.write(data)
             elif self._was_opened and self._wire.close_rcvd is None:
                 self._linger()
             else:
                 self._hang_up()
 
-    def _write(self, data: bytes) -> None:
-        self.transport.write(data)
-
     def _linger(self) -> None:
         """Read on for a moment: closing on unread data resets, which loses the close code."""
-        self._open = False
-        self.resume()
+        self._shut()
+        if not self.transport.disconnecting:
+            self.transport.resumeProducing()
         self._after(LINGER_SECONDS, self._hang_up)
 
     def _hang_up(self) -> None:
-        self._open = False
+        self._shut()
         self._after(LINGER_SECONDS, self.transport.abortConnection)
         self.transport.loseConnection()
+
+    def _shut(self) -> None:
+        if self._open:
+            self._open = False
+            self.closing()
 
     def _beat(self) -> None:
         self._after(BEAT_SECONDS, self._beat)
         self._pings = 0
-        if self._paused:
-            return
         if self._silent_beats >= SILENT_BEATS:
             self.transport.abortConnection()
         elif self._silent_beats:

@@ -1,0 +1,1 @@
+"""The web port: the browser client, and the message stream at /ws."""

@@ -1,0 +1,100 @@
+"""The browser client's files, read once into a table. A URL is a key, and never becomes a path."""
+
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import PurePath
+from typing import Self
+from urllib.parse import quote
+
+from attrs import Factory, define, frozen
+
+from twistedgames.catalog import Rejected
+from twistedgames.wire import codec
+
+ENTRY_POINT_GROUP = "twistedgames.web_scenes"
+MAX_PACKAGE_BYTES = 32 * 1024 * 1024
+
+# Only these are served, so a game's source and data may share a folder with its scene.
+# The standard library's table would do, but on Windows the registry can change it.
+TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".jpg": "image/jpeg",
+    ".js": "text/javascript; charset=utf-8",
+    ".mp3": "audio/mpeg",
+    ".ogg": "audio/ogg",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".wav": "audio/wav",
+    ".webp": "image/webp",
+    ".woff2": "font/woff2",
+}
+
+_SCENE_PARTS = {"script": ".js", "style": ".css", "picture": ".svg"}
+
+
+@frozen
+class File:
+    body: bytes
+    content_type: str
+    etag: bytes
+
+    @classmethod
+    def of(cls, body: bytes, content_type: str) -> Self:
+        return cls(body, content_type, f'"{blake2b(body, digest_size=12).hexdigest()}"'.encode())
+
+
+@define
+class Files:
+    by_path: dict[str, File]
+    rejected: list[Rejected] = Factory(list)
+
+    @classmethod
+    def installed(cls, points: Iterable[EntryPoint] | None = None) -> Self:
+        """The client and every registered scene. One that is broken costs the others nothing."""
+        table = cls(dict(_read(files("twistedgames.web") / "static", "/")))
+        scenes: dict[str, dict[str, str]] = {}
+        for point in entry_points(group=ENTRY_POINT_GROUP) if points is None else points:
+            try:
+                if point.name in scenes:
+                    raise ValueError(f"{point.name} has a browser scene already")
+                scenes[point.name] = table._add_scene(point)
+            except Exception as error:
+                package = point.dist.name if point.dist else point.module
+                cause = f"{type(error).__name__}: {error}"
+                table.rejected.append(Rejected(point.name, package, cause))
+        table.by_path["/scenes.json"] = File.of(codec.encode(scenes), "application/json")
+        table.by_path["/"] = table.by_path["/index.html"]
+        return table
+
+    def _add_scene(self, point: EntryPoint) -> dict[str, str]:
+        """`GAME = some.package` names the package that holds GAME.js. Returns its parts' URLs."""
+        package = import_module(point.module)
+        if point.attr or not hasattr(package, "__path__"):
+            raise ValueError(f"expected the package that holds {point.name}.js, got {point.value}")
+        folder = f"/scenes/{point.module}/"
+        found, size = {}, 0
+        for path, file in _read(files(package), folder):
+            found[path] = file
+            size += len(file.body)
+            if size > MAX_PACKAGE_BYTES:
+                raise ValueError(f"its web files are over {MAX_PACKAGE_BYTES >> 20} MiB")
+        paths = {part: folder + point.name + suffix for part, suffix in _SCENE_PARTS.items()}
+        if paths["script"] not in found:
+            raise FileNotFoundError(f"there is no {point.name}.js in {point.module}")
+        self.by_path |= found
+        return {part: quote(path[1:]) for part, path in paths.items() if path in found}
+
+
+def _read(folder: Traversable, prefix: str) -> Iterator[tuple[str, File]]:
+    for entry in folder.iterdir():
+        if entry.name.startswith("."):
+            continue
+        if entry.is_dir():
+            yield from _read(entry, f"{prefix}{entry.name}/")
+        elif content_type := TYPES.get(PurePath(entry.name).suffix.lower()):
+            yield prefix + entry.name, File.of(entry.read_bytes(), content_type)

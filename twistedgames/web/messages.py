@@ -1,0 +1,41 @@
+"""The message stream as one JSON object a text frame."""
+
+from websockets.http11 import Request
+
+from twistedgames.server.server import Server
+from twistedgames.transports.stream import StreamLink, peer_host
+from twistedgames.transports.websocket import WebSocket
+from twistedgames.web.origins import Origins
+
+
+class MessageSocket(WebSocket):
+    def __init__(self, server: Server, origins: Origins) -> None:
+        super().__init__(server.resources.clock, server.resources.limits.message_bytes)
+        self._server = server
+        self._origins = origins
+
+    def admits(self, request: Request) -> bool:
+        """Only a browser names an origin, and only a browser can be turned on us by a page."""
+        host = ",".join(request.headers.get_all("Host"))
+        return all(self._origins.admit(page, host) for page in request.headers.get_all("Origin"))
+
+    def opened(self) -> None:
+        self._link = StreamLink(
+            self._server,
+            self.transport,
+            kind="ws",
+            address=peer_host(self.transport),
+            frame=self.frame,
+            hang_up=self.close,
+        )
+
+    def received(self, message: bytes) -> None:
+        self._link.connection.received(message)
+
+    def closing(self) -> None:
+        # The link is not there yet if the server turns this connection away as it opens.
+        if hasattr(self, "_link"):
+            self._link.connection.lost("closed by the client")
+
+    def closed(self) -> None:
+        self._link.ended("connection lost")

@@ -1,0 +1,57 @@
+"""Which pages may open our socket, and which sockets our page may open."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_HOST = re.compile(r"[\w.-]+|[0-9a-f:.]+", re.ASCII)
+
+
+def origin_of(url: str) -> str:
+    """An address's origin as a browser spells it, or ValueError."""
+    try:
+        parts = urlsplit(url.strip())
+        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+    except ValueError:
+        host = ""
+    if not _HOST.fullmatch(host) or parts.scheme not in _DEFAULT_PORTS or "@" in parts.netloc:
+        raise ValueError(f"{url!r} is not an address such as https://games.example.org")
+    suffix = "" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}"
+    return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{suffix}"
+
+
+class Origins:
+    """The origin that a request was addressed to, and any others that the operator trusts."""
+
+    def __init__(self, others: Iterable[str] = ()) -> None:
+        self.trust(others)
+
+    def trust(self, others: Iterable[str]) -> None:
+        """Replace the others. It holds for new sockets and newly loaded pages."""
+        self._others = sorted({origin_of(other) for other in others})
+
+    def admit(self, url: str, host: str) -> bool:
+        """Is this address on the `Host` of the request, or on a trusted origin?"""
+        try:
+            origin = origin_of(url)
+            # The scheme is the page's, because a proxy may have ended its TLS.
+            scheme = origin.partition(":")[0]
+            return origin in self._others or origin == origin_of(f"{scheme}://{host}")
+        except ValueError:
+            return False
+
+    def content_security_policy(self) -> str:
+        sockets = [origin.replace("http", "ws", 1) for origin in self._others]
+        return "; ".join(
+            [
+                "default-src 'none'",
+                *(f"{kind}-src 'self'" for kind in ("script", "style", "img", "font", "media")),
+                " ".join(["connect-src 'self'", *sockets]),
+                "base-uri 'none'",
+                "form-action 'none'",
+                "frame-ancestors 'none'",
+                # No string may become markup or script, whatever a scene does with a name.
+                "require-trusted-types-for 'script'",
+            ]
+        )

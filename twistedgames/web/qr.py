@@ -1,0 +1,39 @@
+"""QR codes for room links."""
+
+import re
+from io import BytesIO
+
+import segno
+from twisted.internet.interfaces import IReactorTime
+
+from twistedgames.web.files import TYPES, File
+
+MAX_LINK = 160
+KEPT = 256
+# Drawing one takes about 2 ms of the reactor's time, so this caps it at a twentieth.
+SECONDS_BETWEEN = 0.04
+
+ROOM_LINK = re.compile(r"(?P<page>https?://[\w.:/~%\[\]-]+)#[A-Z0-9]{3,12}", re.ASCII)
+
+
+class QrCodes:
+    def __init__(self, clock: IReactorTime) -> None:
+        self._clock = clock
+        self._drawn: dict[str, File] = {}
+        self._free_at = clock.seconds()
+
+    def find(self, link: str) -> File | None:
+        """None if it is too soon to draw another."""
+        if link not in self._drawn and (now := self._clock.seconds()) >= self._free_at:
+            self._free_at = now + SECONDS_BETWEEN
+            if len(self._drawn) == KEPT:
+                del self._drawn[next(iter(self._drawn))]
+            self._drawn[link] = File.of(_draw(link), TYPES[".svg"])
+        return self._drawn.get(link)
+
+
+def _draw(link: str) -> bytes:
+    svg = BytesIO()
+    # Any mask is valid, and trying all eight would triple the cost.
+    segno.make_qr(link, mask=2).save(svg, kind="svg", xmldecl=False, omitsize=True, light="#fff")
+    return svg.getvalue()

@@ -1,0 +1,89 @@
+"""What the web port serves. Add a route with `site.root.putChild`."""
+
+from http import HTTPStatus
+from typing import Any
+
+from twisted.web.resource import Resource
+
+from twistedgames.server.server import Server
+from twistedgames.transports.websocket import WebSocketResource
+from twistedgames.web.files import File, Files
+from twistedgames.web.http import QuietSite
+from twistedgames.web.messages import MessageSocket
+from twistedgames.web.origins import Origins
+from twistedgames.web.qr import MAX_LINK, ROOM_LINK, QrCodes
+
+
+class WebSite(QuietSite):
+    def __init__(self, server: Server, files: Files, origins: Origins) -> None:
+        self.origins = origins
+        self.root: Any = _Pages(files)
+        self.root.putChild(b"ws", WebSocketResource(lambda: MessageSocket(server, origins)))
+        self.root.putChild(b"qr.svg", _RoomQr(server, origins))
+        super().__init__(self.root, server.resources.clock)
+
+    def getResourceFor(self, request: Any) -> Any:
+        request.setHeader("Server", "twistedgames")
+        request.setHeader("Content-Security-Policy", self.origins.content_security_policy())
+        request.setHeader("X-Content-Type-Options", "nosniff")
+        request.setHeader("Referrer-Policy", "no-referrer")
+        return super().getResourceFor(request)  # type: ignore[no-untyped-call]
+
+
+class _Pages(Resource):
+    def __init__(self, files: Files) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self._files = files
+
+    def getChild(self, path: bytes, request: Any) -> Resource:
+        request.prepath, request.postpath = request.prepath + request.postpath, []
+        return self
+
+    def render_GET(self, request: Any) -> bytes:
+        path = b"/".join([b"", *request.prepath]).decode(errors="replace")
+        if (file := self._files.by_path.get(path)) is None:
+            return _refuse(request, HTTPStatus.NOT_FOUND, "There is no such page.")
+        return _send(request, file)
+
+
+class _RoomQr(Resource):
+    """It never asks whether the room exists, which would let anyone search for private ones."""
+
+    isLeaf = True
+
+    def __init__(self, server: Server, origins: Origins) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self._server = server
+        self._origins = origins
+        self._codes = QrCodes(server.resources.clock)
+
+    def render_GET(self, request: Any) -> bytes:
+        link = request.args.get(b"link", [b""])[0].decode(errors="replace")
+        if not self._is_ours(link, (request.getHeader(b"Host") or b"").decode(errors="replace")):
+            return _refuse(request, HTTPStatus.BAD_REQUEST, "That is not a link to a room here.")
+        if (picture := self._codes.find(link)) is None:
+            request.setHeader("Retry-After", "1")
+            return _refuse(request, HTTPStatus.TOO_MANY_REQUESTS, "Ask again in a moment.")
+        return _send(request, picture)
+
+    def _is_ours(self, link: str, host: str) -> bool:
+        if len(link) > MAX_LINK or not (found := ROOM_LINK.fullmatch(link)):
+            return False
+        return found["page"] == self._server.web_url or self._origins.admit(found["page"], host)
+
+
+def _send(request: Any, file: File) -> bytes:
+    request.setHeader("Content-Type", file.content_type)
+    # Browsers ask every time, so that nobody runs half an old client after an upgrade.
+    request.setHeader("Cache-Control", "no-cache")
+    request.setHeader("ETag", file.etag)
+    if file.etag in (request.getHeader(b"If-None-Match") or b""):
+        request.setResponseCode(HTTPStatus.NOT_MODIFIED)
+        return b""
+    return file.body
+
+
+def _refuse(request: Any, status: HTTPStatus, why: str) -> bytes:
+    request.setResponseCode(status)
+    request.setHeader("Content-Type", "text/plain; charset=utf-8")
+    return f"{why}\n".encode()

@@ -1,0 +1,59 @@
+// Small pieces that several screens share.
+
+import { h } from "./dom.js";
+
+const SEAT_COLOURS = [
+  ...["#64c8ff", "#ff9664", "#6ee2a0", "#b896ff", "#ffd469"],
+  ...["#ff8cc8", "#5ae1dc", "#c4e264", "#8ca0ff", "#debea5"],
+];
+const ICONS = {
+  back: "M15 5l-7 7 7 7",
+  chat: "M4 5h16v11H10l-4 4v-4H4z",
+  check: "M5 13l4 4L19 7",
+  close: "M6 6l12 12M18 6L6 18",
+  muted: "M4 9v6h4l5 4V5L8 9zM17 9l5 6M22 9l-5 6",
+  person: "M12 4a4 4 0 100 8 4 4 0 000-8zM4 21c1-8 15-8 16 0",
+  sound: "M4 9v6h4l5 4V5L8 9zM16 9c2 2 2 4 0 6M19 6c4 4 4 8 0 12",
+  trophy: "M7 4h10v6a5 5 0 01-10 0zM7 6H3c0 4 2 5 4 5M17 6h4c0 4-2 5-4 5M12 15v5M8 20h8",
+};
+const TOAST_MS = 4500;
+const MAX_TOASTS = 3;
+
+export const seatColour = (seat) => SEAT_COLOURS[seat % SEAT_COLOURS.length];
+
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
+
+export const button = (label, onclick, props = {}) =>
+  h("button", { type: "button", onclick, ...props }, label);
+
+export const iconButton = (name, label, onclick, props = {}) =>
+  h("button.round", { type: "button", onclick, title: label, "aria-label": label, ...props }, icon(name));
+
+export const panel = (title, ...children) => h("section.panel", h("h2", title), children);
+
+/** A name in a sentence. `bdi` keeps a right-to-left name from reordering its neighbours. */
+export const named = (name) => h("bdi.name", name);
+
+export const table = (headings, rows) =>
+  h(
+    "table",
+    h("thead", h("tr", headings.map((heading) => h("th", heading)))),
+    h("tbody", rows.map(({ cells, you }) => h("tr", { class: you && "you" }, cells.map((cell) => h("td", cell))))),
+  );
+
+export const counted = (count, noun, plural = `${noun}s`) => `${count} ${count === 1 ? noun : plural}`;
+
+export function duration(seconds) {
+  const whole = Math.round(seconds);
+  return whole < 60 ? `${whole} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
+}
+
+export function toast(text, kind = "news") {
+  const list = document.getElementById("toasts");
+  const item = Object.assign(document.createElement("p"), { className: kind, textContent: text });
+  for (const older of [...list.children]) if (older.textContent === text) older.remove();
+  list.append(item);
+  if (list.children.length > MAX_TOASTS) list.firstChild.remove();
+  setTimeout(() => item.remove(), TOAST_MS);
+}

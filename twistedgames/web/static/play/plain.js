@@ -1,0 +1,56 @@
+// The scene of a game that has none: the view laid out as it is, and a form made from the action's type.
+
+import { h, submitted } from "../dom.js";
+import { button, named } from "../parts.js";
+import { alternatives, choicesOf, control, label, read } from "./schema.js";
+
+const MAX_BUTTONS = 12;
+
+export default function plain(stage) {
+  const shapes = alternatives(stage.game.action ?? {});
+  const send = (action) => (stage.realtime ? stage.steer(action) : stage.act(action));
+
+  function offer({ fixed, fields }) {
+    const name = Object.values(fixed).map(label).join(" ");
+    const choices = fields.length === 1 ? choicesOf(fields[0]) : null;
+    if (choices && choices.length <= MAX_BUTTONS) {
+      const [field] = fields;
+      const pick = (value) => send(field.name ? { ...fixed, [field.name]: value } : value);
+      const buttons = choices.map((value) => button(text(value), () => pick(value)));
+      return h(".offer", h("span.dim", `${name} ${field.title}`), buttons);
+    }
+    const onsubmit = submitted((typed, form) => {
+      const values = read(fields, typed, form);
+      if (values) send("" in values ? values[""] : { ...fixed, ...values });
+    });
+    const inputs = fields.map((field) => h("label", field.title, control(field)));
+    return h("form.offer", { onsubmit }, inputs, h("button.primary", name || "Play"));
+  }
+
+  return {
+    update(view) {
+      const players = stage.names.map((name, seat) =>
+        h("li", { style: { color: stage.colour(seat) }, class: seat === stage.seat && "you" }, `${seat} · `, named(name)),
+      );
+      const disabled = !stage.asked && !stage.realtime;
+      const actions = stage.seat !== null && h("fieldset", { disabled }, shapes.map(offer));
+      stage.render(h(".plain", h("ul", players), h(".view", shown(view)), actions));
+    },
+  };
+}
+
+const simple = (value) => value === null || typeof value !== "object";
+const yesOrNo = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : value);
+const text = (value) => String(yesOrNo(value) ?? "·");
+const isGrid = (value) => value.length > 0 && value.every((row) => Array.isArray(row) && row.every(simple));
+
+function shown(value) {
+  if (simple(value)) return h("span.value", { class: value === null && "dim" }, text(value));
+  if (!Array.isArray(value)) {
+    return h("dl", Object.entries(value).map(([key, item]) => [h("dt", label(key)), h("dd", shown(item))]));
+  }
+  if (isGrid(value)) {
+    return h("table.grid", h("tbody", value.map((row) => h("tr", row.map((cell) => h("td", text(cell)))))));
+  }
+  return value.length ? h(".items", value.map(shown)) : h("span.dim", "none");
+}
