@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from twistedgames.daemon.options import Settings
+from twistedgames.daemon.settings import Settings
 from twistedgames.daemon.sockets import adopt_stream, bind_stream, reachable_hosts
 from twistedgames.daemon.web_door import WebDoor
 from twistedgames.server.server import Server

@@ -15,7 +15,7 @@ from twistedgames.catalog import Catalog
 from twistedgames.clock import use_monotonic_time
 from twistedgames.daemon import parent
 from twistedgames.daemon.doors import Door, bind_doors
-from twistedgames.daemon.options import Settings
+from twistedgames.daemon.settings import Settings
 from twistedgames.server.events import EventLog
 from twistedgames.server.resources import Resources
 from twistedgames.server.server import Server

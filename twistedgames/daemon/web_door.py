@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from twistedgames.daemon.options import Settings
+from twistedgames.daemon.settings import Settings
 from twistedgames.daemon.sockets import adopt_stream, bind_stream, reachable_hosts
 from twistedgames.server.server import Server
 from twistedgames.web.files import Files

@@ -1,0 +1,145 @@
+"""Settings from the flags and the config file."""
+
+import math
+import tomllib
+from collections.abc import Callable, Collection, Iterator, Mapping
+from difflib import get_close_matches
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from attrs import field, fields_dict, frozen
+
+from twistedgames.catalog import Catalog
+from twistedgames.daemon.settings import SETTINGS, Setting, Settings, spelt
+from twistedgames.daemon.values import Expected
+from twistedgames.server.limits import Limits
+from twistedgames.wire.errors import Refusal
+from twistedgames.wire.options import change_options, describe_game
+
+MAX_FILE_BYTES = 1024 * 1024
+
+
+class BadConfig(Exception):
+    """It names the file, the key and what was expected."""
+
+
+@frozen
+class Config:
+    """Where settings come from. Flags win over the file."""
+
+    flags: Mapping[str, Any] = field(factory=dict, repr=False)
+    file: Path | None = None
+
+    def load(self) -> Settings:
+        if self.file is None:
+            return Settings(**self.flags)
+        try:
+            return Settings(**{**_read_file(self.file), **self.flags})
+        except BadConfig as error:
+            raise BadConfig(f"{self.file}: {error}") from None
+
+
+def read_setting(setting: Setting, label: str, given: object, folder: Path) -> object:
+    def read(value: object) -> object:
+        result = _read(setting.read, label, value, quote=setting.flag)
+        # Absolute, because twistd changes directory when it daemonises.
+        return folder / result if isinstance(result, Path) else result
+
+    if setting.many:
+        return tuple(map(read, given if isinstance(given, list) else [given]))
+    return read(given)
+
+
+def _read(read: Callable[[object], object], label: str, value: object, *, quote: bool) -> object:
+    try:
+        return read(value)
+    except Expected as expected:
+        raise BadConfig(f"{label} takes {expected}" + f", not {value!r}" * quote) from None
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, value in _entries(_parse(path), [*SETTINGS, "limits", "defaults"]):
+        if name == "limits":
+            found[name] = _limits(value)
+        elif name == "defaults":
+            found[name] = _defaults(value)
+        else:
+            found[name] = read_setting(SETTINGS[name], spelt(name), value, path.parent)
+    return found
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE_BYTES + 1)
+        if len(text) > MAX_FILE_BYTES:
+            raise BadConfig(f"a config file has at most {MAX_FILE_BYTES} characters")
+        return tomllib.loads(text)
+    except OSError as error:
+        raise BadConfig(f"cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise BadConfig(f"byte {error.start} is not UTF-8: save the file as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise BadConfig(f"not TOML: {error}") from None
+
+
+def _entries(table: object, known: Collection[str], within: str = "") -> Iterator[tuple[str, Any]]:
+    """A table's values by known name, in whichever case, and with - or _, the key is written."""
+    if not isinstance(table, dict):
+        raise BadConfig(f"{within} takes a table, under [{within}], not {table!r}")
+    names = {spelt(name): name for name in known}
+    seen = set()
+    for key, value in table.items():
+        word = spelt(key.strip().lower())
+        label = f"{within}.{key}" if within else key
+        if word not in names:
+            raise BadConfig(f"there is no key {label!r}; {_hint(word, names, within)}")
+        if word in seen:
+            raise BadConfig(f"{label} is given twice")
+        seen.add(word)
+        yield names[word], value
+
+
+def _hint(word: str, names: Collection[str], within: str) -> str:
+    if within and word in map(spelt, SETTINGS):
+        return f"{word} belongs above the first [table]"
+    if not within and word in map(spelt, fields_dict(Limits)):
+        return f"{word} belongs under [limits]"
+    if close := get_close_matches(word, names, 1):
+        return f"did you mean {close[0]}?"
+    return f"expected one of: {', '.join(names)}" if names else "expected none"
+
+
+def _limits(table: object) -> Limits:
+    declared = fields_dict(Limits)
+    chosen: dict[str, Any] = {}
+    for name, value in _entries(table, declared, "limits"):
+        limit = declared[name]
+        read = partial(_number, whole=limit.type is int, least=limit.metadata.get("least"))
+        chosen[name] = _read(read, f"limits.{spelt(name)}", value, quote=True)
+    return Limits(**chosen)
+
+
+def _number(value: Any, *, whole: bool, least: int | None) -> object:
+    kinds = (int,) if whole else (int, float)
+    floor = math.ulp(0) if least is None else least
+    if type(value) not in kinds or not floor <= value <= 2**53:
+        bound = "above 0" if least is None else f"from {least}"
+        raise Expected(f"a {'whole ' * whole}number {bound}")
+    return value
+
+
+def _defaults(table: object) -> dict[str, dict[str, Any]]:
+    games = {game.name: game for game in Catalog.installed()}
+    defaults: dict[str, dict[str, Any]] = {}
+    for name, options in _entries(table, games, "defaults"):
+        standard = games[name].options()
+        known = [option.name for option in describe_game(games[name]).options]
+        defaults[name] = dict(_entries(options, known, f"defaults.{name}"))
+        try:
+            change_options(standard, defaults[name])
+        except Refusal as refusal:
+            raise BadConfig(f"defaults.{name}: {refusal}") from None
+    return defaults

@@ -1,0 +1,105 @@
+"""What an operator may choose.
+
+One declaration makes a flag, its help and its key in the config file. docs/config.md lists them.
+"""
+
+import os
+import socket
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, get_type_hints
+
+from attrs import Factory, frozen
+from platformdirs import user_data_path
+
+from twistedgames.daemon import values
+from twistedgames.server.limits import Limits
+from twistedgames.wire.requests import DEFAULT_PORT
+from twistedgames.wire.text import clean
+
+MAX_SERVER_NAME = 64
+
+
+@frozen
+class Setting:
+    read: Callable[[object], object]
+    """Raises `values.Expected`. With `values.switch`, the flag takes no value."""
+    help: str
+    many: bool = False
+    """The flag may be repeated and the key may be a list. The setting is a tuple."""
+    live: bool = False
+    """SIGHUP changes it."""
+    flag: bool = True
+
+
+def default_state_dir() -> Path:
+    if systemds := os.environ.get("STATE_DIRECTORY", "").split(":")[0]:
+        return Path(systemds)
+    return user_data_path("twistedgames", appauthor=False)
+
+
+def _host_name() -> str:
+    return clean(socket.gethostname()[:MAX_SERVER_NAME]) or "twistedgames"
+
+
+@frozen(kw_only=True)
+class Settings:
+    interface: Annotated[
+        str, Setting(values.interface, "The address to listen on. [default: all, IPv4 and IPv6]")
+    ] = ""
+    port: Annotated[
+        int, Setting(values.port, "TCP: the message stream. UDP: the fast lane and A2S.")
+    ] = DEFAULT_PORT
+    web_port: Annotated[int | None, Setting(values.port_or_off, "The browser client, or off.")] = (
+        7480
+    )
+    web_url: Annotated[
+        str | None,
+        Setting(values.page, "The browser client's address in room links, as behind a proxy."),
+    ] = None
+    web_origins: Annotated[
+        tuple[str, ...],
+        Setting(values.origins, "Other sites whose pages may connect, separated by commas."),
+    ] = ()
+    discovery_port: Annotated[
+        int | None, Setting(values.port_or_off, "UDP: hears clients' broadcasts, or off.")
+    ] = 7421
+    name: Annotated[
+        str,
+        Setting(
+            values.line(MAX_SERVER_NAME),
+            "Shown in server lists. [default: the host's name]",
+            live=True,
+        ),
+    ] = Factory(_host_name)
+    state_dir: Annotated[Path, Setting(values.path, "Where the daemon keeps its files.")] = Factory(
+        default_state_dir
+    )
+    log_level: Annotated[
+        str,
+        Setting(
+            values.one_of("debug", "info", "warn", "error"),
+            "debug, info, warn or error.",
+            live=True,
+        ),
+    ] = "info"
+    until_stdin_closes: Annotated[
+        bool, Setting(values.switch, "Stop when standard input closes, as a child process should.")
+    ] = False
+
+    # The config file's tables.
+    limits: Limits = Factory(Limits)
+    defaults: Mapping[str, Mapping[str, Any]] = Factory(dict)
+    """By game, the options that a new room starts with."""
+
+
+SETTINGS: dict[str, Setting] = {
+    name: hint.__metadata__[0]
+    for name, hint in get_type_hints(Settings, include_extras=True).items()
+    if hasattr(hint, "__metadata__")
+}
+
+
+def spelt(name: str) -> str:
+    """A setting's name as operators write it."""
+    return name.replace("_", "-")

@@ -1,0 +1,100 @@
+"""Readers of a setting's value, which is text from a flag or any TOML value from the file."""
+
+from collections.abc import Callable
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from twistedgames.web.origins import origin_of
+from twistedgames.wire.text import clean
+
+
+class Expected(Exception):
+    """Its words complete "--flag takes ..."."""
+
+
+def text(value: object) -> str:
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        raise Expected("some text")
+    return value.strip()
+
+
+def line(most: int) -> Callable[[object], str]:
+    """Text that players will see."""
+
+    def read(value: object) -> str:
+        if not isinstance(value, str) or not 0 < len(shown := clean(value)) <= most:
+            raise Expected(f"1 to {most} visible characters")
+        return shown
+
+    return read
+
+
+def one_of(*words: str) -> Callable[[object], str]:
+    def read(value: object) -> str:
+        if (word := str(value).strip().lower()) not in words:
+            raise Expected(f"{', '.join(words[:-1])} or {words[-1]}")
+        return word
+
+    return read
+
+
+def switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise Expected("true or false")
+    return value
+
+
+def port(value: object) -> int:
+    digits = str(value).strip()
+    if not (digits.isascii() and digits.isdigit() and len(digits) <= 5 and int(digits) <= 65535):
+        raise Expected("a number from 0 to 65535")
+    return int(digits)
+
+
+def port_or_off(value: object) -> int | None:
+    if value is False or str(value).strip().lower() == "off":
+        return None
+    try:
+        return port(value)
+    except Expected as expected:
+        raise Expected(f"{expected} or off") from None
+
+
+def interface(value: object) -> str:
+    address = str(value).strip().strip("[]")
+    try:
+        return str(ip_address("127.0.0.1" if address.lower() == "localhost" else address))
+    except ValueError:
+        raise Expected("an IP address") from None
+
+
+def network(value: object) -> IPv4Network | IPv6Network:
+    try:
+        return ip_network(str(value).strip(), strict=False)
+    except ValueError:
+        raise Expected("an IP address, or a network such as 10.0.0.0/8") from None
+
+
+def path(value: object) -> Path:
+    """A relative one starts at the working directory for a flag, and beside the file for a key."""
+    try:
+        return Path(text(value)).expanduser()
+    except (Expected, RuntimeError):
+        raise Expected("a path") from None
+
+
+def page(value: object) -> str:
+    return f"{_origin(value)}{urlsplit(str(value).strip()).path.rstrip('/')}/"
+
+
+def origins(value: object) -> tuple[str, ...]:
+    urls = value if isinstance(value, list) else str(value).replace(",", " ").split()
+    return tuple(map(_origin, urls))
+
+
+def _origin(value: object) -> str:
+    try:
+        return origin_of(str(value))
+    except ValueError:
+        raise Expected("an address such as https://games.example.org") from None
