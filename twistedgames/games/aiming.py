@@ -1,6 +1,6 @@
 """How the bots of pong and bricks judge a ball."""
 
-from twistedgames.games.court import FACES, LEFT, RIGHT, SUB, CourtView
+from twistedgames.games.court import FACES, LEFT, PADDLE_WIDTH, RIGHT, SUB, CourtView
 
 
 def distance(view: CourtView, seat: int) -> int | None:
@@ -22,11 +22,13 @@ def landing(view: CourtView, seat: int) -> int:
     return (RIGHT - abs(unfolded - span)) // SUB
 
 
-def misjudgement(view: CourtView, worst: int, salt: int) -> int:
-    """An error of up to `worst` pixels either way.
+def guess(view: CourtView, seat: int, worst: int, salt: int) -> int:
+    """The landing, misjudged by up to `worst` pixels either way.
 
     A bot has no memory, and a fresh random error at each call would shake its paddle. So the error
     is a hash of what stays the same for the whole of the ball's flight.
     """
     vx, vy = view.velocity
-    return (hash((abs(vx), vy, view.hits, salt)) >> 16) % (2 * worst + 1) - worst
+    x = landing(view, seat)
+    flight = hash((abs(vx), vy, x // PADDLE_WIDTH, view.hits, salt))
+    return x + (flight >> 16) % (2 * worst + 1) - worst

@@ -135,11 +135,11 @@ def predict(view: BricksView, seat: int | None, action: Steer | None) -> BricksV
 
 
 def easy(view: BricksView, seat: int, random: Random) -> Steer:
-    """Wakes up when the ball is in the lower half, and misjudges about one in seven."""
+    """Wakes up when the ball is in the lower half, and often misjudges it."""
     distance = aiming.distance(view, seat)
     if distance is None or distance > HEIGHT // 2:
         return Steer(view.targets[seat])
-    return Steer(aiming.landing(view, seat) + aiming.misjudgement(view, 67, view.broken))
+    return Steer(aiming.guess(view, seat, 75, view.broken))
 
 
 def hard(view: BricksView, seat: int, random: Random) -> Steer:
@@ -148,13 +148,12 @@ def hard(view: BricksView, seat: int, random: Random) -> Steer:
         return Steer(CENTRE[0])
     if view.ball[1] < _CLEAR_BELOW:
         return Steer(view.targets[seat])  # a brick may yet turn it
-    landing = aiming.landing(view, seat)
+    landing = aiming.guess(view, seat, court.speed(*view.velocity) // 5 - 50, view.broken)
     row = max(row for row, bits in enumerate(view.bricks) if bits)
     x, y = corner(row, view.bricks[row].bit_length() - 1)
     angle = degrees(atan2(x + BRICK_WIDTH // 2 - landing, PADDLE_TOPS[0] - y - BRICK_HEIGHT))
-    error = aiming.misjudgement(view, court.speed(*view.velocity) // 10 - 25, view.broken)
     # Each pixel from the paddle's middle turns the ball by 1.2°.
-    return Steer(landing - round(angle / 1.2) + error)
+    return Steer(landing - round(angle / 1.2))
 
 
 game = Game(

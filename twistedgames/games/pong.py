@@ -66,11 +66,11 @@ def predict(view: PongView, seat: int | None, action: Steer | None) -> PongView:
 
 
 def easy(view: PongView, seat: int, random: Random) -> Steer:
-    """Wakes up when the ball is in its half, and misjudges about one in four."""
+    """Wakes up when the ball is in its half, and misjudges about one in three."""
     distance = aiming.distance(view, seat)
     if distance is None or distance > HEIGHT // 2:
         return Steer(view.targets[seat])
-    return Steer(aiming.landing(view, seat) + aiming.misjudgement(view, 75, sum(view.score)))
+    return Steer(aiming.guess(view, seat, 95, sum(view.score)))
 
 
 def hard(view: PongView, seat: int, random: Random) -> Steer:
@@ -78,7 +78,7 @@ def hard(view: PongView, seat: int, random: Random) -> Steer:
     if aiming.distance(view, seat) is None:
         return Steer(CENTRE[0])
     worst = court.speed(*view.velocity) // 4 - 35
-    return Steer(aiming.landing(view, seat) + aiming.misjudgement(view, worst, sum(view.score)))
+    return Steer(aiming.guess(view, seat, worst, sum(view.score)))
 
 
 game = Game(
