@@ -9,6 +9,7 @@ from twistedgames import __version__
 
 COMMANDS = {
     "bot": "play as a bot, in a process of its own",
+    "find": "list the daemons on the local network",
 }
 
 

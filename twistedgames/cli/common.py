@@ -14,10 +14,10 @@ from twistedgames.wire.address import Address
 def add_server(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--server",
-        type=_address,
+        type=parse_address,
         default=Address("127.0.0.1"),
         metavar="HOST[:PORT]",
-        help="the daemon (default: this machine)",
+        help="the daemon, after tls:// for TLS (default: this machine)",
     )
     parser.add_argument(
         "--password",
@@ -47,7 +47,7 @@ def run_reactor(main: Callable[[Any], Awaitable[None]]) -> NoReturn:
     raise AssertionError("react always exits")
 
 
-def _address(text: str) -> Address:
+def parse_address(text: str) -> Address:
     try:
         return Address.parse(text)
     except ValueError as error:
