@@ -58,7 +58,7 @@ class Stream(LineOnlyReceiver):
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._heartbeat.stop()
-        self.closed.callback(self._reason)
+        self.closed.callback(_tls_complaint(reason) or self._reason)
 
     def _beat(self) -> None:
         self._silent += 1
@@ -66,3 +66,14 @@ class Stream(LineOnlyReceiver):
             self.abort("it does not answer")
         else:
             self.send(Ping())
+
+
+def _tls_complaint(reason: Failure) -> str | None:
+    """The classes are known by name, because TLS is an extra that may not be installed."""
+    if reason.check("service_identity.exceptions.VerificationError"):
+        return "its certificate is for another name"
+    if not reason.check("OpenSSL.SSL.Error"):
+        return None
+    if "certificate verify failed" in reason.getErrorMessage():
+        return "its certificate has expired or is not trusted (TWISTEDGAMES_CA names a private CA)"
+    return "TLS failed: is that the daemon's TLS port?"
