@@ -75,6 +75,10 @@ class BricksTests(SynchronousTestCase):
         now = rules.now
         self.assertEqual((now.lives, now.ball, now.velocity[1]), (2, (400, 300), -260))
 
+    def test_so_does_a_rally_that_reaches_top_speed(self):
+        rules = in_play(ball=(400, 550), velocity=(0, 2995))
+        self.assertEqual(run(rules, 1), ["{0} loses a life: 2 left"])
+
     def test_the_last_life_ends_it(self):
         rules = in_play(ball=(100, 606), velocity=(0, 300), lives=1, score=70)
         self.assertEqual(run(rules, 1), ["{0} loses the last life, with 70 points"])

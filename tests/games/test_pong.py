@@ -91,11 +91,14 @@ class BounceTests(SynchronousTestCase):
             for y in range(300, 340):
                 for direction in (1, -1):
                     rules = rally(ball=(400, y), velocity=(0, direction * speed))
-                    while not rules.now.hits:
-                        self.assertEqual(run(rules, 1), [])
+                    view = rules.now
+                    for _ in range(60):
+                        view = view if view.hits else game.predict(view, None, None)
+                    self.assertGreater(view.hits, 0)
+                    self.assertTrue(48 <= view.ball[1] <= 552)
 
     def test_nor_through_its_end(self):
-        rules = rally(ball=(330, 556), velocity=(2600, 1500))
+        rules = rally(ball=(330, 556), velocity=(2400, 1500))
         run(rules, 1)
         self.assertEqual(rules.now.hits, 1)
 
@@ -108,6 +111,11 @@ class EndTests(SynchronousTestCase):
 
     def test_idle_paddles_cannot_keep_a_vertical_rally_going(self):
         self.assertNotEqual(run(rally(velocity=(0, 300)), 1000), [])
+
+    def test_the_hit_that_reaches_top_speed_wins_the_point(self):
+        self.assertEqual(run(rally(ball=(400, 550), velocity=(0, 2990)), 1), [])
+        self.assertEqual(run(rally(ball=(400, 550), velocity=(0, 2995)), 1), ["{0} scores: 1-0"])
+        self.assertEqual(run(rally(ball=(400, 50), velocity=(0, -2995)), 1), ["{1} scores: 1-0"])
 
     def test_it_ends_wherever_the_paddles_are_parked(self):
         for x in range(50, 751, 35):

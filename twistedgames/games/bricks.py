@@ -107,7 +107,7 @@ class Bricks:
         before, self.now = self.now, _advance(self.now, actions)
         if self.now.broken != before.broken:
             return self._score()
-        if self.now.ball[1] > HEIGHT + RADIUS:
+        if self.now.ball[1] > HEIGHT + RADIUS or court.burnt_out(before, self.now):
             return self._lose_life()
         return None
 

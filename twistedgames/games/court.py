@@ -27,7 +27,8 @@ HALF_PADDLE: Final = PADDLE_WIDTH // 2
 SERVE: Final = (150, 260)  # 300 pixels a second, 60° from the horizontal
 SERVE_PAUSE: Final = STEPS_PER_SECOND
 SPEED_UP: Final = 5
-TOP_SPEED: Final = 12_000  # over 2,000 hits into a rally; it bounds a step's work and a view's size
+TOP_SPEED: Final = 3_000
+"""It ends a rally, at its 540th hit: parked paddles can trap a ball in an orbit."""
 
 COUNTER_WRAP: Final = 128  # so that a counter is one byte on the wire
 
@@ -133,11 +134,16 @@ def speed(vx: int, vy: int) -> int:
     return (isqrt(vx * vx + vy * vy) + SPEED_UP // 2) // SPEED_UP * SPEED_UP
 
 
+def burnt_out(before: CourtView, after: CourtView) -> bool:
+    """Whether a hit has just taken the ball to its top speed."""
+    return after.hits != before.hits and speed(*after.velocity) >= TOP_SPEED
+
+
 def _rebound(offset: int, vx: int, vy: int) -> tuple[int, int]:
     """The velocity of a ball that met a paddle this far to the right of its middle."""
-    faster = min(speed(vx, vy) + SPEED_UP, TOP_SPEED)
+    faster = speed(vx, vy) + SPEED_UP
     sine, cosine = _ANGLES[min((abs(offset) + SUB // 2) // SUB, HALF_PADDLE)]
-    # Never quite vertical, or two idle paddles could keep one rally going for ever.
+    # Never quite vertical, which is the easiest orbit to fall into.
     across = (faster * sine + _UNIT // 2) // _UNIT or 1
     along = (faster * cosine + _UNIT // 2) // _UNIT
     return -across if offset < 0 else across, -along if vy > 0 else along

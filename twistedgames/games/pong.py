@@ -42,10 +42,12 @@ class Pong:
         """Any target will do."""
 
     def step(self, actions: Mapping[int, Steer]) -> Story:
-        self.now = now = PongView(*court.advance(self.now, actions), self.now.score)
-        if -RADIUS <= now.ball[1] <= HEIGHT + RADIUS:
+        before = self.now
+        self.now = now = PongView(*court.advance(before, actions), before.score)
+        if -RADIUS <= now.ball[1] <= HEIGHT + RADIUS and not court.burnt_out(before, now):
             return None
-        return self._award(0 if now.ball[1] < 0 else 1)
+        # Either way, the point goes to the end that the ball is flying away from.
+        return self._award(0 if now.velocity[1] < 0 else 1)
 
     def view(self, seat: int | None) -> PongView:
         return self.now
