@@ -53,8 +53,8 @@ def write_page(match: AnyMatch, seconds: float, story: list[Line]) -> bytes:
     return msgpack.encode(Page(match.step, seconds, digest(match), entries, story))
 
 
-def read_page(data: bytes, action: Any = Raw) -> Page[Any]:
-    """Without the game's `action` type, actions stay undecoded."""
+def read_page(data: bytes, action: Any = Any) -> Page[Any]:
+    """Without the game's `action` type, actions are plain data."""
     try:
         page: Page[Any] = msgpack.decode(data, type=Page[action])
     except msgspec.DecodeError as error:
