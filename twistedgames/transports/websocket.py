@@ -199,7 +199,7 @@ class WebSocketResource(Resource):
         super().__init__()  # type: ignore[no-untyped-call]
         self._build = build
 
-    def render_GET(self, request: Any) -> int:
+    def render(self, request: Any) -> Any:
         socket, channel = self._build(), request.channel
         transport = channel.transport
         transport.unregisterProducer()

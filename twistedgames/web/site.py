@@ -1,4 +1,4 @@
-"""What the web port serves. Add a route with `site.root.putChild`."""
+"""What the web port serves. A further route is a `Page`, put under `root` beside the others."""
 
 from http import HTTPStatus
 from typing import Any
@@ -8,7 +8,7 @@ from twisted.web.resource import Resource
 from twistedgames.server.server import Server
 from twistedgames.transports.websocket import WebSocketResource
 from twistedgames.web.files import File, Files
-from twistedgames.web.http import QuietSite
+from twistedgames.web.http import Page, QuietSite, refuse
 from twistedgames.web.messages import MessageSocket
 from twistedgames.web.origins import Origins
 from twistedgames.web.qr import MAX_LINK, ROOM_LINK, QrCodes
@@ -30,40 +30,40 @@ class WebSite(QuietSite):
         return super().getResourceFor(request)  # type: ignore[no-untyped-call]
 
 
-class _Pages(Resource):
+class _Pages(Page):
     def __init__(self, files: Files) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
+        super().__init__()
         self._files = files
 
     def getChild(self, path: bytes, request: Any) -> Resource:
         request.prepath, request.postpath = request.prepath + request.postpath, []
         return self
 
-    def render_GET(self, request: Any) -> bytes:
+    def body(self, request: Any) -> bytes:
         path = b"/".join([b"", *request.prepath]).decode(errors="replace")
         if (file := self._files.by_path.get(path)) is None:
-            return _refuse(request, HTTPStatus.NOT_FOUND, "There is no such page.")
+            return refuse(request, HTTPStatus.NOT_FOUND, "There is no such page.")
         return _send(request, file)
 
 
-class _RoomQr(Resource):
+class _RoomQr(Page):
     """It never asks whether the room exists, which would let anyone search for private ones."""
 
     isLeaf = True
 
     def __init__(self, server: Server, origins: Origins) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
+        super().__init__()
         self._server = server
         self._origins = origins
         self._codes = QrCodes(server.resources.clock)
 
-    def render_GET(self, request: Any) -> bytes:
+    def body(self, request: Any) -> bytes:
         link = request.args.get(b"link", [b""])[0].decode(errors="replace")
         if not self._is_ours(link, (request.getHeader(b"Host") or b"").decode(errors="replace")):
-            return _refuse(request, HTTPStatus.BAD_REQUEST, "That is not a link to a room here.")
+            return refuse(request, HTTPStatus.BAD_REQUEST, "That is not a link to a room here.")
         if (picture := self._codes.find(link)) is None:
             request.setHeader("Retry-After", "1")
-            return _refuse(request, HTTPStatus.TOO_MANY_REQUESTS, "Ask again in a moment.")
+            return refuse(request, HTTPStatus.TOO_MANY_REQUESTS, "Ask again in a moment.")
         return _send(request, picture)
 
     def _is_ours(self, link: str, host: str) -> bool:
@@ -81,9 +81,3 @@ def _send(request: Any, file: File) -> bytes:
         request.setResponseCode(HTTPStatus.NOT_MODIFIED)
         return b""
     return file.body
-
-
-def _refuse(request: Any, status: HTTPStatus, why: str) -> bytes:
-    request.setResponseCode(status)
-    request.setHeader("Content-Type", "text/plain; charset=utf-8")
-    return f"{why}\n".encode()

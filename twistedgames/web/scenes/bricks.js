@@ -11,7 +11,8 @@ const RAINBOW = ["#ff687c", "#ff9664", "#ffd469", "#6ee2a0", "#64c8ff", "#b896ff
 function* each(rows) {
   for (const [row, bits] of rows.entries()) {
     for (let column = 0; column < COLUMNS.count; column += 1) {
-      if ((bits >> column) & 1) yield [COLUMNS.first + COLUMNS.pitch * column, ROWS.first + ROWS.pitch * row, row];
+      if ((bits >> column) & 1)
+        yield [COLUMNS.first + COLUMNS.pitch * column, ROWS.first + ROWS.pitch * row, row];
     }
   }
 }

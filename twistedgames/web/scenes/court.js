@@ -1,6 +1,14 @@
 // What pong and bricks both draw and sound: paddles, the ball and its bounces.
 
-import { COUNTER_WRAP, HALF_PADDLE, HEIGHT, PADDLE_HEIGHT, PADDLE_TOPS, RADIUS, WIDTH } from "./motion/court.js";
+import {
+  COUNTER_WRAP,
+  HALF_PADDLE,
+  HEIGHT,
+  PADDLE_HEIGHT,
+  PADDLE_TOPS,
+  RADIUS,
+  WIDTH,
+} from "./motion/court.js";
 import { Sparks, box, countdown, disc, glow, onRise } from "./paint.js";
 
 export const glide = { ball: 120, paddles: 250 };
@@ -26,7 +34,8 @@ export function makeCourt(stage) {
     const [x, y] = [view.ball[0], upright(view.ball[1])];
     clock += seconds * 60;
     if (view.pause) trail = [];
-    else if (clock - (trail.at(-1)?.clock ?? -1) > 0.8) trail = [...trail, { x, y, clock }].slice(-TRAIL);
+    else if (clock - (trail.at(-1)?.clock ?? -1) > 0.8)
+      trail = [...trail, { x, y, clock }].slice(-TRAIL);
     trail.forEach((point, index) => {
       pen.globalAlpha = (0.3 * (index + 1)) / TRAIL;
       disc(pen, point.x, point.y, RADIUS * (0.4 + (0.6 * index) / TRAIL), "#cfe6ff");
@@ -46,7 +55,15 @@ export function makeCourt(stage) {
       wall(view.walls);
       view.paddles.forEach((x, seat) => {
         const top = upright(PADDLE_TOPS[seat] + PADDLE_HEIGHT / 2) - PADDLE_HEIGHT / 2;
-        box(pen, x - HALF_PADDLE - 4, top - 4, 2 * HALF_PADDLE + 8, PADDLE_HEIGHT + 8, 11, `${stage.colour(seat)}26`);
+        box(
+          pen,
+          x - HALF_PADDLE - 4,
+          top - 4,
+          2 * HALF_PADDLE + 8,
+          PADDLE_HEIGHT + 8,
+          11,
+          `${stage.colour(seat)}26`,
+        );
         box(pen, x - HALF_PADDLE, top, 2 * HALF_PADDLE, PADDLE_HEIGHT, 7, stage.colour(seat));
       });
       sparks.draw(pen, seconds);

@@ -42,7 +42,8 @@ export class Teller {
         await this.#replay(view);
       }
       this.busy = this.#queue.length > 0;
-      if (view.revealed.length && this.table?.revealed.length === 0) this.#stage.tone(520, 90, { to: 700 });
+      if (view.revealed.length && this.table?.revealed.length === 0)
+        this.#stage.tone(520, 90, { to: 700 });
       const { rows, heads, revealed, deal, turn } = view;
       this.table = { rows, heads, revealed, deal, turn };
       this.#shown();
@@ -58,7 +59,8 @@ export class Teller {
       heads[play.seat] -= play.heads;
       revealed[play.seat] = play.card;
     }
-    const show = (beat, more, sound) => this.#beat(beat, { rows, heads, revealed, deal, turn, ...more }, sound);
+    const show = (beat, more, sound) =>
+      this.#beat(beat, { rows, heads, revealed, deal, turn, ...more }, sound);
     if (!this.table.revealed.length) await show("reveal", {}, () => tone(520, 90, { to: 700 }));
     for (const play of plays) {
       const took = play.took.length > 0;
@@ -68,7 +70,8 @@ export class Teller {
       revealed[play.seat] = null;
       await show(took ? "take" : "place", { play }, () => tone(300 + play.card * 3, 55));
     }
-    if (view.deal !== deal) await show("deal", { dealing: view.deal }, () => tone(400, 250, { to: 800 }));
+    if (view.deal !== deal)
+      await show("deal", { dealing: view.deal }, () => tone(400, 250, { to: 800 }));
   }
 
   async #beat(name, table, sound) {

@@ -5,7 +5,8 @@ const FLIGHT = { duration: 380, easing: "cubic-bezier(.2, .8, .2, 1)" };
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
-const headsOn = (card) => (card === 55 ? 7 : card % 11 === 0 ? 5 : card % 10 === 0 ? 3 : card % 5 === 0 ? 2 : 1);
+const headsOn = (card) =>
+  card === 55 ? 7 : card % 11 === 0 ? 5 : card % 10 === 0 ? 3 : card % 5 === 0 ? 2 : 1;
 const cost = (cards) => cards.reduce((sum, card) => sum + headsOn(card), 0);
 const plural = (heads) => `${heads} ${heads === 1 ? "head" : "heads"}`;
 
@@ -55,20 +56,46 @@ export default function nimmt(stage) {
   const face = (card, tag = "span", props = {}) =>
     h(
       `${tag}.card`,
-      { key: card, "data-card": card, "data-heads": headsOn(card), "aria-label": `${card}, ${plural(headsOn(card))}`, ...props },
+      {
+        key: card,
+        "data-card": card,
+        "data-heads": headsOn(card),
+        "aria-label": `${card}, ${plural(headsOn(card))}`,
+        ...props,
+      },
       h("b", card),
-      h("span.bulls", Array.from({ length: headsOn(card) }, () => h("i.bull"))),
+      h(
+        "span.bulls",
+        Array.from({ length: headsOn(card) }, () => h("i.bull")),
+      ),
     );
 
   function seat({ heads, revealed, play: now }, index) {
-    const sealed = !teller.busy && view.choosing === "card" && stage.waiting.length > 0 && !stage.waiting.includes(index);
+    const sealed =
+      !teller.busy &&
+      view.choosing === "card" &&
+      stage.waiting.length > 0 &&
+      !stage.waiting.includes(index);
     const mine = !teller.busy && index === stage.seat && stage.answer?.card;
     const card = revealed[index] || mine;
     return h(
       "li",
-      { "data-seat": index, style: { "--seat": stage.colour(index) }, class: [index === stage.seat && "you", now?.seat === index && "now"] },
-      h("span.place", card ? face(card) : sealed && h("span.card.back", { "aria-label": "has chosen" }, h("i.bull"))),
-      h("span.who", name(index), h("span.heads", { "aria-label": plural(heads[index]) }, h("i.bull"), heads[index])),
+      {
+        "data-seat": index,
+        style: { "--seat": stage.colour(index) },
+        class: [index === stage.seat && "you", now?.seat === index && "now"],
+      },
+      h(
+        "span.place",
+        card
+          ? face(card)
+          : sealed && h("span.card.back", { "aria-label": "has chosen" }, h("i.bull")),
+      ),
+      h(
+        "span.who",
+        name(index),
+        h("span.heads", { "aria-label": plural(heads[index]) }, h("i.bull"), heads[index]),
+      ),
     );
   }
 
@@ -76,10 +103,19 @@ export default function nimmt(stage) {
     const cards = rows[index];
     const aimed = choosing("card") && lifted !== null && rowFor(lifted, rows) === index;
     const places = Array.from({ length: ROW_LIMIT + 1 }, (_, at) =>
-      h("span.place", { class: aimed && at === cards.length && "aimed" }, cards[at] && face(cards[at]), at === ROW_LIMIT && h("span.heads", h("i.bull"), cost(cards))),
+      h(
+        "span.place",
+        { class: aimed && at === cards.length && "aimed" },
+        cards[at] && face(cards[at]),
+        at === ROW_LIMIT && h("span.heads", h("i.bull"), cost(cards)),
+      ),
     );
     const label = `Row ${index + 1}: ${cards.join(", ")}; ${plural(cost(cards))}`;
-    const props = { disabled: !choosing("row"), class: taking && now.row === index && "taken", "aria-label": label };
+    const props = {
+      disabled: !choosing("row"),
+      class: taking && now.row === index && "taken",
+      "aria-label": label,
+    };
     return h("button.row", { ...props, onclick: alone(() => stage.act({ row: index })) }, places);
   }
 
@@ -99,7 +135,8 @@ export default function nimmt(stage) {
 
   function words({ rows, play: now, dealing }) {
     if (dealing) return `Deal ${dealing}: new cards for everyone`;
-    if (now?.took.length) return [name(now.seat), ` takes row ${now.row + 1}: ${plural(now.heads)}`];
+    if (now?.took.length)
+      return [name(now.seat), ` takes row ${now.row + 1}: ${plural(now.heads)}`];
     if (now) return [name(now.seat), ` plays ${now.card}`];
     if (teller.busy) return "The cards are revealed";
     if (choosing("row")) return "Your card is below every row: choose one to take";
@@ -107,7 +144,11 @@ export default function nimmt(stage) {
     if (!choosing("card")) return stage.waiting.length > 0 && "Cards are being chosen";
     if (!view.hand.includes(lifted)) return "Choose a card";
     const target = rows[rowFor(lifted, rows)];
-    const risk = !target ? "is below every row" : target.length === ROW_LIMIT ? `would take ${plural(cost(target))}` : `follows ${target.at(-1)}`;
+    const risk = !target
+      ? "is below every row"
+      : target.length === ROW_LIMIT
+        ? `would take ${plural(cost(target))}`
+        : `follows ${target.at(-1)}`;
     return `${lifted} ${risk}${tapped ? ": tap again to play" : ""}`;
   }
 
@@ -119,8 +160,14 @@ export default function nimmt(stage) {
         h(
           ".nimmt",
           { class: table.heads.length > 5 && "crowded" },
-          h("ul.players", table.heads.map((_, index) => seat(table, index))),
-          h(".rows", table.rows.map((_, index) => row(table, index))),
+          h(
+            "ul.players",
+            table.heads.map((_, index) => seat(table, index)),
+          ),
+          h(
+            ".rows",
+            table.rows.map((_, index) => row(table, index)),
+          ),
           h(".words", h("p", { role: "status" }, words(table)), h("small", progress)),
           stage.seat !== null && h(".hand", hand(table)),
         ),
@@ -148,7 +195,9 @@ const alone = (handle) => (event) => {
 /** Redraw, then fly each card that has changed place from where it was, and taken cards to their taker. */
 function flying(element, play, redraw) {
   const cards = () => [...element.querySelectorAll("[data-card]")];
-  const before = new Map(cards().map((card) => [card.dataset.card, { card, box: card.getBoundingClientRect() }]));
+  const before = new Map(
+    cards().map((card) => [card.dataset.card, { card, box: card.getBoundingClientRect() }]),
+  );
   redraw();
   if (calm.matches) return;
   const shift = (from, to) => ({
@@ -158,7 +207,13 @@ function flying(element, play, redraw) {
     const was = before.get(card.dataset.card);
     if (was?.card === card) continue;
     const start = was ? shift(was.box, card.getBoundingClientRect()) : { transform: "scaleX(0)" };
-    card.animate([{ ...start, zIndex: 2 }, { transform: "none", zIndex: 2 }], FLIGHT);
+    card.animate(
+      [
+        { ...start, zIndex: 2 },
+        { transform: "none", zIndex: 2 },
+      ],
+      FLIGHT,
+    );
   }
   for (const number of play?.took ?? []) {
     const { card, box } = before.get(String(number)) ?? {};
@@ -166,7 +221,12 @@ function flying(element, play, redraw) {
     const ghost = element.firstChild.appendChild(card.cloneNode(true));
     ghost.removeAttribute("data-card");
     ghost.classList.add("ghost");
-    const [here, taker] = [ghost, element.querySelector(`[data-seat="${play.seat}"] .place`)].map((each) => each.getBoundingClientRect());
-    ghost.animate([shift(box, here), { ...shift(taker, here), opacity: 0 }], { ...FLIGHT, duration: 600 }).onfinish = () => ghost.remove();
+    const [here, taker] = [ghost, element.querySelector(`[data-seat="${play.seat}"] .place`)].map(
+      (each) => each.getBoundingClientRect(),
+    );
+    ghost.animate([shift(box, here), { ...shift(taker, here), opacity: 0 }], {
+      ...FLIGHT,
+      duration: 600,
+    }).onfinish = () => ghost.remove();
   }
 }

@@ -6,12 +6,26 @@ export const DIM = "#969dc6";
 const HEART = new Path2D("M0 9C-16-2-7-13 0-5 7-13 16-2 0 9z");
 const touch = matchMedia("(pointer: coarse)");
 
-export function write(pen, text, x, y, { size = 20, colour = TEXT, align = "center", alpha = 1, most } = {}) {
+export function write(
+  pen,
+  text,
+  x,
+  y,
+  { size = 20, colour = TEXT, align = "center", alpha = 1, most } = {},
+) {
   // Small print grows on a small screen.
-  const readable = Math.max(size, (12 * pen.canvas.width) / pen.getTransform().a / pen.canvas.clientWidth);
+  const readable = Math.max(
+    size,
+    (12 * pen.canvas.width) / pen.getTransform().a / pen.canvas.clientWidth,
+  );
   pen.save();
   pen.font = `700 ${readable}px system-ui, sans-serif`;
-  Object.assign(pen, { fillStyle: colour, textAlign: align, textBaseline: "middle", globalAlpha: alpha });
+  Object.assign(pen, {
+    fillStyle: colour,
+    textAlign: align,
+    textBaseline: "middle",
+    globalAlpha: alpha,
+  });
   pen.fillText(text, x, y, most);
   pen.restore();
 }
@@ -76,7 +90,14 @@ export class Sparks {
     for (let index = 0; index < count; index += 1) {
       const [angle, pace] = [Math.random() * 2 * Math.PI, speed * (0.3 + Math.random())];
       const life = 0.25 + Math.random() * 0.35;
-      this.#sparks.push({ x, y, vx: pace * Math.cos(angle), vy: pace * Math.sin(angle), colour, life });
+      this.#sparks.push({
+        x,
+        y,
+        vx: pace * Math.cos(angle),
+        vy: pace * Math.sin(angle),
+        colour,
+        life,
+      });
     }
   }
 

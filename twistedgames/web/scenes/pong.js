@@ -22,8 +22,19 @@ export default function pong(stage) {
     pen.globalAlpha = flash * 0.16;
     box(pen, 0, (HEIGHT / 4) * (1 + side), WIDTH, HEIGHT / 2, 0, colour);
     pen.globalAlpha = 1;
-    write(pen, score, 36, HEIGHT / 2 + side * 72 + 6, { size: 110, colour, align: "left", alpha: 0.55 + flash * 0.45 });
-    write(pen, stage.names[seat], WIDTH - 30, HEIGHT / 2 + side * 32, { size: 24, colour, align: "right", alpha: 0.8, most: 330 });
+    write(pen, score, 36, HEIGHT / 2 + side * 72 + 6, {
+      size: 110,
+      colour,
+      align: "left",
+      alpha: 0.75 + flash * 0.25,
+    });
+    write(pen, stage.names[seat], WIDTH - 30, HEIGHT / 2 + side * 32, {
+      size: 24,
+      colour,
+      align: "right",
+      alpha: 0.8,
+      most: 330,
+    });
   }
 
   return {

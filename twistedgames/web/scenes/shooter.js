@@ -5,20 +5,28 @@ export { predict } from "./motion/sky.js";
 export const glide = { planes: 3000, banks: 80, bullets: 500, enemies: 500 };
 
 const SIDE = 700;
+const BAND = 76;
+const FOOT = BAND + SIDE;
 const BANNER_STEPS = 100;
 const WING = new Path2D("M0-16L36 12v8L7 14l9 14v5L0 28z");
 const BODY = new Path2D("M0-42C7-30 8-8 6 26H-6C-8-8-7-30 0-42z");
 const ENEMY = new Path2D("M0 19L8 5l13 5-2-24-10 8-9-6-9 6-10-8-2 24 13-5z");
 
 const across = (x) => (x * SIDE) / SIZE;
-const down = (y) => SIDE - across(y);
+const down = (y) => FOOT - across(y);
 
 export default function shooter(stage) {
-  const pen = stage.canvas(SIDE, SIDE);
+  const pen = stage.canvas(SIDE, FOOT);
   const sparks = new Sparks();
   const count = countdown(stage, pen, SIDE / 2, SIDE * 0.4);
-  const stars = Array.from({ length: 70 }, () => [Math.random() * SIDE, Math.random() * SIDE, Math.random()]);
-  const newWave = onRise(() => [520, 660, 780].forEach((hertz, index) => stage.tone(hertz, 110, { after: index * 100 })));
+  const stars = Array.from({ length: 70 }, () => [
+    Math.random() * SIDE,
+    Math.random() * SIDE,
+    Math.random(),
+  ]);
+  const newWave = onRise(() =>
+    [520, 660, 780].forEach((hertz, index) => stage.tone(hertz, 110, { after: index * 100 })),
+  );
   const blasts = [];
   let [time, alarm] = [0, 0];
   stage.steerSideways(pen, SIZE, (view) => view.planes[stage.seat]);
@@ -32,30 +40,34 @@ export default function shooter(stage) {
   }
 
   function drawSky() {
-    pen.clearRect(0, 0, SIDE, SIDE);
+    pen.clearRect(0, 0, SIDE, FOOT);
     for (const [x, y, near] of stars) {
       pen.globalAlpha = 0.15 + near * 0.5;
-      disc(pen, x, (y + time * (15 + near * 60)) % SIDE, 0.6 + near, "#cfe6ff");
+      disc(pen, x, BAND + ((y + time * (15 + near * 60)) % SIDE), 0.6 + near, "#cfe6ff");
     }
-    const ground = pen.createLinearGradient(0, SIDE - 120, 0, SIDE);
+    const ground = pen.createLinearGradient(0, FOOT - 120, 0, FOOT);
     ground.addColorStop(0, "#0000");
     ground.addColorStop(1, alarm > 0 ? "#ff687c" : "#64c8ff");
     pen.globalAlpha = 0.16 + alarm * 0.6;
-    box(pen, 0, SIDE - 120, SIDE, 120, 0, ground);
+    box(pen, 0, FOOT - 120, SIDE, 120, 0, ground);
     pen.globalAlpha = 1;
   }
 
   function drawStanding(view) {
-    write(pen, view.score, 22, 32, { size: 32, align: "left" });
-    write(pen, `Wave ${view.wave}`, SIDE / 2, 30, { colour: DIM });
-    hearts(pen, view.lives, SIDE - 32, 30);
+    box(pen, 0, 0, SIDE, BAND, 0, "#1a1c36");
+    write(pen, view.score, 22, 27, { size: 30, align: "left" });
+    write(pen, `Wave ${view.wave}`, SIDE / 2, 26, { colour: DIM });
+    hearts(pen, view.lives, SIDE - 32, 26);
     view.kills.forEach((kills, seat) => {
-      const style = { size: 17, colour: stage.colour(seat), align: "left", alpha: 0.85, most: 260 };
-      write(pen, `${kills}  ${stage.names[seat]}`, 22, 68 + 27 * seat, style);
+      const style = { size: 17, colour: stage.colour(seat), align: "left", most: 155 };
+      write(pen, `${kills}  ${stage.names[seat]}`, 22 + 168 * seat, 58, style);
     });
     const since = view.clock % WAVE_STEPS;
     if (view.clock > 0 && view.lives > 0 && since < BANNER_STEPS) {
-      write(pen, `Wave ${view.wave}`, SIDE / 2, SIDE * 0.4, { size: 60, alpha: Math.min(0.8, 2 - (2 * since) / BANNER_STEPS) });
+      write(pen, `Wave ${view.wave}`, SIDE / 2, SIDE * 0.4, {
+        size: 60,
+        alpha: Math.min(0.8, 2 - (2 * since) / BANNER_STEPS),
+      });
     }
   }
 
@@ -66,7 +78,6 @@ export default function shooter(stage) {
       newWave(view.wave);
       view.blasts.forEach(([times, x, y], slot) => (blasts[slot] ??= onRise(explode))(times, x, y));
       drawSky();
-      drawStanding(view);
       for (const [x, y] of view.bullets.flat().filter(Boolean)) {
         box(pen, across(x) - 5, down(y) - 11, 10, 26, 5, "#6ee2a030");
         box(pen, across(x) - 2, down(y) - 8, 4, 16, 2, "#8dffbe");
@@ -77,9 +88,11 @@ export default function shooter(stage) {
       for (const seat of seats) {
         const x = across(view.planes[seat]);
         drawPlane(pen, x, down(PLANE_Y), view.banks[seat], stage.colour(seat));
-        if (seat === stage.seat && seats.length > 1) write(pen, "you", x, SIDE - 14, { size: 15, colour: stage.colour(seat) });
+        if (seat === stage.seat && seats.length > 1)
+          write(pen, "you", x, FOOT - 14, { size: 15, colour: stage.colour(seat) });
       }
       sparks.draw(pen, seconds);
+      drawStanding(view);
       count(view.pause);
     },
   };

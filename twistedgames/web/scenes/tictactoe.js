@@ -8,13 +8,19 @@ export default function tictactoe(stage) {
   const { h } = stage;
   const squares = () => [...stage.element.querySelectorAll(".square")];
   const mark = (seat, kind = "") =>
-    h(`svg.mark.seat${seat}${kind}`, { viewBox: "0 0 100 100" }, h("path", { d: MARKS[seat], pathLength: 1 }));
+    h(
+      `svg.mark.seat${seat}${kind}`,
+      { viewBox: "0 0 100 100" },
+      h("path", { d: MARKS[seat], pathLength: 1 }),
+    );
   let marks = null;
 
   stage.onKey(({ key }) => {
     const at = squares().indexOf(document.activeElement);
     if (key in MOVES) {
-      const [row, col] = [Math.floor(at / 3), at % 3].map((index, axis) => (index + MOVES[key][axis] + 3) % 3);
+      const [row, col] = [Math.floor(at / 3), at % 3].map(
+        (index, axis) => (index + MOVES[key][axis] + 3) % 3,
+      );
       squares()[at < 0 ? 4 : row * 3 + col].focus();
     }
     squares()[DIGITS.indexOf(key)]?.click();
@@ -27,7 +33,10 @@ export default function tictactoe(stage) {
     return h(
       "button.square",
       {
-        class: [open && "open", view.line.some(([r, c]) => r === row && c === col) && `line seat${owner}`],
+        class: [
+          open && "open",
+          view.line.some(([r, c]) => r === row && c === col) && `line seat${owner}`,
+        ],
         "aria-label": `Row ${row + 1}, column ${col + 1}: ${NAMES[owner] ?? "empty"}`,
         // Not `disabled`, which would lose the keyboard's place between turns.
         "aria-disabled": !open,
@@ -38,7 +47,13 @@ export default function tictactoe(stage) {
   }
 
   const player = (view, seat) =>
-    h(`li.seat${seat}`, { class: view.turn === seat && "turn" }, mark(seat), h("bdi", stage.names[seat]), seat === stage.seat && h("small", "you"));
+    h(
+      `li.seat${seat}`,
+      { class: view.turn === seat && "turn" },
+      mark(seat),
+      h("bdi", stage.names[seat]),
+      seat === stage.seat && h("small", "you"),
+    );
 
   return {
     update(view) {

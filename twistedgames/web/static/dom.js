@@ -57,8 +57,10 @@ function realise(child, spare, parent) {
 
 function assign(element, name, value) {
   if (name === "key") return;
-  if (name === "autofocus" && value) queueMicrotask(() => element.focus({ preventScroll: true }));
-  else if (name.startsWith("on") || PROPERTIES.has(name)) element[name] = value;
+  if (name === "autofocus" && value) queueMicrotask(() => offerFocus(element));
+  // A handler's result is dropped, because a stray `false` would cancel the event.
+  else if (name.startsWith("on")) element[name] = value ? (event) => void value(event) : null;
+  else if (PROPERTIES.has(name)) element[name] = value;
   else if (name === "style") {
     // Through the object model, which the content security policy allows.
     element.style.cssText = "";
@@ -66,6 +68,10 @@ function assign(element, name, value) {
   } else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);
   else if (value == null || value === false) element.removeAttribute(name);
   else element.setAttribute(name, value === true ? "" : value);
+}
+
+function offerFocus(element) {
+  if (!document.activeElement?.matches("input")) element.focus({ preventScroll: true });
 }
 
 /** A form's `onsubmit`, given the form's fields by name. */

@@ -31,8 +31,12 @@ class App {
     setInterval(() => client.room && this.redraw(), REDRAW_MS);
     window.addEventListener("keydown", (event) => this.#key(event));
     // A handler may have changed what a screen holds; its own render follows it.
-    for (const type of ["click", "submit", "change"]) window.addEventListener(type, () => this.redraw());
-    window.addEventListener("click", ({ target }) => target.closest("button:not(.stage *)") && sounds.click());
+    for (const type of ["click", "submit", "change"])
+      window.addEventListener(type, () => this.redraw());
+    window.addEventListener(
+      "click",
+      ({ target }) => target.closest("button:not(.stage *)") && sounds.click(),
+    );
   }
 
   send(message) {
@@ -51,7 +55,15 @@ class App {
   /** The bar at the top of every screen but the door. */
   bar(left, ...right) {
     const [icon, label] = speaker.muted ? ["muted", "Turn sound on (F1)"] : ["sound", "Mute (F1)"];
-    return h("header", left, h(".tools", right, iconButton(icon, label, () => speaker.toggle())));
+    return h(
+      "header",
+      left,
+      h(
+        ".tools",
+        right,
+        iconButton(icon, label, () => speaker.toggle()),
+      ),
+    );
   }
 
   #heard(message) {
@@ -84,7 +96,9 @@ class App {
   #page() {
     const { status, welcome, room, trouble } = this.client;
     const place = room ? `${this.client.game(room.game).title} ${room.room}` : welcome?.server;
-    document.title = [this.client.match?.asked && "Your turn", place, "twistedgames"].filter(Boolean).join(" · ");
+    document.title = [this.client.match?.asked && "Your turn", place, "twistedgames"]
+      .filter(Boolean)
+      .join(" · ");
     if (status === "closed" || !welcome) return door(this);
     const notice = `${trouble?.message ?? "The connection was lost."} Reconnecting…`;
     return [this.#screen(), status === "reconnecting" && h(".offline", { role: "alert" }, notice)];

@@ -28,7 +28,11 @@ export const button = (label, onclick, props = {}) =>
   h("button", { type: "button", onclick, ...props }, label);
 
 export const iconButton = (name, label, onclick, props = {}) =>
-  h("button.round", { type: "button", onclick, title: label, "aria-label": label, ...props }, icon(name));
+  h(
+    "button.round",
+    { type: "button", onclick, title: label, "aria-label": label, ...props },
+    icon(name),
+  );
 
 export const panel = (title, ...children) => h("section.panel", h("h2", title), children);
 
@@ -38,11 +42,27 @@ export const named = (name) => h("bdi.name", name);
 export const table = (headings, rows) =>
   h(
     "table",
-    h("thead", h("tr", headings.map((heading) => h("th", heading)))),
-    h("tbody", rows.map(({ cells, you }) => h("tr", { class: you && "you" }, cells.map((cell) => h("td", cell))))),
+    h(
+      "thead",
+      h(
+        "tr",
+        headings.map((heading) => h("th", heading)),
+      ),
+    ),
+    h(
+      "tbody",
+      rows.map(({ cells, you }) =>
+        h(
+          "tr",
+          { class: you && "you" },
+          cells.map((cell) => h("td", cell)),
+        ),
+      ),
+    ),
   );
 
-export const counted = (count, noun, plural = `${noun}s`) => `${count} ${count === 1 ? noun : plural}`;
+export const counted = (count, noun, plural = `${noun}s`) =>
+  `${count} ${count === 1 ? noun : plural}`;
 
 export function duration(seconds) {
   const whole = Math.round(seconds);

@@ -20,7 +20,11 @@ export const speaker = {
 };
 
 /** A note that dies away. With `to`, its pitch slides there; `after` delays it, in milliseconds. */
-export function tone(hertz, milliseconds, { to = hertz, volume = 1, after = 0, wave = "triangle" } = {}) {
+export function tone(
+  hertz,
+  milliseconds,
+  { to = hertz, volume = 1, after = 0, wave = "triangle" } = {},
+) {
   if (speaker.muted || audio?.state !== "running") return;
   const start = audio.currentTime + after / 1000;
   const end = start + milliseconds / 1000;

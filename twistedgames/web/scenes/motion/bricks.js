@@ -14,7 +14,8 @@ export function predict(view, seat, action) {
     for (const [rowGap, row] of overlaps(y, ROWS)) {
       for (const [columnGap, column] of overlaps(x, COLUMNS)) {
         const gap = rowGap + columnGap;
-        if ((bricks[row] >> column) & 1 && gap < (nearest?.gap ?? Infinity)) nearest = { gap, row, column };
+        if ((bricks[row] >> column) & 1 && gap < (nearest?.gap ?? Infinity))
+          nearest = { gap, row, column };
       }
     }
     if (!nearest) return false;
@@ -28,7 +29,11 @@ export function predict(view, seat, action) {
 function* overlaps(at, { first, pitch, size, count }) {
   const ball = at - first;
   const last = Math.min(floorDivide(ball + RADIUS - 1, pitch), count - 1);
-  for (let index = Math.max(floorDivide(ball - RADIUS - size, pitch) + 1, 0); index <= last; index += 1) {
+  for (
+    let index = Math.max(floorDivide(ball - RADIUS - size, pitch) + 1, 0);
+    index <= last;
+    index += 1
+  ) {
     yield [Math.abs(index * pitch + size / 2 - ball), index];
   }
 }

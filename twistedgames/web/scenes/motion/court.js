@@ -12,7 +12,6 @@ export const COUNTER_WRAP = 128;
 
 const PADDLE_SPEED = 8;
 const SPEED_UP = 5;
-const TOP_SPEED = 12000;
 const SUB = 60;
 const EDGE = RADIUS * SUB;
 const RIGHT = WIDTH * SUB - EDGE;
@@ -40,7 +39,8 @@ export function advance(view, player, action, strike = () => false) {
     x += dx;
     y += dy;
 
-    if (x < EDGE || x > RIGHT) [x, vx, walls] = [2 * (x < EDGE ? EDGE : RIGHT) - x, -vx, bump(walls)];
+    if (x < EDGE || x > RIGHT)
+      [x, vx, walls] = [2 * (x < EDGE ? EDGE : RIGHT) - x, -vx, bump(walls)];
     const [seat, depth] = vy > 0 ? [0, y - FACES[0]] : [1, FACES[1] - y];
     if (depth < 0) continue;
     if (seat === paddles.length) {
@@ -56,7 +56,7 @@ export function advance(view, player, action, strike = () => false) {
 
 function rebound(offset, vx, vy) {
   const speed = Math.round(Math.floor(Math.sqrt(vx * vx + vy * vy)) / SPEED_UP) * SPEED_UP;
-  const faster = Math.min(speed + SPEED_UP, TOP_SPEED);
+  const faster = speed + SPEED_UP;
   // In ten-thousandths, every engine's sine agrees with the Python's table.
   const angle = (Math.min(pixel(Math.abs(offset) + SUB / 2), HALF_PADDLE) * 1.2 * Math.PI) / 180;
   const share = (ratio) => floorDivide(faster * Math.round(ratio * UNIT) + UNIT / 2, UNIT);

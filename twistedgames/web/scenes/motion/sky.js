@@ -50,7 +50,9 @@ function fire(slots, x, clock) {
 
 function spendBullet(bullets, x, y) {
   for (const slots of bullets) {
-    const hit = slots.findIndex((at) => at && (at[0] - x) ** 2 + (at[1] - y) ** 2 <= HIT_RADIUS ** 2);
+    const hit = slots.findIndex(
+      (at) => at && (at[0] - x) ** 2 + (at[1] - y) ** 2 <= HIT_RADIUS ** 2,
+    );
     if (hit < 0) continue;
     slots[hit] = null;
     return true;

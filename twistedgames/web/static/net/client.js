@@ -43,7 +43,9 @@ export class Client {
   }
 
   game(name) {
-    return this.welcome.games.find((game) => game.name === name) ?? { name, title: name, options: [] };
+    return (
+      this.welcome.games.find((game) => game.name === name) ?? { name, title: name, options: [] }
+    );
   }
 
   /** Hear of each message, and of each change of status as `{type: "status"}`. */
@@ -131,7 +133,9 @@ export class Client {
   #follow({ url }) {
     if (!url || ++this.#redirects > MAX_REDIRECTS) {
       this.#entering = null;
-      const why = url ? "The servers keep sending you to one another." : "That room's server takes no browsers.";
+      const why = url
+        ? "The servers keep sending you to one another."
+        : "That room's server takes no browsers.";
       return this.stop({ code: "redirect", message: why });
     }
     this.status = "connecting";

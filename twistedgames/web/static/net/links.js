@@ -6,7 +6,12 @@ const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 const NO_SEAT_FREE = ["room_full", "in_match"];
 
 /** The room code in what someone typed or pasted, be it a code or a whole link. */
-export const codeIn = (text) => text.split("#").at(-1).replace(/\s|%20/g, "").toUpperCase();
+export const codeIn = (text) =>
+  text
+    .split("#")
+    .at(-1)
+    .replace(/\s|%20/g, "")
+    .toUpperCase();
 
 const linked = () => codeIn(location.hash);
 
@@ -65,6 +70,7 @@ export class Links {
   #show(code) {
     this.#inRoom = Boolean(code);
     if (!code) tabStore.set("watching", null);
-    if ((code ?? "") !== linked()) history.replaceState(null, "", code ? `#${code}` : location.pathname);
+    if ((code ?? "") !== linked())
+      history.replaceState(null, "", code ? `#${code}` : location.pathname);
   }
 }

@@ -21,7 +21,10 @@ async function load(game) {
   if (!Object.hasOwn(scenes, game)) return plain;
   const { script, style } = scenes[game];
   try {
-    const [module] = await Promise.all([import(new URL(script, location.href)), style && link(style)]);
+    const [module] = await Promise.all([
+      import(new URL(script, location.href)),
+      style && link(style),
+    ]);
     return module;
   } catch (error) {
     reportError(error);

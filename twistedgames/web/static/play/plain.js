@@ -30,7 +30,12 @@ export default function plain(stage) {
   return {
     update(view) {
       const players = stage.names.map((name, seat) =>
-        h("li", { style: { color: stage.colour(seat) }, class: seat === stage.seat && "you" }, `${seat} · `, named(name)),
+        h(
+          "li",
+          { style: { color: stage.colour(seat) }, class: seat === stage.seat && "you" },
+          `${seat} · `,
+          named(name),
+        ),
       );
       const disabled = !stage.asked && !stage.realtime;
       const actions = stage.seat !== null && h("fieldset", { disabled }, shapes.map(offer));
@@ -42,15 +47,30 @@ export default function plain(stage) {
 const simple = (value) => value === null || typeof value !== "object";
 const yesOrNo = (value) => (typeof value === "boolean" ? (value ? "yes" : "no") : value);
 const text = (value) => String(yesOrNo(value) ?? "·");
-const isGrid = (value) => value.length > 0 && value.every((row) => Array.isArray(row) && row.every(simple));
+const isGrid = (value) =>
+  value.length > 0 && value.every((row) => Array.isArray(row) && row.every(simple));
 
 function shown(value) {
   if (simple(value)) return h("span.value", { class: value === null && "dim" }, text(value));
   if (!Array.isArray(value)) {
-    return h("dl", Object.entries(value).map(([key, item]) => [h("dt", label(key)), h("dd", shown(item))]));
+    return h(
+      "dl",
+      Object.entries(value).map(([key, item]) => [h("dt", label(key)), h("dd", shown(item))]),
+    );
   }
   if (isGrid(value)) {
-    return h("table.grid", h("tbody", value.map((row) => h("tr", row.map((cell) => h("td", text(cell)))))));
+    return h(
+      "table.grid",
+      h(
+        "tbody",
+        value.map((row) =>
+          h(
+            "tr",
+            row.map((cell) => h("td", text(cell))),
+          ),
+        ),
+      ),
+    );
   }
   return value.length ? h(".items", value.map(shown)) : h("span.dim", "none");
 }

@@ -5,12 +5,18 @@ import { h } from "../dom.js";
 
 const MAX_LISTED = 12;
 
-export const label = (name) => String(name).replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+export const label = (name) =>
+  String(name)
+    .replaceAll("_", " ")
+    .replace(/^./, (first) => first.toUpperCase());
 
 /** Each shape that an action may take: the values that name it, and the fields to fill in. */
 export function alternatives(root) {
   const resolve = (schema) => {
-    const target = schema.$ref?.split("/").slice(1).reduce((at, key) => at?.[key], root);
+    const target = schema.$ref
+      ?.split("/")
+      .slice(1)
+      .reduce((at, key) => at?.[key], root);
     return { ...target, title: undefined, ...schema };
   };
   const members = (schema) => {
@@ -53,18 +59,39 @@ export function control(field, current, props = {}) {
   const choices = type === "boolean" ? choicesOf(field) : field.choices;
   const common = { name: `field-${name}`, required, ...props };
   if (choices) {
-    const options = choices.map((choice) => h("option", { value: JSON.stringify(choice) }, wording(choice)));
+    const options = choices.map((choice) =>
+      h("option", { value: JSON.stringify(choice) }, wording(choice)),
+    );
     const value = current === null ? "" : JSON.stringify(current ?? choices[0]);
-    return h("select", { ...common, value }, !required && h("option", { value: "" }, "None"), options);
+    return h(
+      "select",
+      { ...common, value },
+      !required && h("option", { value: "" }, "None"),
+      options,
+    );
   }
   const value = current == null ? "" : type === "string" ? current : JSON.stringify(current);
   const placeholder = required ? null : "none";
   if (type === "integer" || type === "number") {
     const step = type === "integer" ? 1 : "any";
-    return h("input", { ...common, type: "number", min: minimum, max: maximum, step, placeholder, value });
+    return h("input", {
+      ...common,
+      type: "number",
+      min: minimum,
+      max: maximum,
+      step,
+      placeholder,
+      value,
+    });
   }
   const hint = type === "string" ? placeholder : "JSON, such as [1, 2]";
-  return h("input", { ...common, required: required && type !== "string", autocomplete: "off", placeholder: hint, value });
+  return h("input", {
+    ...common,
+    required: required && type !== "string",
+    autocomplete: "off",
+    placeholder: hint,
+    value,
+  });
 }
 
 /** The fields' values from a form's text, or null once the first bad one has been pointed out. */

@@ -34,7 +34,9 @@ export class Show {
 
   get #moving() {
     const { status, room } = this.#client;
-    return this.match.realtime && !this.match.over && status === "online" && room?.phase === "playing";
+    return (
+      this.match.realtime && !this.match.over && status === "online" && room?.phase === "playing"
+    );
   }
 
   heard(message) {

@@ -22,10 +22,18 @@ export function makeStage(match, { element, signal, steer, changed }) {
     seat: match.seat,
     names: match.names,
     options: match.options,
-    get asked() { return match.asked; },
-    get waiting() { return match.waiting; },
-    get answer() { return match.answer; },
-    get realtime() { return match.realtime; },
+    get asked() {
+      return match.asked;
+    },
+    get waiting() {
+      return match.waiting;
+    },
+    get answer() {
+      return match.answer;
+    },
+    get realtime() {
+      return match.realtime;
+    },
     render: (...children) => render(element, children),
 
     act(action) {
@@ -75,7 +83,10 @@ export function makeStage(match, { element, signal, steer, changed }) {
       });
       listen(window, "keyup", ({ code }) => hold(held.filter((key) => key !== code)));
       listen(window, "blur", () => hold([]));
-      listen(element, "pointermove", point);
+      // A mouse that overshoots the stage still steers; a finger elsewhere means something else.
+      listen(window, "pointermove", (event) => {
+        if (event.pointerType === "mouse" || element.contains(event.target)) point(event);
+      });
       listen(element, "pointerdown", point);
       element.classList.add("steered");
     },

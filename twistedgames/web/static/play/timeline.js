@@ -84,7 +84,8 @@ export class Timeline {
   /** The gliding fields of `a`, with each number combined with its counterpart in `b`. */
   #glided(a, b, combine, unmatched) {
     const zip = (x, y, limit) => {
-      if (typeof x === "number") return typeof y === "number" ? combine(x, y, limit) : (unmatched ?? x);
+      if (typeof x === "number")
+        return typeof y === "number" ? combine(x, y, limit) : (unmatched ?? x);
       if (Array.isArray(x)) return x.map((item, index) => zip(item, y?.[index], limit));
       if (x === null || typeof x !== "object") return x;
       return Object.fromEntries(Object.keys(x).map((key) => [key, zip(x[key], y?.[key], limit)]));

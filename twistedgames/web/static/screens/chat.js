@@ -14,6 +14,8 @@ export class Chat {
   #room = null;
   #lines = [];
   #count = 0;
+  /** Kept here, because the field is made anew when a match starts or ends. */
+  #draft = "";
   #open = false;
   #unread = false;
 
@@ -48,27 +50,50 @@ export class Chat {
 
   toggle() {
     const flip = () => (this.#open ? (this.#open = false) : this.focus());
-    return iconButton("chat", "Chat (Enter)", flip, { class: ["narrow", this.#unread && "unread"] });
+    return iconButton("chat", "Chat (Enter)", flip, {
+      class: ["narrow", this.#unread && "unread"],
+    });
   }
 
   view() {
-    const onsubmit = submitted(({ text }, form) => {
+    const onsubmit = submitted(({ text }) => {
       const { client } = this.#app;
-      if (!text.trim() || client.send({ type: "chat", text })) form.reset();
+      if (!text.trim() || client.send({ type: "chat", text })) this.#draft = "";
       // The keys belong to the game again.
       if (client.match?.realtime && !client.match.over) input().blur();
     });
     const lines = this.#lines.map(({ key, name, text, seat }) => {
       const style = seat < 0 ? {} : { color: seatColour(seat) };
-      return h("li", { key, class: !name && "dim" }, name && h("b", { style }, named(name)), " ", h("bdi", text));
+      return h(
+        "li",
+        { key, class: !name && "dim" },
+        name && h("b", { style }, named(name)),
+        " ",
+        h("bdi", text),
+      );
     });
-    const props = { name: "text", placeholder: "Say something", "aria-label": "Chat message" };
+    const oninput = ({ target }) => {
+      this.#draft = target.value;
+      this.#app.redraw();
+    };
+    const props = {
+      name: "text",
+      value: this.#draft,
+      oninput,
+      placeholder: "Say something",
+      "aria-label": "Chat message",
+    };
     return h(
       "aside.chat",
       { class: this.#open && "open" },
       h("h2", "Chat"),
       h(".log", h("ul", { role: "log" }, lines)),
-      h("form.inline", { onsubmit }, h("input", { ...props, maxlength: MAX_CHAT, autocomplete: "off", dir: "auto" }), h("button", "Send")),
+      h(
+        "form.inline",
+        { onsubmit },
+        h("input", { ...props, maxlength: MAX_CHAT, autocomplete: "off", dir: "auto" }),
+        h("button", "Send"),
+      ),
     );
   }
 }

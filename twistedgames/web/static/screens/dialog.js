@@ -4,5 +4,9 @@ import { h } from "../dom.js";
 export function dialog(title, onclose, ...children) {
   queueMicrotask(() => document.querySelector("dialog:not([open])")?.showModal());
   const onclick = ({ target }) => target.tagName === "DIALOG" && onclose();
-  return h("dialog", { onclose, onclick, "aria-label": title }, h(".sheet", h("h2", title), children));
+  return h(
+    "dialog",
+    { onclose, onclick, "aria-label": title },
+    h(".sheet", h("h2", title), children),
+  );
 }

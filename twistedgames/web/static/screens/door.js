@@ -32,7 +32,11 @@ function askName(client) {
   return h(
     "form.name",
     { onsubmit },
-    h("label", "What shall we call you?", h("input", { ...props, required: true, autofocus: true })),
+    h(
+      "label",
+      "What shall we call you?",
+      h("input", { ...props, required: true, autofocus: true }),
+    ),
     client.trouble && h("p.trouble", { role: "alert" }, client.trouble.message),
     h("button.primary", code ? `Join room ${code}` : "Let’s play"),
   );
@@ -47,7 +51,11 @@ function askPassword(client) {
   return h(
     "form.password",
     { onsubmit },
-    h("label", "This server has a password", h("input", { ...props, required: true, autofocus: true })),
+    h(
+      "label",
+      "This server has a password",
+      h("input", { ...props, required: true, autofocus: true }),
+    ),
     tabStore.get("password") !== null && h("p.trouble", { role: "alert" }, client.trouble.message),
     h("button.primary", "Enter"),
   );

@@ -7,7 +7,12 @@ import { loadScene, pictureOf } from "../play/catalog.js";
 import { dialog } from "./dialog.js";
 import { optionInputs, readOptions } from "./options.js";
 
-const PHASES = { waiting: "Waiting", playing: "Playing", paused: "Paused", over: "Between matches" };
+const PHASES = {
+  waiting: "Waiting",
+  playing: "Playing",
+  paused: "Paused",
+  over: "Between matches",
+};
 
 export class Lobby {
   #app;
@@ -28,7 +33,8 @@ export class Lobby {
     }
     if (message.type === "error") this.#next = [];
     if (message.type === "rooms") this.#listed = true;
-    else if (message.type === "welcome" || client.room) this.#listed = false;
+    else if (message.type === "welcome") this.#listed = Boolean(message.room);
+    else if (client.room) this.#listed = false;
     if (!this.#listed && !client.room) this.#listed = client.send({ type: "list" });
   }
 
@@ -40,13 +46,21 @@ export class Lobby {
       ".screen.lobby",
       this.#app.bar(
         title,
-        button([icon("trophy"), h("span.wide", "Records")], () => records.open(), { "aria-label": "Records" }),
-        button([icon("person"), named(name)], () => client.stop(), { title: "Change your name", class: "me" }),
+        button([icon("trophy"), h("span.wide", "Records")], () => records.open(), {
+          "aria-label": "Records",
+        }),
+        button([icon("person"), named(name)], () => client.stop(), {
+          title: "Change your name",
+          class: "me",
+        }),
       ),
       h(
         "main",
         motd && h("p.motd", motd),
-        h("ul.games", games.map((game) => this.#card(game))),
+        h(
+          "ul.games",
+          games.map((game) => this.#card(game)),
+        ),
         panel("Rooms", this.#codeForm(), this.#rooms()),
       ),
       this.#creating && this.#createDialog(this.#creating),
@@ -56,7 +70,9 @@ export class Lobby {
   #card(game) {
     const { name, min_seats: least, max_seats: most } = game;
     const againstBots = () => {
-      const bots = Array(Math.max(least, Math.min(most, most > 4 ? 4 : 2)) - 1).fill({ type: "add_bot" });
+      const bots = Array(Math.max(least, Math.min(most, most > 4 ? 4 : 2)) - 1).fill({
+        type: "add_bot",
+      });
       this.#next = [...bots, { type: "ready" }];
       this.#app.send({ type: "create", game: name, private: true });
     };
@@ -93,7 +109,11 @@ export class Lobby {
         "form",
         { onsubmit },
         optionInputs(game),
-        h("label.option", "Private: only by its code or link", h("input", { type: "checkbox", name: "private" })),
+        h(
+          "label.option",
+          "Private: only by its code or link",
+          h("input", { type: "checkbox", name: "private" }),
+        ),
         h(".buttons", button("Cancel", close), h("button.primary", { autofocus: true }, "Create")),
       ),
     );
@@ -101,8 +121,18 @@ export class Lobby {
 
   #codeForm() {
     const onsubmit = submitted(({ code }) => this.#app.links.join(codeIn(code)));
-    const props = { name: "code", placeholder: "Room code", "aria-label": "Room code", required: true };
-    const input = h("input", { ...props, autocomplete: "off", autocapitalize: "characters", spellcheck: "false" });
+    const props = {
+      name: "code",
+      placeholder: "Room code",
+      "aria-label": "Room code",
+      required: true,
+    };
+    const input = h("input", {
+      ...props,
+      autocomplete: "off",
+      autocapitalize: "characters",
+      spellcheck: "false",
+    });
     return h("form.inline", { onsubmit }, input, h("button", "Go"));
   }
 
@@ -110,7 +140,13 @@ export class Lobby {
     const { rooms = [], total = 0 } = this.#app.client.rooms ?? {};
     if (!rooms.length) return h("p.empty", "No rooms yet. Pick a game to open the first.");
     const more = total > rooms.length && h("p.dim", `and ${total - rooms.length} more`);
-    return [h("ul.rooms", rooms.map((room) => this.#row(room))), more];
+    return [
+      h(
+        "ul.rooms",
+        rooms.map((room) => this.#row(room)),
+      ),
+      more,
+    ];
   }
 
   #row({ room, game, phase, host, players, max_seats: most, spectators }) {

@@ -55,14 +55,14 @@ export class MatchScreen {
     this.#wasAsked = asked;
     return h(
       ".screen.match",
-      roomBar(this.#app, h("p.status", { class: asked && "asked" }, this.#status(match))),
+      roomBar(this.#app, h("p.status", { class: asked && "asked" }, this.#status(match, busy))),
       h("main", element, match.over ? this.#results(match) : this.#paused()),
       this.#app.chat.view(),
       this.#confirming && !match.over && this.#confirmation(),
     );
   }
 
-  #status({ seat, names, asked, waiting, secondsLeft, over }) {
+  #status({ seat, names, asked, waiting, secondsLeft, over }, busy) {
     if (over) return null;
     const standIns = this.#app.client.room.seats.filter((info) => info.stand_in);
     const others = waiting.filter((other) => other !== seat);
@@ -71,7 +71,10 @@ export class MatchScreen {
     if (others.length) words = ["Waiting for ", some(others.map((other) => names[other]))];
     if (asked) words = "Your turn";
     const hurry = secondsLeft <= HURRY_SECONDS && "hurry";
-    return [h("span", words), secondsLeft !== null && h("time", { class: hurry }, `${Math.ceil(secondsLeft)} s`)];
+    return [
+      h("span", !busy && words),
+      secondsLeft !== null && h("time", { class: hurry }, `${Math.ceil(secondsLeft)} s`),
+    ];
   }
 
   #paused() {
@@ -81,7 +84,11 @@ export class MatchScreen {
     const content =
       startsIn !== null
         ? [h("strong.count", Math.max(1, Math.ceil(startsIn))), h("p.dim", "Get ready")]
-        : [h("h2", "Paused"), away.length > 0 && h("p.dim", "Waiting for ", some(away.map(({ name }) => name)), " to come back")];
+        : [
+            h("h2", "Paused"),
+            away.length > 0 &&
+              h("p.dim", "Waiting for ", some(away.map(({ name }) => name)), " to come back"),
+          ];
     return h(".cover.paused", h(".sheet", content));
   }
 
@@ -98,7 +105,11 @@ export class MatchScreen {
         h("h2", { class: mood }, headline),
         resultsTable(match.over),
         controls(this.#app, match.game, true),
-        h(".buttons", button("Back to the room", () => (this.#dismissed = true)), button("Leave", () => this.leave())),
+        h(
+          ".buttons",
+          button("Back to the room", () => (this.#dismissed = true)),
+          button("Leave", () => this.leave()),
+        ),
       ),
     );
   }
@@ -112,7 +123,11 @@ export class MatchScreen {
       "Leave this match?",
       stay,
       h("p.dim", "It counts as a loss."),
-      h(".buttons", button("Keep playing", stay), button("Leave", () => this.#app.send({ type: "leave" }), { class: "danger" })),
+      h(
+        ".buttons",
+        button("Keep playing", stay),
+        button("Leave", () => this.#app.send({ type: "leave" }), { class: "danger" }),
+      ),
     );
   }
 }

@@ -5,7 +5,11 @@ import { button, duration, iconButton, named, panel, table } from "../parts.js";
 import { pictureOf } from "../play/catalog.js";
 import { outcome, resultsTable } from "./results.js";
 
-const when = (seconds) => new Date(seconds * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+const when = (seconds) =>
+  new Date(seconds * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+const clock = (seconds = 0) =>
+  `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
 export class Records {
   showing = false;
@@ -38,16 +42,26 @@ export class Records {
     if (message.type === "story") this.#story = message;
     if (message.type === "history") {
       const known = this.#history?.matches ?? [];
-      const older = message.matches.filter(({ match }) => !known.some((seen) => seen.match === match));
+      const older = message.matches.filter(
+        ({ match }) => !known.some((seen) => seen.match === match),
+      );
       this.#history = { ...message, matches: [...known, ...older] };
     }
   }
 
   view() {
-    const title = h(".title", iconButton("back", "Back (Esc)", () => this.back()), h("h1", "Records"));
+    const title = h(
+      ".title",
+      iconButton("back", "Back (Esc)", () => this.back()),
+      h("h1", "Records"),
+    );
     const content = this.#story
       ? h("main.story", this.#told(this.#story))
-      : h("main", panel("Leaderboard", this.#tabs(), this.#standings()), panel("Your matches", this.#matches()));
+      : h(
+          "main",
+          panel("Leaderboard", this.#tabs(), this.#standings()),
+          panel("Your matches", this.#matches()),
+        );
     return h(".screen.records", this.#app.bar(title), content);
   }
 
@@ -58,7 +72,8 @@ export class Records {
   }
 
   #tabs() {
-    const tab = ({ name, title }) => button(title, () => this.#choose(name), { "aria-pressed": name === this.#game });
+    const tab = ({ name, title }) =>
+      button(title, () => this.#choose(name), { "aria-pressed": name === this.#game });
     return h(".tabs", this.#app.client.welcome.games.map(tab));
   }
 
@@ -66,17 +81,34 @@ export class Records {
     if (!this.#board) return h("p.empty", "Loading…");
     const { by, standings } = this.#board;
     const rated = by === "rating";
-    if (!standings.length) return h("p.empty", rated ? "No ratings yet. Play another person to get one." : "No scores yet.");
-    const rows = standings.map(({ rank, name, value, matches, you }) => ({ you, cells: [rank, named(name), matches, value] }));
-    return h(".ranked", table(["Rank", "Player", "Matches", rated ? "Rating" : "Best score"], rows));
+    if (!standings.length)
+      return h(
+        "p.empty",
+        rated ? "No ratings yet. Play another person to get one." : "No scores yet.",
+      );
+    const rows = standings.map(({ rank, name, value, matches, you }) => ({
+      you,
+      cells: [rank, named(name), matches, value],
+    }));
+    return h(
+      ".ranked",
+      table(["Rank", "Player", "Matches", rated ? "Rating" : "Best score"], rows),
+    );
   }
 
   #matches() {
     if (!this.#history) return h("p.empty", "Loading…");
     const { matches, more } = this.#history;
     if (!matches.length) return h("p.empty", "The matches that you finish will be here.");
-    const older = () => this.#app.send({ type: "history", mine: true, before: matches.at(-1).match });
-    return [h("ul.rooms", matches.map((record) => this.#row(record))), more && button("Older matches", older)];
+    const older = () =>
+      this.#app.send({ type: "history", mine: true, before: matches.at(-1).match });
+    return [
+      h(
+        "ul.rooms",
+        matches.map((record) => this.#row(record)),
+      ),
+      more && button("Older matches", older),
+    ];
   }
 
   #row(record) {
@@ -86,7 +118,11 @@ export class Records {
       "li",
       { key: record.match },
       h("img", { src: pictureOf(game.name), alt: "" }),
-      h(".about", h("b", `${game.title} · `, h("span", { class: mood }, headline)), h("small", `${when(record.started)} · ${duration(record.seconds)}`)),
+      h(
+        ".about",
+        h("b", `${game.title} · `, h("span", { class: mood }, headline)),
+        h("small", `${when(record.started)} · ${duration(record.seconds)}`),
+      ),
       button("Story", () => this.#app.send({ type: "story", match: record.match })),
     );
   }
@@ -96,7 +132,18 @@ export class Records {
       `${this.#app.client.game(record.game).title}, match ${record.match}`,
       h("p.dim", `${when(record.started)} · ${duration(record.seconds)}`),
       resultsTable(record),
-      h("ol", lines.map(({ step, text }, index) => h("li", { class: step !== lines[index - 1]?.step && "step" }, text))),
+      h(
+        "ol",
+        lines.map(({ step, text, seconds }, index) => {
+          const first = step !== lines[index - 1]?.step;
+          return h(
+            "li",
+            { class: first && "step" },
+            h("time.dim", first && clock(seconds)),
+            h("span", text),
+          );
+        }),
+      ),
     );
   }
 }

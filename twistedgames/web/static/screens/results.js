@@ -4,7 +4,10 @@ import { h } from "../dom.js";
 import { named, table } from "../parts.js";
 
 const ordinal = (rank) =>
-  rank + ({ one: "st", two: "nd", few: "rd" }[new Intl.PluralRules("en", { type: "ordinal" }).select(rank)] ?? "th");
+  rank +
+  ({ one: "st", two: "nd", few: "rd" }[
+    new Intl.PluralRules("en", { type: "ordinal" }).select(rank)
+  ] ?? "th");
 
 /** What the results mean to the reader: a headline, and "won", "lost" or "even". */
 export function outcome({ results, seat }, game) {
@@ -13,10 +16,15 @@ export function outcome({ results, seat }, game) {
   if (mine?.forfeit) return { headline: "You left", mood: "lost" };
   // A game that one can play alone has a score to beat, and no winner while all share it.
   if (winners.length === results.length) {
-    return { headline: game.min_seats === 1 ? `${results[0].score} points` : "A draw", mood: "even" };
+    return {
+      headline: game.min_seats === 1 ? `${results[0].score} points` : "A draw",
+      mood: "even",
+    };
   }
-  if (mine?.rank === 1) return { headline: winners.length > 1 ? "You share the win!" : "You win!", mood: "won" };
-  if (mine && results.length > 2) return { headline: `You came ${ordinal(mine.rank)}`, mood: "lost" };
+  if (mine?.rank === 1)
+    return { headline: winners.length > 1 ? "You share the win!" : "You win!", mood: "won" };
+  if (mine && results.length > 2)
+    return { headline: `You came ${ordinal(mine.rank)}`, mood: "lost" };
   const names = winners.map(({ name }, index) => [index > 0 && " and ", named(name)]);
   return { headline: [names, winners.length > 1 ? " win" : " wins"], mood: mine ? "lost" : "even" };
 }
@@ -26,7 +34,11 @@ export function resultsTable({ results, seat }) {
     .sort((a, b) => a.rank - b.rank)
     .map((result) => ({
       you: result.seat === seat,
-      cells: [ordinal(result.rank), [named(result.name), result.forfeit && h("small", " left")], result.score],
+      cells: [
+        ordinal(result.rank),
+        [named(result.name), result.forfeit && h("small", " left")],
+        result.score,
+      ],
     }));
   return h(".ranked", table(["Place", "Player", "Score"], rows));
 }

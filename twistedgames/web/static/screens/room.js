@@ -1,7 +1,17 @@
 // A room between matches: its seats, options, link and record.
 
 import { h } from "../dom.js";
-import { button, counted, duration, icon, iconButton, named, panel, seatColour, table } from "../parts.js";
+import {
+  button,
+  counted,
+  duration,
+  icon,
+  iconButton,
+  named,
+  panel,
+  seatColour,
+  table,
+} from "../parts.js";
 import { label } from "../play/schema.js";
 import { optionInputs, optionList, readOptions } from "./options.js";
 import { share } from "./share.js";
@@ -26,8 +36,16 @@ export function roomScreen(app) {
     roomBar(app),
     h(
       "main",
-      h(".column", panel("Players", seats(app, game), controls(app, game)), room.stats && statistics(room.stats)),
-      h(".column", share(room, welcome), game.options.length > 0 && panel("Options", options(app, game))),
+      h(
+        ".column",
+        panel("Players", seats(app, game), controls(app, game)),
+        room.stats && statistics(room.stats),
+      ),
+      h(
+        ".column",
+        share(room, welcome),
+        game.options.length > 0 && panel("Options", options(app, game)),
+      ),
     ),
     app.chat.view(),
   );
@@ -41,7 +59,7 @@ function seats(app, game) {
     const notes = [
       seat === room.seat && "you",
       seat === room.host && "host",
-      info.bot && [info.level, "bot"].filter(Boolean).join(" "),
+      info.bot && "bot",
       !info.connected && !info.bot && "away",
     ];
     const remove = () => app.send({ type: "remove_bot", seat });
@@ -55,8 +73,15 @@ function seats(app, game) {
     );
   });
   const free = game.max_seats - taken.length;
-  const add = (level) => button(`+ ${label(level)} bot`, () => app.send({ type: "add_bot", level }));
-  const vacancy = free > 0 && h("li.free", h(".about.dim", counted(free, "free seat")), room.seat !== null && game.levels.map(add));
+  const add = (level) =>
+    button(`+ ${label(level)} bot`, () => app.send({ type: "add_bot", level }));
+  const vacancy =
+    free > 0 &&
+    h(
+      "li.free",
+      h(".about.dim", counted(free, "free seat")),
+      room.seat !== null && game.levels.map(add),
+    );
   return h("ul.seats", taken, vacancy);
 }
 
@@ -73,10 +98,16 @@ export function controls(app, game, again = false) {
   if (startsIn !== null) news = `Starting in ${Math.ceil(startsIn)}…`;
 
   const toggle = () => app.send({ type: "ready", ready: !ready });
-  const start = isHost(room) && ready && missing <= 0 && button("Start now", () => app.send({ type: "start" }));
-  const sit = room.seats.length < game.max_seats && button("Take a seat", () => app.links.join(room.room), { class: "primary" });
+  const start =
+    isHost(room) && ready && missing <= 0 && button("Start now", () => app.send({ type: "start" }));
+  const sit =
+    room.seats.length < game.max_seats &&
+    button("Take a seat", () => app.links.join(room.room), { class: "primary" });
   const word = ready ? "Not ready" : again || room.stats ? "Rematch" : "Ready";
-  const buttons = room.seat === null ? sit : [button(word, toggle, { class: !ready && "primary", autofocus: again }), start];
+  const buttons =
+    room.seat === null
+      ? sit
+      : [button(word, toggle, { class: !ready && "primary", autofocus: again }), start];
   return h(".controls", h("p.dim", news), h(".buttons", buttons));
 }
 
@@ -87,7 +118,11 @@ function options(app, game) {
     const changed = form.reportValidity() && readOptions(game, form);
     if (changed) app.send({ type: "configure", options: changed });
   };
-  return h("form", { onchange, onsubmit: (event) => event.preventDefault() }, optionInputs(game, room.options));
+  return h(
+    "form",
+    { onchange, onsubmit: (event) => event.preventDefault() },
+    optionInputs(game, room.options),
+  );
 }
 
 function statistics(stats) {
@@ -105,6 +140,9 @@ function statistics(stats) {
   return panel(
     `After ${counted(stats.matches, "match", "matches")}`,
     table(["Player", "Wins", "Defeats", "Last", "Total"], rows),
-    h("dl.facts", facts.filter(Boolean).map(([name, value]) => h("div", h("dt", name), h("dd", value)))),
+    h(
+      "dl.facts",
+      facts.filter(Boolean).map(([name, value]) => h("div", h("dt", name), h("dd", value))),
+    ),
   );
 }

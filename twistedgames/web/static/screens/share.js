@@ -14,7 +14,13 @@ export function share(room, welcome) {
     : h("p.dim", "This server listens on this computer only, so the link works only here.");
   return panel(
     room.private ? "Invite to this private room" : "Invite",
-    h(".share", h("strong.code", room.room), picture, h("a.link", { href: link, target: "_blank" }, link), button("Copy link", copy)),
+    h(
+      ".share",
+      h("strong.code", room.room),
+      picture,
+      h("a.link", { href: link, target: "_blank" }, link),
+      button("Copy link", copy),
+    ),
   );
 }
 
@@ -22,7 +28,10 @@ export function share(room, welcome) {
 function retry({ target }) {
   target.dataset.tries = Number(target.dataset.tries ?? 0) + 1;
   if (target.dataset.tries > RETRIES) return;
-  setTimeout(() => target.setAttribute("src", target.getAttribute("src")), 200 + Math.random() * 1000);
+  setTimeout(
+    () => target.setAttribute("src", target.getAttribute("src")),
+    200 + Math.random() * 1000,
+  );
 }
 
 // navigator.clipboard needs https.
