@@ -1,0 +1,68 @@
+"""Any view, made readable: a table of its fields, with a board drawn as a board."""
+
+from typing import Any
+
+from twistedgames_clients.plain.actions import word
+from twistedgames_clients.ui import theme
+from twistedgames_clients.ui.box import Box
+from twistedgames_clients.ui.canvas import Canvas
+
+MAX_ITEMS = 120
+MAX_BOARD_SIDE = 40
+_MAX_DEPTH = 4
+
+
+def split(view: Any) -> tuple[list[list[Any]] | None, dict[str, Any]]:
+    """The view's board, if one of its fields looks like that, and its other fields."""
+    named = view if isinstance(view, dict) else {"view": view}
+    boards = [name for name, value in named.items() if _is_board(value)]
+    board = max(boards, key=lambda name: len(named[name]) * len(named[name][0]), default=None)
+    rest = {str(name): value for name, value in list(named.items())[:MAX_ITEMS] if name != board}
+    return None if board is None else named[board], rest
+
+
+def in_words(value: Any, depth: int = 0) -> str:
+    if not isinstance(value, dict | list | tuple):
+        return word(value)
+    if depth > _MAX_DEPTH:
+        return "…"
+    if isinstance(value, dict):
+        parts = [f"{key}: {in_words(value[key], depth + 1)}" for key in list(value)[:MAX_ITEMS]]
+    else:
+        parts = [in_words(item, depth + 1) for item in value[:MAX_ITEMS]]
+    joined = ", ".join(parts + ["…"] * (len(value) > MAX_ITEMS))
+    return f"({joined})" if depth else joined or "–"
+
+
+def draw_board(canvas: Canvas, box: Box, board: list[list[Any]], seats: int) -> None:
+    """If its cells hold only seat numbers, they are drawn as the players' pieces."""
+    rows, columns = len(board), len(board[0])
+    pitch = min(90, (box.w - 20) / columns, (box.h - 20) / rows)
+    left, top, *_ = Box.around((box.cx + 10, box.cy + 10), pitch * columns, pitch * rows)
+    cells = [cell for row in board for cell in row]
+    pieces = all(cell is None or (type(cell) is int and 0 <= cell < seats) for cell in cells)
+    for column in range(columns if pitch > 18 else 0):
+        canvas.text(
+            str(column), (left + pitch * (column + 0.5), top - 10), 12, theme.DIM, align="centre"
+        )
+    for row, line in enumerate(board):
+        if pitch > 18:
+            canvas.text(
+                str(row), (left - 6, top + pitch * (row + 0.5)), 12, theme.DIM, align="right"
+            )
+        for column, cell in enumerate(line):
+            square = Box(left + pitch * column, top + pitch * row, pitch, pitch).inset(pitch / 20)
+            canvas.rect(square, theme.RAISED, pitch / 8)
+            if pieces and cell is not None:
+                canvas.circle(square.centre, pitch * 0.33, theme.seat_colour(cell))
+            elif cell is not None:
+                canvas.text(word(cell), square.centre, pitch * 0.38, align="centre", width=square.w)
+
+
+def _is_board(value: Any) -> bool:
+    if not isinstance(value, list | tuple) or not 3 <= len(value) <= MAX_BOARD_SIDE:
+        return False
+    if not all(isinstance(row, list | tuple) and len(row) == len(value[0]) for row in value):
+        return False
+    flat = not any(isinstance(cell, dict | list | tuple) for row in value for cell in row)
+    return flat and 3 <= len(value[0]) <= MAX_BOARD_SIDE

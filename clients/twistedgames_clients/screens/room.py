@@ -1,0 +1,138 @@
+"""A room between matches."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from twistedgames.wire.replies import GameInfo, RoomInfo, SeatInfo
+from twistedgames.wire.requests import AddBot, Configure, Join, Leave, Ready, RemoveBot, Start
+from twistedgames_clients.screens.base import SIDEBAR, VisitScreen, counted, header
+from twistedgames_clients.screens.chat import draw_chat
+from twistedgames_clients.screens.invitation import draw_invitation
+from twistedgames_clients.screens.options import ROW, OptionsPanel
+from twistedgames_clients.screens.statistics import draw_statistics
+from twistedgames_clients.ui import theme
+from twistedgames_clients.ui.box import Box
+from twistedgames_clients.ui.controls import Scroll
+from twistedgames_clients.ui.widgets import Ui
+
+if TYPE_CHECKING:
+    from twistedgames_clients.app import App
+
+
+class RoomScreen(VisitScreen):
+    focus = "ready"
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        assert self.client.room is not None
+        self._game = self.client.games[self.client.room.game]
+        self._options = OptionsPanel(app, self._game)
+        self._seats, self._statistics = Scroll(), Scroll()
+
+    def draw(self, ui: Ui) -> None:
+        room, game, welcome = self.client.room, self._game, self.client.welcome
+        assert room is not None and welcome is not None
+        header(ui, game.title, game.summary, 1100)
+        self._draw_seats(ui, Box(24, 88, 456, 540), room)
+        self._draw_buttons(ui, Box(24, 644, 456, 52), room)
+        box = Box(496, 88, 432, 204)
+        addresses = self.app.host.addresses if self.visit.own else []
+        draw_invitation(ui, box, room, welcome.web, (*addresses, str(self.visit.address))[0])
+        if game.options:
+            box = box._replace(y=box.bottom + 16, h=56 + ROW * min(3, len(game.options)))
+            inside = ui.panel(box, "Options" if _hosting(room) else "The host's options")
+            change = self._configure if _hosting(room) else None
+            self._options.draw(
+                ui, inside._replace(y=inside.y - 2, h=inside.h + 12), room.options, change
+            )
+        rest = box._replace(y=box.bottom + 16, h=SIDEBAR.bottom - box.bottom - 16)
+        draw_statistics(ui, rest, room.stats, self._statistics)
+        draw_chat(ui, SIDEBAR, self.visit)
+
+    def escape(self) -> None:
+        self.client.send(Leave())
+
+    def _configure(self, name: str, value: Any) -> None:
+        self.client.send(Configure({name: value}))
+
+    def _draw_seats(self, ui: Ui, box: Box, room: RoomInfo) -> None:
+        inside, game = ui.panel(box, "Players"), self._game
+        watching = f", {room.spectators} watching" if room.spectators else ""
+        count = f"{len(room.seats)} of {game.max_seats}{watching}"
+        ui.canvas.text(count, (inside.right, box.y + 28), 13, theme.DIM, align="right")
+        free = len(room.seats) < game.max_seats
+        places = range(max(game.min_seats, len(room.seats) + free))
+        height = 56 if len(places) <= 6 else 34
+        for row, index in ui.rows(inside._replace(h=inside.h - 74), self._seats, places, height):
+            if index < len(room.seats):
+                self._draw_seat(ui, row, room, index)
+            else:
+                ui.canvas.rect(row, theme.RAISED, 10, line=1.5)
+                ui.canvas.text(
+                    "Free seat", (row.x + 18, row.cy), 16, theme.mix(theme.PANEL, theme.DIM, 0.6)
+                )
+        if free and room.seat is not None:
+            levels = game.levels[:4]
+            buttons = Box(inside.x, inside.bottom - 72, inside.w, 38).columns(len(levels), 8)
+            for button, level in zip(buttons, levels, strict=True):
+                ui.button(button, f"Add {level} bot", self.visit.sender(AddBot(level)))
+        status = _status(room, game, self.visit.starts_in)
+        colour = theme.DIM if room.starts_in is None else theme.GOLD
+        ui.canvas.text(
+            status, (inside.cx, inside.bottom - 8), 16, colour, align="centre", width=inside.w
+        )
+
+    def _draw_seat(self, ui: Ui, row: Box, room: RoomInfo, index: int) -> None:
+        seat, right = room.seats[index], row.right - 12
+        ui.canvas.rect(row, theme.RAISED if index == room.seat else theme.COURT, 10)
+        ui.avatar(seat.name, (row.x + 28, row.cy), self.visit.colour(index), row.h * 0.32)
+        if seat.level and room.seat is not None:
+            button = Box.around((right - 38, row.cy), 80, 26)
+            remove = self.visit.sender(RemoveBot(index))
+            ui.button(button, "Remove", remove, "quiet", name=f"Remove {index}")
+        else:
+            label, colour = _readiness(seat)
+            ui.pill(label, (right, row.cy), colour, "right")
+        tags = ("you", index == room.seat), ("host", index == room.host), ("bot", seat.bot)
+        x = row.x + 56
+        x += ui.canvas.text(seat.name, (x, row.cy), 17, bold=True, width=row.w - 236) + 10
+        ui.canvas.text(
+            ", ".join(tag for tag, shown in tags if shown), (x, row.cy + 1), 13, theme.DIM
+        )
+
+    def _draw_buttons(self, ui: Ui, box: Box, room: RoomInfo) -> None:
+        leave, *start, main = box.columns(3 if _hosting(room) else 2, 10)
+        ui.button(leave, "Leave", self.escape)
+        if start:
+            ready = sum(seat.ready or n == room.seat for n, seat in enumerate(room.seats))
+            enough = self.visit.sender(Start()) if ready >= self._game.min_seats else None
+            ui.button(start[0], "Start now", enough)
+        if room.seat is None:
+            free = len(room.seats) < self._game.max_seats
+            sit = self.visit.sender(Join(room.room)) if free else None
+            ui.button(main, "Take a seat", sit, "primary", name="ready")
+        elif room.seats[room.seat].ready:
+            ui.button(main, "Not ready", self.visit.sender(Ready(False)), name="ready")
+        else:
+            ui.button(main, "Ready", self.visit.sender(Ready()), "primary", name="ready")
+
+
+def _hosting(room: RoomInfo) -> bool:
+    return room.seat is not None and room.seat == room.host
+
+
+def _readiness(seat: SeatInfo) -> tuple[str, theme.Colour]:
+    if not seat.connected:
+        return "Away", theme.GOLD
+    return ("Ready", theme.GREEN) if seat.ready else ("Not ready", theme.DIM)
+
+
+def _status(room: RoomInfo, game: GameInfo, starts_in: float | None) -> str:
+    if starts_in is not None:
+        return f"Starting in {math.ceil(starts_in)}"
+    if (missing := game.min_seats - len(room.seats)) > 0:
+        return f"Waiting for {counted(missing, 'more player')}"
+    late = [seat.name for seat in room.seats if not (seat.ready and seat.connected)]
+    if room.seat is not None and not room.seats[room.seat].ready:
+        return "The match starts when everyone is ready"
+    return f"Waiting for {', '.join(late)}" if late else "Starting"

@@ -1,0 +1,51 @@
+"""Short messages that come and go by themselves."""
+
+from typing import NamedTuple
+
+from twisted.internet.interfaces import IReactorTime
+
+from twistedgames_clients.ui import theme
+from twistedgames_clients.ui.box import Box
+from twistedgames_clients.ui.canvas import LINE_HEIGHT
+from twistedgames_clients.ui.theme import Colour
+from twistedgames_clients.ui.widgets import Ui
+from twistedgames_clients.window import PAGE
+
+MAX_TOASTS = 3
+_SIZE, _WIDTH, _LINES = 16, 640, 4
+
+
+class Toast(NamedTuple):
+    text: str
+    colour: Colour
+    start: float
+    end: float
+
+
+class Toasts:
+    def __init__(self, clock: IReactorTime) -> None:
+        self._clock = clock
+        self._shown: dict[str, Toast] = {}
+
+    def add(self, text: str, colour: Colour, *, topic: str = "") -> None:
+        """A toast replaces an earlier one with the same topic or text."""
+        now, reading = self._clock.seconds(), min(12, 1.5 + len(text) / 14)
+        self._shown.pop(topic or text, None)
+        self._shown[topic or text] = Toast(text, colour, now, now + reading)
+        self._shown = dict(list(self._shown.items())[-MAX_TOASTS:])
+
+    def draw(self, ui: Ui) -> None:
+        y = 18.0
+        for text, colour, start, end in self._shown.values():
+            if ui.now >= end:
+                continue
+            shown = theme.ease(min(ui.now - start, end - ui.now) / 0.25)
+            canvas, lines = ui.canvas.faded(shown), ui.canvas.wrap(text, _WIDTH, _SIZE)[:_LINES]
+            width = max((canvas.measure(line, _SIZE) for line in lines), default=0) + 60
+            height = len(lines) * _SIZE * LINE_HEIGHT + 24
+            box = Box(PAGE.cx - width / 2, y - 20 * (1 - shown), width, height)
+            canvas.rect(box, theme.mix(theme.PANEL, colour, 0.16), 12)
+            canvas.rect(box, theme.mix(theme.PANEL, colour, 0.6), 12, line=1)
+            canvas.circle((box.x + 22, box.y + 23), 5, colour)
+            canvas.paragraph(text, Box(box.x + 38, box.y + 12, _WIDTH, height - 20), _SIZE)
+            y += (height + 8) * shown

@@ -1,0 +1,148 @@
+"""Finds a game's scene and runs it, so that no fault of the scene's is the client's."""
+
+from collections.abc import Callable, Iterable, Sequence
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, TypeAlias, TypeVar
+
+import pygame
+from twisted.logger import Logger
+
+from twistedgames.wire.replies import GameInfo
+from twistedgames_clients.plain.scene import PlainScene
+from twistedgames_clients.scene import STAGE, Scene, Table
+from twistedgames_clients.sound import Tone
+from twistedgames_clients.ui import theme
+from twistedgames_clients.ui.box import Box
+from twistedgames_clients.ui.canvas import Canvas
+from twistedgames_clients.ui.controls import ARROWS
+from twistedgames_clients.ui.theme import Colour
+from twistedgames_clients.ui.widgets import Ui
+
+T = TypeVar("T")
+SceneType: TypeAlias = type[Scene[Any]]
+
+ENTRY_POINT_GROUP = "twistedgames.scenes"
+POSTER = Box(0, 0, 200, 120)
+
+_log = Logger()
+
+
+class Scenes:
+    """The installed scenes, by game."""
+
+    def __init__(self, points: Iterable[EntryPoint] | None = None) -> None:
+        self._types: dict[str, SceneType] = {}
+        self._bad_posters: set[str] = set()
+        for point in entry_points(group=ENTRY_POINT_GROUP) if points is None else points:
+            with _log.failuresHandled("Cannot load the scene for {game}", game=point.name):
+                if not issubclass(loaded := point.load(), Scene):
+                    raise TypeError(f"{point.value} is not a subclass of Scene")
+                self._types[point.name] = loaded
+
+    @property
+    def games(self) -> list[str]:
+        return list(self._types)
+
+    def find(self, game: str) -> SceneType | None:
+        return self._types.get(game)
+
+    def draw_poster(self, canvas: Canvas, box: Box, game: str, title: str) -> None:
+        canvas.rect(box, theme.COURT, 8)
+        zoom = min(box.w / POSTER.w, box.h / POSTER.h)
+        picture = canvas.at(Box.around(box.centre, POSTER.w * zoom, POSTER.h * zoom)[:2], zoom)
+        if not self._own_poster(picture, game):
+            colour = theme.seat_colour(sum(map(ord, game)))
+            picture.glow(Box.around(POSTER.centre, 190, 120), theme.mix(theme.NIGHT, colour, 0.3))
+            picture.text(title[:2], POSTER.centre, 52, colour, bold=True, align="centre")
+
+    def _own_poster(self, canvas: Canvas, game: str) -> bool:
+        if (scene := self.find(game)) is None or game in self._bad_posters:
+            return False
+        with _log.failuresHandled("The poster of {game} raised", game=game):
+            return scene.poster(canvas)
+        self._bad_posters.add(game)
+        return False
+
+
+class Stage:
+    """One match's scene, behind a boundary: after an exception the plain view takes its place."""
+
+    def __init__(
+        self,
+        match: Table,
+        game: GameInfo,
+        scene: SceneType | None,
+        play: Callable[[Tone], None],
+        complain: Callable[[str], None],
+    ) -> None:
+        self.match = match
+        self._game = game
+        self._complain = complain
+        self._view = match.frame()
+        self._canvas: Canvas | None = None
+        self._plain = PlainScene(match, play, game)
+        self._scene: Scene[Any] = self._plain
+        if scene:
+            self._scene = self._guarded(lambda _: scene(match, play), self._plain)
+
+    @property
+    def plain(self) -> bool:
+        return self._scene is self._plain
+
+    @property
+    def help(self) -> str:
+        return self._guarded(lambda scene: str(scene.help), "")
+
+    @property
+    def busy(self) -> bool:
+        return self._guarded(lambda scene: scene.busy(), False)
+
+    def tally(self, seat: int) -> str:
+        return self._guarded(lambda scene: str(scene.tally(seat, self._view)), "")
+
+    def colour(self, seat: int) -> Colour:
+        def checked(scene: Scene[Any]) -> Colour:
+            red, green, blue, _ = pygame.Color(scene.colour(seat))
+            return red, green, blue
+
+        return self._guarded(checked, theme.DIM)
+
+    def observe(self, now: float) -> None:
+        """Take the match's newest view."""
+        self._scene.now = now
+        before, self._view = self._view, self.match.frame()
+        if before != self._view:
+            self._guarded(lambda scene: scene.changed(before, self._view), None)
+
+    def draw(self, ui: Ui, box: Box, held: Sequence[int]) -> None:
+        self._scene.held = held
+        self.observe(ui.now)
+        self._canvas = canvas = ui.canvas.at((box.x, box.y), box.w / STAGE.w)
+        self._plain.ui = ui.on(canvas)
+        canvas.rect(STAGE, theme.COURT)
+        canvas.surface.set_clip(canvas.pixels(STAGE))
+        self._guarded(lambda scene: scene.draw(canvas, self._view), None)
+        canvas.surface.set_clip(None)
+        ui.canvas.rect(box.inset(-4), theme.EDGE, 12, line=5)
+
+    def handle(self, event: pygame.event.Event) -> bool:
+        """True if the event was the scene's. The plain view leaves a turn's keys to its widgets."""
+        view = self._view
+        if event.type == pygame.KEYDOWN:
+            self._guarded(lambda scene: scene.key(event.key, view), None)
+            return self.match.realtime or not (self.plain and event.key in ARROWS)
+        if self._canvas and event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
+            at = self._canvas.locate(event.pos)
+            if event.type == pygame.MOUSEMOTION:
+                self._guarded(lambda scene: scene.point(at, view), None)
+            elif event.button == pygame.BUTTON_LEFT and STAGE.holds(at):
+                self._guarded(lambda scene: scene.click(at, view), None)
+            return True
+        return False
+
+    def _guarded(self, hook: Callable[[Scene[Any]], T], otherwise: T) -> T:
+        with _log.failuresHandled("The scene for {game} raised", game=self._game.name):
+            return hook(self._scene)
+        self._scene = self._plain
+        self._complain(f"The scene for {self._game.title} failed, so this is its plain view.")
+        return otherwise

@@ -1,0 +1,1 @@
+"""Drawing and widgets. Nothing here knows of games or daemons."""

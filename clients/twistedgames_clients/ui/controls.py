@@ -1,0 +1,189 @@
+"""Focus, pointer and keys.
+
+Screens keep no widget objects. Each frame's drawing lists the controls that it shows, and events
+go to that list: what can be pressed is always exactly what was last seen.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import pygame
+from attrs import define, frozen
+
+from twistedgames_clients.ui.box import Point
+from twistedgames_clients.ui.editor import Editor
+
+Press: TypeAlias = Callable[[], object]
+ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+ARROWS = {
+    pygame.K_LEFT: (-1, 0),
+    pygame.K_RIGHT: (1, 0),
+    pygame.K_UP: (0, -1),
+    pygame.K_DOWN: (0, 1),
+}
+
+
+@frozen
+class Control:
+    name: str
+    rect: pygame.Rect
+    press: Press | None = None
+    """Enter, Space or a click."""
+    adjust: Callable[[int], object] | None = None
+    """Left and Right, or the wheel."""
+    drag: Callable[[float], object] | None = None
+    """Takes the place of `press` for the mouse, with how far across the control it is."""
+    editor: Editor | None = None
+    focusable: bool = True
+
+
+@define
+class Scroll:
+    """How far a list has been scrolled, in rows. `sign` is -1 for one that grows upwards."""
+
+    sign: int = 1
+    first: int = 0
+    most: int = 0
+    page: int = 1
+
+    def by(self, rows: int) -> bool:
+        before, self.first = self.first, max(0, min(self.most, self.first + rows * self.sign))
+        return self.first != before
+
+
+class Controls:
+    def __init__(self, pressed: Press) -> None:
+        self.shown: list[Control] = []
+        self.lists: list[tuple[pygame.Rect, Scroll]] = []
+        self.focus: str | None = None
+        self.pointer: Point = (-1, -1)
+        self.by_keyboard = False
+        self._pressed = pressed
+        self._dragged: str | None = None
+        self._focus_at: Point | None = None
+
+    @property
+    def focused(self) -> Control | None:
+        return self.find(self.focus)
+
+    @property
+    def editor(self) -> Editor | None:
+        return control.editor if (control := self.focused) else None
+
+    @property
+    def hovered(self) -> Control | None:
+        return next((c for c in reversed(self.shown) if c.rect.collidepoint(self.pointer)), None)
+
+    def find(self, name: str | None) -> Control | None:
+        return next((control for control in self.shown if control.name == name), None)
+
+    def clear(self) -> None:
+        """Start a new frame, or a dialog that covers what has been drawn so far."""
+        self.shown, self.lists = [], []
+
+    def add(self, control: Control) -> None:
+        self.shown.append(control)
+        if self._focus_at and control.rect.collidepoint(self._focus_at):
+            self.focus, self._focus_at = control.name, None
+
+    def handle(self, event: pygame.event.Event) -> bool:
+        """True if the event was for a control."""
+        match event.type:
+            case pygame.MOUSEMOTION:
+                self.pointer = event.pos
+                return self._drag(self.find(self._dragged))
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
+                self.pointer, self.by_keyboard = event.pos, False
+                return self._click(self.hovered)
+            case pygame.MOUSEBUTTONUP:
+                self._dragged = None
+            case pygame.MOUSEWHEEL:
+                return self._wheel(event.y)
+            case pygame.TEXTINPUT | pygame.TEXTEDITING if self.editor:
+                return self.editor.handle(event)
+            case pygame.KEYDOWN:
+                return bool(self.editor and self.editor.handle(event)) or self._key(event)
+        return False
+
+    def move(self, dx: int, dy: int) -> None:
+        """Give the focus to the nearest control in a direction."""
+        self.by_keyboard = True
+        if (start := self.focused) is None:
+            self._cycle(1)
+            return
+        here = start.rect
+        ahead = [(_distance(here, c.rect, dx, dy), c) for c in self.shown if c.focusable]
+        reachable = [(distance, control) for distance, control in ahead if distance is not None]
+        target = min(reachable, key=lambda pair: pair[0])[1] if reachable else None
+        for area, scroll in self.lists:
+            leaving = area.contains(here) and not (target and area.contains(target.rect))
+            if leaving and scroll.by(dy):
+                self._focus_at = here.center
+                return
+        if target:
+            self.focus = target.name
+
+    def _click(self, control: Control | None) -> bool:
+        if control is None:
+            return False
+        if control.focusable:
+            self.focus = control.name
+        if control.drag:
+            self._dragged = control.name
+            self._drag(control)
+        elif control.editor is None:
+            self._press(control)
+        return True
+
+    def _drag(self, control: Control | None) -> bool:
+        if control is None or control.drag is None:
+            return False
+        control.drag(max(0, min(1, (self.pointer[0] - control.rect.x) / control.rect.w)))
+        return True
+
+    def _wheel(self, notches: int) -> bool:
+        for control in self.shown:
+            if control.adjust and control.rect.collidepoint(self.pointer):
+                control.adjust(notches)
+                return True
+        return any(s.by(-notches) for area, s in self.lists if area.collidepoint(self.pointer))
+
+    def _key(self, event: pygame.event.Event) -> bool:
+        control, key = self.focused, event.key
+        shift = event.mod & pygame.KMOD_SHIFT
+        if key == pygame.K_TAB:
+            self._cycle(-1 if shift else 1)
+        elif key in (pygame.K_PAGEUP, pygame.K_PAGEDOWN):
+            for _, scroll in self.lists:
+                scroll.by(scroll.page * (1 if key == pygame.K_PAGEDOWN else -1))
+        elif control and control.adjust and key in (pygame.K_LEFT, pygame.K_RIGHT):
+            control.adjust(ARROWS[key][0] * (10 if shift else 1))
+        elif control and (key in ENTER or (key == pygame.K_SPACE and control.editor is None)):
+            self._press(control)
+        else:
+            return False
+        return True
+
+    def _press(self, control: Control) -> None:
+        if control.press:
+            self._pressed()
+            control.press()
+
+    def _cycle(self, step: int) -> None:
+        self.by_keyboard = True
+        names = [control.name for control in self.shown if control.focusable]
+        if self.focus in names:
+            self.focus = names[(names.index(self.focus) + step) % len(names)]
+        elif names:
+            self.focus = names[min(step, 0)]
+
+
+def _distance(start: pygame.Rect, end: pygame.Rect, dx: int, dy: int) -> float | None:
+    """How far `end` lies in a direction, straight ahead being nearer; None if it lies behind."""
+    gap_x = max(end.left - start.right, start.left - end.right)
+    gap_y = max(end.top - start.bottom, start.top - end.bottom)
+    off_x, off_y = end.centerx - start.centerx, end.centery - start.centery
+    along, across = (gap_x, gap_y) if dx else (gap_y, gap_x)
+    if off_x * dx + off_y * dy <= 0 or along < -2:
+        return None
+    return along + 3 * max(0, across) + abs(off_y if dx else off_x) / 100
