@@ -16,10 +16,12 @@ from twistedgames.clock import use_monotonic_time
 from twistedgames.daemon import parent
 from twistedgames.daemon.doors import Door, bind_doors
 from twistedgames.daemon.settings import Settings
+from twistedgames.daemon.store import check_store, close_store
+from twistedgames.server.archive import StoreError
 from twistedgames.server.events import EventLog
 from twistedgames.server.resources import Resources
 from twistedgames.server.server import Server
-from twistedgames.storage.memory import MemoryStore
+from twistedgames.server.sweeper import Sweeper
 
 # Time for the farewells to leave, before the reactor drops every connection.
 FAREWELL_SECONDS = 0.1
@@ -33,6 +35,8 @@ class Daemon(Service):
         self._settings = settings
         level = LogLevelFilterPredicate(LogLevel.levelWithName(settings.log_level))
         self._log = EventLog(FilteringLogObserver(publisher, [level]))
+        self._store = check_store(reactor, settings)
+        self._sweeper: Sweeper | None = None
         self._doors: list[Door] = bind_doors(reactor, settings)
         self._bots = BotPool(reactor)
         self._server: Server | None = None
@@ -52,6 +56,8 @@ class Daemon(Service):
 
     async def _start(self) -> None:
         settings = self._settings
+        await self._store.open()
+        self._log.info("store.opened", database=self._store.database.name)
         catalog = Catalog.installed()
         for bad in catalog.rejected:
             self._log.error(
@@ -60,12 +66,14 @@ class Daemon(Service):
         resources = Resources(
             clock=self._reactor,
             catalog=catalog,
-            store=MemoryStore(),
+            store=self._store,
             thinker=self._bots,
             log=self._log,
         )
         self._server = server = Server(resources, settings.name)
         await server.start()
+        self._sweeper = Sweeper(resources, server.roster)
+        self._sweeper.start()
         facts: dict[str, object] = {}
         for door in self._doors:
             facts |= door.open(server)
@@ -77,13 +85,18 @@ class Daemon(Service):
         )
 
     def _could_not_start(self, failure: Failure) -> None:
-        self._log.failure("daemon.start_failed", failure)
+        if isinstance(failure.value, StoreError):
+            self._log.error("daemon.start_failed", cause=str(failure.value))
+        else:
+            self._log.failure("daemon.start_failed", failure)
         self._reactor.addSystemEventTrigger("after", "shutdown", parent.exit_with_failure)
         self._reactor.callWhenRunning(self._reactor.stop)
 
     async def _stop(self) -> None:
         await self._starting
         self._log.info("daemon.stopping")
+        if self._sweeper is not None:
+            self._sweeper.stop()
         try:
             if self._server is not None:
                 await self._server.stop()
@@ -92,4 +105,5 @@ class Daemon(Service):
             for door in self._doors:
                 await maybeDeferred(door.close)
             await self._bots.stop()
+            await close_store(self._reactor, self._store)
         self._log.info("daemon.stopped")

@@ -75,6 +75,10 @@ class Settings:
     state_dir: Annotated[Path, Setting(values.path, "Where the daemon keeps its files.")] = Factory(
         default_state_dir
     )
+    database: Annotated[
+        str | None,
+        Setting(values.text, "A database's URL. [default: SQLite in the state directory]"),
+    ] = None
     log_level: Annotated[
         str,
         Setting(

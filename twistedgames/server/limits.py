@@ -38,3 +38,17 @@ class Limits:
     deserted_seconds: float = 120
     """How long a match is kept while none of its players is connected."""
     match_seconds: float = 4 * 3600
+
+    journal_days: float = 30
+    """How long an ended match keeps its story and its replay. Its result stays."""
+    journal_megabytes: float = 500
+    """Beyond this in all, the oldest journals go early."""
+    unused_identity_days: float = 7
+    """How long after their last visit someone who never played a match is forgotten."""
+    identity_days: float = 730
+    """The same for someone who has played. Their ratings go too."""
+    records_per_second: float = 4
+    """Requests for history, stories, leaderboards and replays, by one player."""
+    record_burst: int = 30
+    journal_readers: int = 8
+    """How many stories and replays are read at once."""

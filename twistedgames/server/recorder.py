@@ -49,14 +49,16 @@ class Recorder:
         checkpoint = None
         if match.step - self._checkpoint_step >= CHECKPOINT_STEPS:
             checkpoint, self._checkpoint_step = journal.checkpoint(match), match.step
-        self._outbox.save(partial(self._append, self._chunk(checkpoint), match.step), holds=holds)
+        chunk = self._chunk(checkpoint, urgent=holds)
+        self._outbox.save(partial(self._append, chunk, match.step), holds=holds)
 
     def close(self, room: SavedRoom, outcome: Outcome) -> None:
         self._outbox.save(partial(self._close, room, self._chunk(None), outcome))
 
-    def _chunk(self, checkpoint: bytes | None) -> Chunk:
+    def _chunk(self, checkpoint: bytes | None, *, urgent: bool = True) -> Chunk:
         story, self._story = self._story, []
-        chunk = Chunk(self._pages, journal.write_page(self._match, self.seconds, story), checkpoint)
+        page = journal.write_page(self._match, self.seconds, story)
+        chunk = Chunk(self._pages, page, checkpoint, urgent)
         self._pages += 1
         self.written_step = self._match.step
         return chunk

@@ -23,6 +23,8 @@ def recover(resources: Resources, roster: Roster, lobby: Lobby, stored: StoredRo
     """A room that cannot come back stays in the store, for a run that has its game."""
     saved, running = stored.room, stored.match
     try:
+        if stored.damage is not None:
+            raise Unrecoverable(stored.damage)
         game = _find_game(resources, saved, running)
         options = msgspec.convert(saved.options, game.options)
         match = None if running is None else _resume(game, saved, options, running)

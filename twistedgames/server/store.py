@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from attrs import field, frozen
 from msgspec import Struct
 
+from twistedgames.server.archive import Archive
 from twistedgames.wire.replies import Result
 
 
@@ -73,6 +74,8 @@ class Chunk:
     index: int
     page: bytes = field(repr=False)
     checkpoint: bytes | None = field(default=None, repr=False)
+    urgent: bool = field(default=True, eq=False)
+    """Players are waiting for it. Otherwise the store may gather a larger batch first."""
 
 
 @frozen
@@ -95,16 +98,18 @@ class RunningMatch:
 class StoredRoom:
     room: SavedRoom
     match: RunningMatch | None
+    damage: str | None = None
+    """Why the room cannot be read. Then only its code is true."""
 
 
-class Store(Protocol):
+class Store(Archive, Protocol):
     async def find_player(self, key_hash: bytes, name: str) -> int | None:
         """The player who has this key, noting that they came by under this name."""
 
     async def add_player(self, key_hash: bytes, name: str) -> int: ...
 
     async def claim_room(self, room: SavedRoom) -> bool:
-        """Add a room, unless its code is taken."""
+        """Add a room, unless its code is taken. It comes before any other write to the room."""
 
     async def save_room(self, room: SavedRoom) -> None: ...
 

@@ -1,34 +1,61 @@
-"""A store that lasts as long as its process."""
+"""A store that lasts as long as its process, for tests and the simulation."""
 
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from itertools import count
+from pathlib import Path
 
 from attrs import Factory, define
 
+from twistedgames.server import ratings
+from twistedgames.server.archive import Ban, FinishedMatch, Pruned, Retention, StoreError
 from twistedgames.server.store import Chunk, NewMatch, Outcome, RunningMatch, SavedRoom, StoredRoom
+from twistedgames.wire.replies import MatchRecord, Standing
 
 
 @define
 class _Match:
     room: SavedRoom
     new: NewMatch
+    started: float
     chunks: dict[int, Chunk] = Factory(dict)
+    ended: float | None = None
     outcome: Outcome | None = None
+
+    @property
+    def players(self) -> list[int | None]:
+        return [seat.player for seat in self.room.seats]
+
+    def record(self, number: int, viewer: int) -> MatchRecord:
+        assert self.outcome is not None
+        seat = self.players.index(viewer) if viewer in self.players else None
+        seconds, results = self.outcome.seconds, self.outcome.results
+        return MatchRecord(number, self.room.game, self.started, seconds, results, seat)
 
 
 class MemoryStore:
-    def __init__(self) -> None:
+    def __init__(self, now: Callable[[], float] = time.time) -> None:
         self.players: dict[bytes, int] = {}
         self.rooms: dict[str, SavedRoom] = {}
         self.matches: dict[int, _Match] = {}
+        self.standings: defaultdict[str, dict[int, ratings.Merit]] = defaultdict(dict)
+        self._now = now
+        self._seen: dict[int, float] = {}
         self._running: dict[str, int] = {}
+        self._bans: dict[tuple[int | None, str | None], Ban] = {}
         self._player_numbers = count(1)
         self._match_numbers = count(1)
 
     async def find_player(self, key_hash: bytes, name: str) -> int | None:
-        return self.players.get(key_hash)
+        if (player := self.players.get(key_hash)) is not None:
+            self._seen[player] = self._now()
+        return player
 
     async def add_player(self, key_hash: bytes, name: str) -> int:
-        return self.players.setdefault(key_hash, next(self._player_numbers))
+        player = self.players.setdefault(key_hash, next(self._player_numbers))
+        self._seen[player] = self._now()
+        return player
 
     async def claim_room(self, room: SavedRoom) -> bool:
         return self.rooms.setdefault(room.code, room) is room
@@ -38,13 +65,14 @@ class MemoryStore:
 
     async def drop_room(self, code: str) -> None:
         self.rooms.pop(code, None)
-        self._running.pop(code, None)
+        if (number := self._running.pop(code, None)) is not None:
+            self.matches[number].ended = self._now()
 
     async def open_match(self, room: SavedRoom, match: NewMatch) -> int:
         self.rooms[room.code] = room
         if room.code not in self._running:
             self._running[room.code] = number = next(self._match_numbers)
-            self.matches[number] = _Match(room, match)
+            self.matches[number] = _Match(room, match, self._now())
         return self._running[room.code]
 
     async def append(self, number: int, chunk: Chunk) -> None:
@@ -54,13 +82,68 @@ class MemoryStore:
         self, room: SavedRoom, number: int, chunk: Chunk, outcome: Outcome
     ) -> None:
         match = self.matches[number]
-        if match.outcome is None:
-            match.chunks[chunk.index], match.outcome = chunk, outcome
+        if match.ended is None:
+            board, together = self.standings[room.game], match.new.cooperative
+            board |= ratings.settle(match.room.seats, outcome.results, board, cooperative=together)
+            match.chunks[chunk.index], match.outcome, match.ended = chunk, outcome, self._now()
             self.rooms[room.code] = room
             del self._running[room.code]
 
     async def load_rooms(self) -> list[StoredRoom]:
         return [StoredRoom(room, self._load_match(code)) for code, room in self.rooms.items()]
+
+    async def history(
+        self, viewer: int, *, mine: bool, game: str | None, before: int | None, limit: int
+    ) -> list[MatchRecord]:
+        return [
+            match.record(number, viewer)
+            for number, match in reversed(self.matches.items())
+            if match.outcome is not None
+            and game in (None, match.room.game)
+            and (before is None or number < before)
+            and (not mine or viewer in match.players)
+        ][:limit]
+
+    async def finished_match(self, viewer: int, number: int) -> FinishedMatch | None:
+        if (match := self.matches.get(number)) is None or match.outcome is None:
+            return None
+        record, new, steps = match.record(number, viewer), match.new, match.outcome.steps
+        pages = max(match.chunks, default=-1) + 1
+        return FinishedMatch(record, new.version, match.room.options, new.seed, steps, pages)
+
+    async def read_pages(self, number: int, first: int, count: int) -> list[bytes]:
+        if (match := self.matches.get(number)) is None or match.outcome is None:
+            return []
+        return [match.chunks[n].page for n in range(first, first + count) if n in match.chunks]
+
+    async def leaderboard(self, viewer: int, game: str, limit: int) -> list[Standing]:
+        board = sorted(self.standings[game].items(), key=lambda item: (-item[1].value, item[0]))
+        ranked = ratings.rank(board, viewer)
+        return ranked[:limit] + [standing for standing in ranked[limit:] if standing.you]
+
+    async def add_ban(self, ban: Ban) -> None:
+        self._bans.pop((ban.player, ban.address), None)
+        self._bans[ban.player, ban.address] = ban
+
+    async def remove_ban(self, *, player: int | None = None, address: str | None = None) -> bool:
+        ban = self._bans.pop((player, address), None)
+        return ban is not None and self._in_force(ban)
+
+    async def list_bans(self) -> list[Ban]:
+        return [ban for ban in self._bans.values() if self._in_force(ban)]
+
+    async def touch_players(self, players: Sequence[int]) -> None:
+        self._seen |= dict.fromkeys(self._seen.keys() & players, self._now())
+
+    async def prune(self, rule: Retention) -> Pruned:
+        self._bans = {whom: ban for whom, ban in self._bans.items() if self._in_force(ban)}
+        return Pruned(self._prune_journals(rule), self._prune_identities(rule))
+
+    async def backup(self, path: Path) -> None:
+        raise StoreError("a store in memory has no file to copy")
+
+    async def probe(self) -> None:
+        pass
 
     def _load_match(self, code: str) -> RunningMatch | None:
         if (number := self._running.get(code)) is None:
@@ -69,3 +152,33 @@ class MemoryStore:
         chunks = list(match.chunks.values())
         start = max((n for n, chunk in enumerate(chunks) if chunk.checkpoint), default=0)
         return RunningMatch(number, match.new.version, match.new.seed, chunks[start:])
+
+    def _in_force(self, ban: Ban) -> bool:
+        return ban.expires is None or ban.expires > self._now()
+
+    def _prune_journals(self, rule: Retention) -> int:
+        size = pages = 0
+        for match in reversed(self.matches.values()):
+            if match.ended is None:
+                continue
+            size += sum(len(c.page) + len(c.checkpoint or b"") for c in match.chunks.values())
+            if size > rule.journal_bytes or self._now() - match.ended > rule.journal_seconds:
+                pages += len(match.chunks)
+                match.chunks.clear()
+        return pages
+
+    def _prune_identities(self, rule: Retention) -> int:
+        played = {player for match in self.matches.values() for player in match.players}
+        gone = {
+            player
+            for player, seen in self._seen.items()
+            if (player, None) not in self._bans
+            and self._now() - seen
+            > (rule.identity_seconds if player in played else rule.unused_identity_seconds)
+        }
+        self.players = {key: player for key, player in self.players.items() if player not in gone}
+        for player in gone:
+            del self._seen[player]
+            for board in self.standings.values():
+                board.pop(player, None)
+        return len(gone)

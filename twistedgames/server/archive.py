@@ -1,0 +1,94 @@
+"""The part of the store that outlives rooms: finished matches, standings, bans and upkeep."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+from attrs import field, frozen
+
+from twistedgames.wire.replies import MatchRecord, Standing
+
+# The most rows of one kind that a call of `prune` removes, so that no room waits long behind it.
+PRUNE_ROWS = 2_000
+
+
+class StoreError(Exception):
+    """Its message is one line for the operator, and holds no secret."""
+
+
+@frozen
+class FinishedMatch:
+    record: MatchRecord
+    version: int
+    options: dict[str, Any]
+    seed: bytes = field(repr=False)
+    steps: int
+    pages: int
+    """How many its journal has; 0 once that is pruned."""
+
+
+@frozen(kw_only=True)
+class Ban:
+    """Of a player or of an address: exactly one of the two is set."""
+
+    player: int | None = None
+    address: str | None = None
+    reason: str = ""
+    expires: float | None = None
+    """Seconds since 1970, or None for never."""
+
+
+@frozen(kw_only=True)
+class Retention:
+    """How long things are kept. Results are kept for ever, and so is a running match."""
+
+    journal_seconds: float
+    journal_bytes: float
+    """Beyond this, the oldest journals go early."""
+    unused_identity_seconds: float
+    """Since the last visit, for someone who never played a match."""
+    identity_seconds: float
+    """Since the last visit. The identity's standings go with it."""
+
+
+@frozen
+class Pruned:
+    pages: int = 0
+    identities: int = 0
+
+
+class Archive(Protocol):
+    async def history(
+        self, viewer: int, *, mine: bool, game: str | None, before: int | None, limit: int
+    ) -> list[MatchRecord]:
+        """Matches that have a result, highest number first."""
+
+    async def finished_match(self, viewer: int, number: int) -> FinishedMatch | None:
+        """None unless it has a result, so a running match gives nothing away."""
+
+    async def read_pages(self, number: int, first: int, count: int) -> list[bytes]:
+        """Those that the store has, in order, of this stretch of a finished match's journal."""
+
+    async def leaderboard(self, viewer: int, game: str, limit: int) -> list[Standing]:
+        """The best, and then the viewer if they stand further down. Ties share a rank."""
+
+    async def add_ban(self, ban: Ban) -> None:
+        """It replaces any ban of the same player or address."""
+
+    async def remove_ban(self, *, player: int | None = None, address: str | None = None) -> bool:
+        """Whether there was one in force."""
+
+    async def list_bans(self) -> list[Ban]:
+        """Those in force, oldest first."""
+
+    async def touch_players(self, players: Sequence[int]) -> None:
+        """Note that they are still here, so that `prune` spares them."""
+
+    async def prune(self, rule: Retention) -> Pruned:
+        """Remove one batch. Call it until it removes nothing."""
+
+    async def backup(self, path: Path) -> None:
+        """Write a consistent copy to a new file, while play goes on, or raise `StoreError`."""
+
+    async def probe(self) -> None:
+        """A tiny write, which fails or hangs when real ones do."""

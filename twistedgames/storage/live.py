@@ -1,0 +1,179 @@
+"""The statements for players, rooms and running matches. They run on the store's thread."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from attrs import asdict
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
+
+from twistedgames.server import ratings
+from twistedgames.server.store import (
+    Chunk,
+    NewMatch,
+    Outcome,
+    RunningMatch,
+    SavedRoom,
+    SavedSeat,
+    StoredRoom,
+)
+from twistedgames.storage.records import merit_of
+from twistedgames.storage.schema import (
+    appearances,
+    document,
+    journals,
+    matches,
+    pages,
+    players,
+    rooms,
+    standings,
+    upsert,
+)
+
+
+def find_player(db: Connection, key_hash: bytes) -> int | None:
+    return db.scalar(select(players.c.player).where(players.c.key_hash == key_hash))
+
+
+def note_visit(db: Connection, player: int, name: str, now: float) -> None:
+    db.execute(update(players).where(players.c.player == player).values(name=name, seen=now))
+
+
+def add_player(db: Connection, key_hash: bytes, name: str, now: float) -> int:
+    if (known := find_player(db, key_hash)) is not None:
+        return known
+    row = {"key_hash": key_hash, "name": name, "seen": now, "played": False}
+    player: int = db.execute(insert(players).returning(players.c.player), row).scalar_one()
+    return player
+
+
+def claim_room(db: Connection, room: SavedRoom) -> bool:
+    claim = upsert(db, rooms).on_conflict_do_nothing().returning(rooms.c.code)
+    return db.scalar(claim, {"code": room.code, "document": document(room)}) is not None
+
+
+def save_room(db: Connection, /, room: SavedRoom, **columns: object) -> None:
+    change = update(rooms).where(rooms.c.code == room.code)
+    db.execute(change, {"document": document(room), **columns})
+
+
+def drop_room(db: Connection, code: str, now: float) -> None:
+    number = db.scalar(delete(rooms).where(rooms.c.code == code).returning(rooms.c.running))
+    if number is not None:
+        db.execute(update(matches).where(matches.c.number == number), {"ended": now})
+        _shelve_journal(db, number, now)
+
+
+def open_match(db: Connection, room: SavedRoom, match: NewMatch, now: float) -> int:
+    running = select(rooms.c.running).where(rooms.c.code == room.code).with_for_update()
+    number: int | None = db.execute(running).scalar_one()
+    if number is not None:
+        return number
+    row = {
+        "game": room.game,
+        "version": match.version,
+        "cooperative": match.cooperative,
+        "options": document(room.options),
+        "seed": match.seed,
+        "seats": document(room.seats),
+        "started": now,
+    }
+    opened: int = db.execute(insert(matches).returning(matches.c.number), row).scalar_one()
+    save_room(db, room, running=opened)
+    db.execute(update(players).where(players.c.player.in_(_people(room.seats))), {"played": True})
+    return opened
+
+
+def add_pages(db: Connection, chunks: Sequence[tuple[int, Chunk]]) -> None:
+    """The pages of any number of matches, in one statement."""
+    rows = [
+        {"number": number, "position": c.index, "page": c.page, "checkpoint": c.checkpoint}
+        for number, c in chunks
+    ]
+    db.execute(upsert(db, pages).on_conflict_do_nothing(), rows)
+
+
+def close_match(
+    db: Connection, room: SavedRoom, number: int, chunk: Chunk, outcome: Outcome, now: float
+) -> None:
+    match = db.execute(
+        update(matches)
+        .where(matches.c.number == number, matches.c.ended.is_(None))
+        .returning(matches.c.seats, matches.c.cooperative),
+        {
+            "ended": now,
+            "results": document(outcome.results),
+            "steps": outcome.steps,
+            "seconds": outcome.seconds,
+        },
+    ).first()
+    if match is None:
+        # An earlier try got through after all.
+        return
+    add_pages(db, [(number, chunk)])
+    _shelve_journal(db, number, now)
+    save_room(db, room, running=None)
+    seats = msgspec.json.decode(match.seats, type=list[SavedSeat])
+    if rows := [{"player": each, "number": number, "game": room.game} for each in _people(seats)]:
+        db.execute(insert(appearances), rows)
+    _settle(db, room.game, seats, outcome, match.cooperative)
+
+
+def load_rooms(db: Connection) -> list[StoredRoom]:
+    earlier = pages.alias()
+    last_checkpoint = (
+        select(earlier.c.position)
+        .where(earlier.c.number == rooms.c.running, earlier.c.checkpoint.is_not(None))
+        .order_by(earlier.c.position.desc())
+        .limit(1)
+        .scalar_subquery()
+    )
+    found = db.execute(
+        select(rooms, matches.c.version, matches.c.seed, last_checkpoint.label("start"))
+        .outerjoin_from(rooms, matches, matches.c.number == rooms.c.running)
+        .order_by(rooms.c.arrival)
+    )
+    return [_load_room(db, row) for row in found.all()]
+
+
+def _load_room(db: Connection, row: Row[Any]) -> StoredRoom:
+    match = None
+    if row.running is not None:
+        tail = db.execute(
+            select(pages.c.position, pages.c.page, pages.c.checkpoint)
+            .where(pages.c.number == row.running, pages.c.position >= (row.start or 0))
+            .order_by(pages.c.position)
+        )
+        match = RunningMatch(row.running, row.version, row.seed, [Chunk(*each) for each in tail])
+    try:
+        return StoredRoom(msgspec.json.decode(row.document, type=SavedRoom), match)
+    except msgspec.DecodeError as error:
+        unread = SavedRoom(row.code, "unknown", {}, private=True, quick=False)
+        return StoredRoom(unread, match, f"the room's record is damaged: {error}")
+
+
+def _shelve_journal(db: Connection, number: int, now: float) -> None:
+    size = func.length(pages.c.page) + func.coalesce(func.length(pages.c.checkpoint), 0)
+    total = db.scalar(select(func.sum(size)).where(pages.c.number == number))
+    db.execute(insert(journals), {"number": number, "ended": now, "size": total or 0})
+
+
+def _settle(
+    db: Connection, game: str, seats: list[SavedSeat], outcome: Outcome, cooperative: bool
+) -> None:
+    theirs = select(standings).where(
+        standings.c.game == game, standings.c.player.in_(_people(seats))
+    )
+    before = {row.player: merit_of(row) for row in db.execute(theirs.with_for_update())}
+    after = ratings.settle(seats, outcome.results, before, cooperative=cooperative)
+    if after:
+        key = [standings.c.player, standings.c.game]
+        put = upsert(db, standings)
+        db.execute(
+            put.on_conflict_do_update(index_elements=key, set_=dict(put.excluded.items())),
+            [{"player": player, "game": game, **asdict(merit)} for player, merit in after.items()],
+        )
+
+
+def _people(seats: Sequence[SavedSeat]) -> list[int]:
+    return sorted({seat.player for seat in seats if seat.player is not None})

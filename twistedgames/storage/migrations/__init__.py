@@ -1,0 +1,1 @@
+"""Alembic's scripts, which `twistedgames.storage.database` runs at start."""

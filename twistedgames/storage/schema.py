@@ -1,0 +1,142 @@
+"""The tables, the same on SQLite and PostgreSQL. A change here needs a migration.
+
+Times are seconds since 1970. Documents are JSON.
+"""
+
+from typing import Any, TypeAlias
+
+import msgspec
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Connection,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+from sqlalchemy.dialects import postgresql, sqlite
+
+Upsert: TypeAlias = sqlite.Insert | postgresql.Insert
+
+# SQLite counts up only in a column whose type is spelt INTEGER, which has 64 bits there.
+Serial = BigInteger().with_variant(Integer, "sqlite")
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "%(table_name)s_pk",
+        "uq": "%(table_name)s_%(column_0_N_name)s_unique",
+    }
+)
+
+players = Table(
+    "players",
+    metadata,
+    Column("player", Serial, primary_key=True),
+    Column("key_hash", LargeBinary, nullable=False, unique=True),
+    Column("name", Text, nullable=False),
+    Column("seen", Double, nullable=False),
+    Column("played", Boolean, nullable=False),
+    Index("players_by_absence", "played", "seen"),
+    # Or a pruned player's number, and with it their history, could pass to a stranger.
+    sqlite_autoincrement=True,
+)
+
+rooms = Table(
+    "rooms",
+    metadata,
+    Column("arrival", Serial, primary_key=True),
+    Column("code", Text, nullable=False, unique=True),
+    Column("document", Text, nullable=False),  # A SavedRoom.
+    Column("running", BigInteger),  # Its match.
+)
+
+matches = Table(
+    "matches",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("version", BigInteger, nullable=False),
+    Column("cooperative", Boolean, nullable=False),
+    Column("options", Text, nullable=False),
+    Column("seed", LargeBinary, nullable=False),
+    Column("seats", Text, nullable=False),  # A list of SavedSeat.
+    Column("started", Double, nullable=False),
+    # The rest is null while it runs. One that was abandoned has ended without results.
+    Column("ended", Double),
+    Column("results", Text),  # A list of Result.
+    Column("steps", BigInteger),
+    Column("seconds", Double),
+    Index("matches_by_game", "game", "number"),
+    sqlite_autoincrement=True,
+)
+
+appearances = Table(
+    "appearances",
+    metadata,
+    Column("player", BigInteger, primary_key=True),
+    Column("number", BigInteger, primary_key=True),
+    Column("game", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+pages = Table(
+    "pages",
+    metadata,
+    Column("number", BigInteger, primary_key=True),
+    Column("position", BigInteger, primary_key=True),
+    Column("page", LargeBinary, nullable=False),
+    Column("checkpoint", LargeBinary),
+)
+
+# One row for each match that has ended and still has pages.
+journals = Table(
+    "journals",
+    metadata,
+    Column("number", Serial, primary_key=True, autoincrement=False),
+    Column("ended", Double, nullable=False),
+    Column("size", BigInteger, nullable=False),
+)
+
+standings = Table(
+    "standings",
+    metadata,
+    Column("player", BigInteger, primary_key=True),
+    Column("game", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("matches", BigInteger, nullable=False),
+    Column("value", BigInteger, nullable=False),
+    Column("mu", Double, nullable=False),
+    Column("sigma", Double, nullable=False),
+    Index("standings_by_value", "game", "value"),
+)
+
+bans = Table(
+    "bans",
+    metadata,
+    Column("arrival", Serial, primary_key=True),
+    Column("player", BigInteger, unique=True),
+    Column("address", Text, unique=True),
+    Column("reason", Text, nullable=False),
+    Column("expires", Double),
+)
+
+probes = Table(
+    "probes",
+    metadata,
+    Column("probe", Serial, primary_key=True, autoincrement=False),
+    Column("written", Double, nullable=False),
+)
+
+
+def upsert(connection: Connection, table: Table) -> Upsert:
+    """An INSERT that has `on_conflict_...`, which each dialect offers under its own name."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def document(value: Any) -> str:
+    return msgspec.json.encode(value).decode()
