@@ -3,6 +3,7 @@
 from twistedgames.client.client import Client, Event, Status
 from twistedgames.client.network import Internet, Network
 from twistedgames.client.playing import Playing
+from twistedgames.client.quality import Quality
 from twistedgames.wire.address import Address
 
-__all__ = ["Address", "Client", "Event", "Internet", "Network", "Playing", "Status"]
+__all__ = ["Address", "Client", "Event", "Internet", "Network", "Playing", "Quality", "Status"]

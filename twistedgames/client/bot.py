@@ -29,4 +29,4 @@ class Autopilot:
         elif isinstance(event, State) and match.ask is not None:
             match.act(self._bot(match.view, match.seat, self._random))
         elif isinstance(event, State) and match.realtime:
-            match.steer(self._bot(match.frame(), match.seat, self._random))
+            match.steer(self._bot(match.predicted()[1], match.seat, self._random))

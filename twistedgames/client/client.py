@@ -1,17 +1,22 @@
 """A player's side of the protocol: what the daemon has said so far, kept current."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from enum import Enum, auto
 from typing import TypeAlias
 
 from twisted.internet.defer import Deferred
+from twisted.internet.error import CannotListenError
 from twisted.logger import Logger
 
 from twistedgames.catalog import Catalog
 from twistedgames.client.dialer import Dialer
+from twistedgames.client.lane import Lane
 from twistedgames.client.network import Network
 from twistedgames.client.playing import Playing
+from twistedgames.client.quality import Quality
 from twistedgames.wire.address import Address
+from twistedgames.wire.datagrams import LaneState
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import (
     Answered,
@@ -63,6 +68,7 @@ class Client:
         password: str | None = None,
         bot: bool = False,
         catalog: Catalog | None = None,
+        udp: bool = True,
     ) -> None:
         self.address = address
         self.name = name
@@ -74,7 +80,11 @@ class Client:
         self.rooms: Rooms | None = None
         self.room: RoomInfo | None = None
         self.match: Playing | None = None
+        self.quality = Quality()
         self._network = network
+        # Datagrams are not encrypted, which is not what someone who chose TLS expects.
+        self._wants_lane = udp and not address.tls
+        self._lane: Lane | None = None
         self._password = password
         self._bot = bot
         self._catalog = Catalog.installed() if catalog is None else catalog
@@ -89,6 +99,7 @@ class Client:
 
     def stop(self) -> Deferred[None]:
         """Hang up. This is a drop, which keeps the seat for a while; send `Leave` to give it up."""
+        self._close_lane()
         self._become(Status.CLOSED)
         return self._dialer.stop()
 
@@ -104,9 +115,11 @@ class Client:
 
     def _say_hello(self) -> None:
         assert self._dialer.stream is not None
-        self._dialer.stream.send(Hello(PROTOCOL, self.name, self.key, self._password, self._bot))
+        hello = Hello(PROTOCOL, self.name, self.key, self._password, self._bot, self._wants_lane)
+        self._dialer.stream.send(hello)
 
     def _lost(self, reason: str) -> None:
+        self._close_lane()
         self.trouble, self._farewell = self._farewell or reason, ""
         self._become(Status.RECONNECTING if self.welcome else Status.UNREACHABLE)
 
@@ -135,6 +148,10 @@ class Client:
             self.room = self.match = None
         elif self.match:
             self.match.resumed()
+        assert self._dialer.stream is not None
+        self._dialer.stream.watch(self.quality, lambda: bool(self.match and not self.match.over))
+        if welcome.lane is not None:
+            self._open_lane(welcome.lane)
         self._dialer.proved()
         self._become(Status.ONLINE)
 
@@ -144,16 +161,50 @@ class Client:
         if moved or rematch:
             self.match = None
         self.room = room
+        if self.match:
+            self.match.update(room)
 
     def _follow_match(self, message: State | Answered | MatchOver) -> None:
+        by = "tls" if self.address.tls else "tcp"
         if self.match:
-            self.match.update(message)
+            self.match.update(message, by)
         elif self.room and isinstance(message, State):
             info = self.games.get(self.room.game)
             game = self._catalog.find(info.name, info.version) if info else None
-            match = Playing(self._network.clock, self.send, game, self.room)
-            match.update(message)
+            clock = self._network.clock
+            match = Playing(clock, self.send, game, self.room, self.quality, self._input_by_lane)
+            match.update(message, by)
             self.match = match
+        # Without the game's types, its datagrams could not be read.
+        if self._lane is not None and self.match and self.match.game:
+            self._lane.wake()
+
+    def _open_lane(self, token: str) -> None:
+        assert self._dialer.stream is not None
+        daemon = Address(self._dialer.stream.transport.getPeer().host, self.address.port)
+        # No UDP socket to be had, or a token that is none: the stream does everything.
+        with suppress(CannotListenError, ValueError):
+            self._lane = Lane(
+                self._network,
+                daemon,
+                bytes.fromhex(token),
+                self.quality,
+                lambda: self.match if self.match and self.match.game else None,
+                self._lane_state,
+            )
+
+    def _close_lane(self) -> None:
+        if self._lane is not None:
+            self._lane.close()
+            self._lane = None
+
+    def _input_by_lane(self) -> bool:
+        return self._lane is not None and self._lane.carry_input()
+
+    def _lane_state(self, datagram: LaneState) -> None:
+        if self.match and (state := self.match.unpack(datagram)):
+            self.match.update(state, "udp")
+            self._publish(state)
 
     def _refused(self, error: Error) -> None:
         if error.code in (Code.ROOM_CLOSED, Code.GAME_FAILED):

@@ -3,10 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
+from msgspec import Raw
 from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.api import AnyGame
-from twistedgames.wire import codec
+from twistedgames.client.prediction import Prediction
+from twistedgames.client.quality import Quality
+from twistedgames.client.steering import Steering
+from twistedgames.wire import codec, datagrams
+from twistedgames.wire.packing import packer
 from twistedgames.wire.replies import Answered, MatchOver, RoomInfo, State
 from twistedgames.wire.requests import Act, AnyRequest, Input
 
@@ -23,6 +28,8 @@ class Playing:
         send: Callable[[AnyRequest], object],
         game: AnyGame | None,
         room: RoomInfo,
+        quality: Quality | None = None,
+        by_lane: Callable[[], bool] = lambda: False,
     ) -> None:
         self.game = game
         self.seat = room.seat
@@ -34,11 +41,16 @@ class Playing:
         self.answer: Any = None
         self.realtime = False
         self.over: MatchOver | None = None
+        self.epoch: int | None = None
+        self.steering = Steering()
         self._clock = clock
         self._send = send
+        self._by_lane = by_lane
+        self._quality = quality or Quality()
+        self._quality.corrections = 0
         self._deadline: float | None = None
-        self._held: object = None
-        self._seq = 0
+        self._paused = room.phase == "paused"
+        self._prediction: Prediction | None = None
 
     @property
     def seconds_left(self) -> float | None:
@@ -52,30 +64,81 @@ class Playing:
 
     def steer(self, action: object) -> None:
         """Hold a real-time action. Call it as often as you like: only changes are sent."""
-        if action != self._held and self.seat is not None and self.over is None:
-            self._held = action
-            self._seq += 1
-            self._send(Input(self._seq, codec.embed(action)))
+        if action == self.steering.held or self.seat is None or not self.realtime:
+            return
+        step = self._prediction.stamp(self._clock.seconds()) if self._prediction else None
+        self.steering.add(action, step)
+        if not self._by_lane():
+            self.resend()
 
     def frame(self) -> Any:
-        """The view to draw now."""
-        return self.view
+        """The view to draw now: in real time, predicted and smoothed."""
+        return self._prediction.frame(self._clock.seconds()) if self._prediction else self.view
+
+    def predicted(self) -> tuple[int, Any]:
+        """The step that an input made now would apply at, and the view expected there."""
+        if self._prediction is None:
+            return self.step, self.view
+        return self._prediction.expected(self._clock.seconds())
+
+    def resend(self) -> None:
+        """Put the newest input on the stream."""
+        for pending in self.steering.pending[-1:]:
+            self._send(Input(pending.seq, Raw(pending.encoded), pending.step))
 
     def resumed(self) -> None:
-        """This is a new connection, which knows nothing of what was held."""
-        self._held = None
+        """This is a new connection, perhaps to a daemon that has gone back to an earlier step."""
+        self.steering, self._prediction = Steering(), None
+        self.realtime, self.epoch = False, None
 
-    def update(self, message: State | Answered | MatchOver) -> None:
+    def update(self, message: State | Answered | MatchOver | RoomInfo, by: str = "tcp") -> None:
         match message:
             case State():
-                self.view = codec.decode_view(message.view, self.game.view if self.game else object)
-                self.step, self.ask, self.answer = message.step, message.ask, message.answer
-                self.waiting = message.waiting or []
-                self.realtime = message.acks is not None
-                seconds = message.deadline
-                self._deadline = None if seconds is None else self._clock.seconds() + seconds
+                self._take_state(message, by)
             case Answered():
                 self.waiting = [seat for seat in self.waiting if seat != message.seat]
+            case RoomInfo():
+                self._paused = message.phase == "paused"
+                if self._paused and self._prediction:
+                    self._prediction.stand_still()
             case MatchOver():
                 self.over, self.seat = message, message.seat
                 self.names = [result.name for result in message.results]
+
+    def unpack(self, datagram: datagrams.LaneState) -> State | None:
+        """The state in a datagram; None if it is stale, foreign or damaged."""
+        step = datagrams.nearest(datagram.step, self.step)
+        if self.game is None or datagram.epoch != self.epoch or step <= self.step:
+            return None
+        seats = len(self.names)
+        try:
+            view = packer(self.game.view).unpack(datagram.body[seats:])
+        except codec.Garbled:
+            return None
+        acks = list(datagram.body[:seats])
+        if self.seat is not None:
+            acks[self.seat] = datagrams.latest(acks[self.seat], self.steering.seq)
+        return State(step, codec.embed(view), None, acks=acks, epoch=self.epoch)
+
+    def _take_state(self, state: State, by: str) -> None:
+        was_realtime, steps_on = self.realtime, state.step - self.step
+        if state.acks is not None and was_realtime and steps_on < 0:
+            return  # A datagram has overtaken it.
+        self.view = codec.decode_view(state.view, self.game.view if self.game else object)
+        self.step, self.ask, self.answer = state.step, state.ask, state.answer
+        self.waiting = state.waiting or []
+        self.realtime, self.epoch = state.acks is not None, state.epoch
+        now = self._clock.seconds()
+        self._deadline = None if state.deadline is None else now + state.deadline
+        if state.acks is None:
+            self._prediction = None
+            return
+        if was_realtime and steps_on:
+            self._quality.state_came(steps_on, by)
+        ack = 0 if self.seat is None else state.acks[self.seat]
+        if self.game is None:
+            self.steering.acknowledge(ack)
+            return
+        if self._prediction is None:
+            self._prediction = Prediction(self.game, self.seat, self._quality, self.steering)
+        self._prediction.confirm(state.step, self.view, ack, now, moving=not self._paused)

@@ -1,6 +1,7 @@
 """One connection to a daemon: messages out, messages in, and noticing when it has died."""
 
 from collections.abc import Callable
+from typing import Any
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime, ITCPTransport
@@ -9,13 +10,16 @@ from twisted.internet.task import LoopingCall
 from twisted.protocols.basic import LineOnlyReceiver
 from twisted.python.failure import Failure
 
+from twistedgames.client.quality import Quality
 from twistedgames.wire import codec
-from twistedgames.wire.replies import AnyReply
+from twistedgames.wire.replies import AnyReply, Pong
 from twistedgames.wire.requests import AnyRequest, Ping
 
-PING_SECONDS = 2
-# Counted in pings and not in seconds, so a frozen window does not blame the daemon.
-SILENT_PINGS = 4
+BEAT_SECONDS = 2
+# Counted in beats and not in seconds, so a frozen window does not blame the daemon.
+PATIENT_BEATS = 3
+# Outside a match we ping seldom, so that a crowd of idle players costs the daemon little.
+IDLE_BEATS = 15
 
 
 class Stream(LineOnlyReceiver):
@@ -23,17 +27,28 @@ class Stream(LineOnlyReceiver):
 
     delimiter = b"\n"
     MAX_LENGTH = 4 * 1024 * 1024
-    transport: ITCPTransport
+    transport: Any
 
     def __init__(self, clock: IReactorTime, receive: Callable[[AnyReply], None]) -> None:
         self.closed: Deferred[str] = Deferred()
         self._receive = receive
         self._reason = "the connection was closed"
-        self._silent = 0
+        self._clock = clock
+        self._quality = Quality()
+        self._in_match: Callable[[], bool] = lambda: False
+        self._silent = self._overdue = self._pings = 0
+        self._expecting = False
+        self._pinged_at = 0.0
         self._heartbeat = LoopingCall(self._beat)
         self._heartbeat.clock = clock
 
+    def watch(self, quality: Quality, in_match: Callable[[], bool]) -> None:
+        """Time the round trip: now, so that a match starts with one, and then in matches."""
+        self._quality, self._in_match = quality, in_match
+        self._ping()
+
     def send(self, request: AnyRequest) -> None:
+        self._expecting = True
         self.transport.write(codec.encode(request) + self.delimiter)
 
     def abort(self, reason: str) -> None:
@@ -43,12 +58,15 @@ class Stream(LineOnlyReceiver):
     def connectionMade(self) -> None:
         if ITCPTransport.providedBy(self.transport):
             self.transport.setTcpNoDelay(True)
-        self._heartbeat.start(PING_SECONDS, now=False)
+        self._heartbeat.start(BEAT_SECONDS, now=False)
 
     def lineReceived(self, line: bytes) -> None:
-        self._silent = 0
+        self._silent = self._overdue = 0
+        self._expecting = False
         try:
-            if (reply := codec.decode_reply(line)) is not None:
+            if isinstance(reply := codec.decode_reply(line), Pong) and reply.id == self._pings:
+                self._quality.timed(self._clock.seconds() - self._pinged_at)
+            if reply is not None:
                 self._receive(reply)
         except codec.Garbled as error:
             self.abort(f"its answer makes no sense here ({error})")
@@ -62,10 +80,16 @@ class Stream(LineOnlyReceiver):
 
     def _beat(self) -> None:
         self._silent += 1
-        if self._silent > SILENT_PINGS:
+        self._overdue += self._expecting
+        if self._overdue > PATIENT_BEATS:
             self.abort("it does not answer")
-        else:
-            self.send(Ping())
+        elif self._expecting or self._in_match() or self._silent >= IDLE_BEATS:
+            self._ping()
+
+    def _ping(self) -> None:
+        self._pings += 1
+        self._pinged_at = self._clock.seconds()
+        self.send(Ping(self._pings))
 
 
 def _tls_complaint(reason: Failure) -> str | None:

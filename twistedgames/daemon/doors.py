@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from typing import Any, Protocol
 
 from twistedgames.daemon.settings import Settings
-from twistedgames.daemon.sockets import adopt_stream, bind_stream, reachable_hosts
+from twistedgames.daemon.sockets import adopt_stream, bind_datagrams, bind_stream, reachable_hosts
 from twistedgames.daemon.web_door import WebDoor
 from twistedgames.server.server import Server
+from twistedgames.transports import datagram_socket
 from twistedgames.transports.tcp import LineFactory
+from twistedgames.transports.udp import UdpPort
 from twistedgames.wire.address import Address
 
 
@@ -20,21 +22,27 @@ class Door(Protocol):
 
 
 class GameDoor:
-    """`--port`: the message stream."""
+    """`--port`: the message stream on TCP; the fast lane and queries on UDP."""
 
     def __init__(self, reactor: Any, settings: Settings) -> None:
         self._reactor = reactor
         self._interface = settings.interface
         self._listener = bind_stream(settings.interface, settings.port, "--port")
         self.number: int = self._listener.getsockname()[1]
+        self._datagrams = bind_datagrams(settings.interface, self.number, "--port")
         self._port: Any = None
+        self.udp: UdpPort | None = None
 
     def open(self, server: Server) -> Mapping[str, object]:
         self._port = adopt_stream(self._reactor, self._listener, LineFactory(server))
+        self.udp = UdpPort(self._reactor, datagram_socket.wrap(self._datagrams), server)
+        self.udp.start()
         addresses = (str(Address(host, self.number)) for host in reachable_hosts(self._interface))
         return {"port": self.number, "addresses": ", ".join(addresses)}
 
     def close(self) -> object:
+        if self.udp is not None:
+            self.udp.stop()
         return self._port and self._port.stopListening()
 
 

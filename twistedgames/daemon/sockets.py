@@ -35,6 +35,20 @@ def bind_stream(interface: str, port: int, flag: str) -> socket.socket:
     return listener
 
 
+def bind_datagrams(interface: str, port: int, flag: str) -> socket.socket:
+    dual = interface in ("", "::") and socket.has_dualstack_ipv6()
+    family = socket.AF_INET6 if dual or ":" in interface else socket.AF_INET
+    bound = socket.socket(family, socket.SOCK_DGRAM)
+    try:
+        if dual:
+            bound.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
+        bound.bind((interface, port))
+    except OSError as error:
+        bound.close()
+        raise cannot_listen("UDP", interface, port, flag, error) from None
+    return bound
+
+
 def cannot_listen(kind: str, interface: str, port: int, flag: str, error: OSError) -> CannotStart:
     cause = os.strerror(error.errno) if error.errno else error
     where = f" of {interface}" if interface else ""

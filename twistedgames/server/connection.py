@@ -7,6 +7,7 @@ from twisted.internet.interfaces import IDelayedCall
 from twisted.python.failure import Failure
 
 from twistedgames.server.bucket import Bucket
+from twistedgames.server.lanes import Lane
 from twistedgames.server.link import Link
 from twistedgames.server.session import Session
 from twistedgames.wire import codec
@@ -32,6 +33,7 @@ class Connection:
         "_rate",
         "_server",
         "closed",
+        "lane",
         "link",
         "session",
     )
@@ -39,6 +41,7 @@ class Connection:
     def __init__(self, server: "Server", link: Link) -> None:
         resources = server.resources
         self.link = link
+        self.lane: Lane | None = None
         self.session: Session | None = None
         self.closed = False
         self._server = server

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from twistedgames.api import STEPS_PER_SECOND, Illegal
 from twistedgames.wire import codec
+from twistedgames.wire.datagrams import EPOCHS, MAX_DATAGRAM, encode_state
 from twistedgames.wire.errors import Code, Refusal
+from twistedgames.wire.packing import packer
 from twistedgames.wire.replies import State
 from twistedgames.wire.requests import MAX_STEPS_AHEAD
 
@@ -21,12 +23,14 @@ MAX_UNSAVED_STEPS = STEPS_PER_SECOND
 class RealTime:
     def __init__(self, table: "Table") -> None:
         self.acks = [0] * len(table.seats)
+        self.epoch = next(table.room.resources.epochs) % EPOCHS
         self._table = table
+        self._pack = packer(table.match.game.view).pack
         self._match = table.match
         self._running = False
         self._has_ticked = table.match.ticking
         self._shown_step = table.match.step
-        self._newest = [-1] * len(table.seats)
+        self.newest = [-1] * len(table.seats)
         self._queues: list[list[tuple[int, int, Any]]] = [[] for _ in table.seats]
         """By seat: step, seq and action, with steps rising. So `MAX_STEPS_AHEAD` bounds each."""
         self._bots: list[tuple[int, Any]] = []
@@ -48,14 +52,14 @@ class RealTime:
 
     def forget_inputs(self, seat: int) -> None:
         """A new connection numbers its inputs afresh."""
-        self._newest[seat], self.acks[seat] = -1, 0
+        self.newest[seat], self.acks[seat] = -1, 0
         self._queues[seat].clear()
 
     def input(self, seat: int, seq: int, step: int | None, action: object) -> None:
         now = self._match.step
         if not self._has_ticked:
             raise Refusal(Code.NOT_ASKED, "This match is played in turns: send act, not input.")
-        if seq <= self._newest[seat]:
+        if seq <= self.newest[seat]:
             return
         if step is None or step < now:
             step = now
@@ -66,7 +70,7 @@ class RealTime:
             self._match.rules.check(seat, action)
         except Illegal as error:
             raise Refusal(Code.ILLEGAL, str(error)) from None
-        self._newest[seat] = seq
+        self.newest[seat] = seq
         queue = self._queues[seat]
         while queue and queue[-1][0] >= step:
             queue.pop()
@@ -107,14 +111,27 @@ class RealTime:
                 match.hold(seat, bot(match.view(seat), seat, whim))
 
     def _show(self) -> None:
-        match = self._match
-        shared = match.game.shared_view
-        states: dict[int | None, bytes] = {}
-        for member in self._table.room.seating.members:
-            if member.connection is None:
+        """Each form of a state is made only if someone needs it, and once for all who share it."""
+        room, shared = self._table.room, self._match.game.shared_view
+        now = room.resources.ticker.now
+        datagram = line = None
+        for member in room.seating.members:
+            if (connection := member.connection) is None:
                 continue
-            seat = None if shared else member.seat
-            if (state := states.get(seat)) is None:
-                view = codec.embed(match.view(seat))
-                state = states[seat] = codec.encode(State(match.step, view, None, acks=self.acks))
-            member.connection.link.offer(state)
+            if not shared:
+                datagram = line = None
+            if (lane := connection.lane) is not None and now < lane.open_until:
+                datagram = datagram or self._datagram(member.seat)
+                if len(datagram) <= MAX_DATAGRAM:
+                    lane.send(datagram)
+                    continue
+            line = line or self._line(member.seat)
+            connection.link.offer(line)
+
+    def _datagram(self, seat: int | None) -> bytes:
+        match = self._match
+        return encode_state(self.epoch, match.step, self.acks, self._pack(match.view(seat)))
+
+    def _line(self, seat: int | None) -> bytes:
+        view = codec.embed(self._match.view(seat))
+        return codec.encode(State(self._match.step, view, None, acks=self.acks, epoch=self.epoch))

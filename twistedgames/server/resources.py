@@ -1,5 +1,7 @@
 """What the server is given, so that all of it can run inside a seeded simulation."""
 
+from collections.abc import Iterator
+from itertools import count
 from random import Random, SystemRandom
 
 from attrs import Factory, define, field
@@ -26,6 +28,8 @@ class Resources:
     whim: Random = Factory(Random)
     """For real-time bots, whose choices say nothing about any secret."""
     ticker: Ticker = field(init=False)
+    epochs: Iterator[int] = field(init=False, factory=count)
+    """Numbers this run's matches for their datagrams."""
 
     def __attrs_post_init__(self) -> None:
         self.ticker = Ticker(self.clock)

@@ -4,6 +4,7 @@ from twisted.internet.defer import Deferred, gatherResults
 
 from twistedgames.server.connection import Connection
 from twistedgames.server.desk import Desk
+from twistedgames.server.lanes import Lanes
 from twistedgames.server.link import Link
 from twistedgames.server.lobby import Lobby
 from twistedgames.server.recovery import recover
@@ -32,6 +33,7 @@ class Server:
         self.web_url: str | None = None
         self.roster = Roster(resources)
         self.lobby = Lobby(resources, self.roster)
+        self.lanes = Lanes(resources)
         self.desk = Desk(resources, self.lobby)
         self.connections: dict[Connection, None] = {}
         self.stopping = False
@@ -97,6 +99,7 @@ class Server:
                 room=room.code if room else None,
                 motd=self.motd,
                 web=self.web_url,
+                lane=self.lanes.open(connection) if hello.lane else None,
             )
         )
         if room is not None:
@@ -106,6 +109,7 @@ class Server:
 
     def disconnected(self, connection: Connection, reason: str) -> None:
         del self.connections[connection]
+        self.lanes.close(connection)
         log = self.resources.log
         if (session := connection.session) is None:
             log.debug("connection.closed", address=connection.link.address, reason=reason)

@@ -145,7 +145,7 @@ class Table:
         if match.result is not None:
             return State(match.step, view, None)
         if match.ticking:
-            return State(match.step, view, None, acks=self.realtime.acks)
+            return State(match.step, view, None, acks=self.realtime.acks, epoch=self.realtime.epoch)
         waiting = match.waiting
         ask = match.ask if seat in waiting else None
         answer = None if seat is None else match.sealed.get(seat)

@@ -17,12 +17,26 @@ class Ticked(Protocol):
         """Play this many steps. It must not raise."""
 
 
+class Polled(Protocol):
+    """A transport that does its reading and writing in one go, on either side of each tick."""
+
+    def polled(self, by_ticker: bool) -> None:
+        """The ticker has woken, or is going to sleep."""
+
+    def poll(self) -> None: ...
+
+    def flush(self) -> None: ...
+
+
 class Ticker:
     """Counts whole ticks from a fixed origin, so it never drifts, and sleeps when idle."""
 
     def __init__(self, clock: IReactorTime) -> None:
+        self.now = clock.seconds()
+        """When the last tick began."""
         self._clock = clock
         self._members: dict[Ticked, None] = {}
+        self._transports: list[Polled] = []
         self._call: IDelayedCall | None = None
         self._origin = 0.0
         self._ticks = 0
@@ -30,28 +44,48 @@ class Ticker:
     def __len__(self) -> int:
         return len(self._members)
 
+    def attach(self, transport: Polled) -> None:
+        self._transports.append(transport)
+        transport.polled(self._call is not None)
+
+    def detach(self, transport: Polled) -> None:
+        self._transports.remove(transport)
+
     def add(self, member: Ticked) -> None:
         self._members[member] = None
         if self._call is None:
-            self._origin, self._ticks = self._clock.seconds(), 0
+            self.now = self._origin = self._clock.seconds()
+            self._ticks = 0
             self._schedule()
+            for transport in self._transports:
+                transport.polled(True)
 
     def discard(self, member: Ticked) -> None:
         self._members.pop(member, None)
         if not self._members and self._call is not None and self._call.active():
             self._call.cancel()
-            self._call = None
+            self._sleep()
 
     def _schedule(self) -> None:
         due = self._origin + (self._ticks + 1 - _ROUNDING / 2) / STEPS_PER_SECOND
         self._call = self._clock.callLater(max(0, due - self._clock.seconds()), self._tick)
 
+    def _sleep(self) -> None:
+        self._call = None
+        for transport in self._transports:
+            transport.polled(False)
+
     def _tick(self) -> None:
-        ticks = int((self._clock.seconds() - self._origin) * STEPS_PER_SECOND + _ROUNDING)
+        self.now = self._clock.seconds()
+        ticks = int((self.now - self._origin) * STEPS_PER_SECOND + _ROUNDING)
         steps, self._ticks = min(ticks - self._ticks, MAX_CATCH_UP), ticks
+        for transport in self._transports:
+            transport.poll()
         for member in tuple(self._members):
             member.advance(steps)
+        for transport in self._transports:
+            transport.flush()
         if self._members:
             self._schedule()
         else:
-            self._call = None
+            self._sleep()

@@ -1,5 +1,6 @@
 """A seeded network in memory, as good or as bad as a test wants."""
 
+from collections.abc import Callable
 from itertools import count
 from random import Random
 from typing import Any
@@ -11,10 +12,12 @@ from twisted.internet.error import ConnectionRefusedError
 from twisted.internet.interfaces import IProtocol, IProtocolFactory, IReactorTime
 
 from twistedgames.testing.pipe import PipeEnd
+from twistedgames.testing.udp import ClientSocket, MemoryUdp
 from twistedgames.wire.address import Address
 
 # What Linux waits, at the least, before it sends a lost segment again.
 RETRANSMIT_SECONDS = 0.2
+DETOUR_SECONDS = 0.05
 
 
 @frozen(kw_only=True)
@@ -43,6 +46,7 @@ class MemoryNetwork:
         self._listeners: dict[int, IProtocolFactory] = {}
         self._accepted: dict[int, list[PipeEnd]] = {}
         self._ports = count(40_000)
+        self.udp = MemoryUdp(clock, self._datagram_delays, self._ports)
 
     def listen(self, port: int, factory: IProtocolFactory) -> None:
         self._listeners[port] = factory
@@ -51,6 +55,7 @@ class MemoryNetwork:
     def kill(self, port: int) -> None:
         """The process that listens on this port dies."""
         del self._listeners[port]
+        self.udp.listeners.pop(port, None)
         for end in self._accepted.pop(port):
             end.vanish()
 
@@ -68,6 +73,17 @@ class MemoryNetwork:
         served.makeConnection(far)
         protocol.makeConnection(near)
         return succeed(protocol)
+
+    def datagrams(self, daemon: Address, receive: Callable[[bytes], None]) -> ClientSocket:
+        return self.udp.open(self.client_host, daemon.port, receive)
+
+    def _datagram_delays(self) -> list[float]:
+        """One for each copy that arrives."""
+        chance, weather = self._random.random, self.weather
+        copies = 0 if chance() < weather.loss else 1 + (chance() < weather.duplication)
+        return [
+            self._delay() + DETOUR_SECONDS * (chance() < weather.reordering) for _ in range(copies)
+        ]
 
     def _delay(self) -> float:
         return self.weather.delay + self.weather.jitter * self._random.random()

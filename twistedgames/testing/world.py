@@ -27,8 +27,13 @@ from twistedgames.wire.address import Address
 
 @implementer(ILogObserver)
 class LogBook(list[LogEvent]):
+    def __init__(self) -> None:
+        self.observers: list[Callable[[LogEvent], None]] = []
+
     def __call__(self, event: LogEvent) -> None:
         self.append(event)
+        for observer in self.observers:
+            observer(event)
 
     @property
     def lines(self) -> list[str]:
@@ -58,8 +63,9 @@ class World:
         self.network = MemoryNetwork(self.clock, seed, weather)
         self.catalog = Catalog.installed() if games is None else Catalog(games)
         self.limits = limits or Limits()
-        self.store = store or MemoryStore()
+        self.store = store or MemoryStore(self.clock.seconds)
         self.log = LogBook()
+        self.running = False
         self._random = Random(seed)
         self._doors: dict[int, Callable[[Server], IProtocolFactory]] = {
             self.address.port: LineFactory
@@ -104,6 +110,10 @@ class World:
         )
         self.server = Server(resources, "test")
         self._finish(Deferred.fromCoroutine(self.server.start()))
+        if not self._process.alive:
+            return
+        self.running = True
+        self.network.udp.listen(self.address.port, self.server.lanes)
         for port, factory in self._doors.items():
             self.network.listen(port, factory(self.server))
 
@@ -115,14 +125,17 @@ class World:
             self.crash()
 
     def crash(self) -> None:
-        """As on `kill -9`."""
+        """As on `kill -9`. A timer may call it, even while the server starts or stops."""
         self._process.alive = False
+        if not self.running:
+            return
+        self.running = False
         for port in self._doors:
             self.network.kill(port)
 
     def _finish(self, work: Deferred[None]) -> None:
         ended: list[Any] = []
         work.addBoth(ended.append)
-        self.run_until(lambda: ended)
-        if ended[0] is not None:
+        self.run_until(lambda: ended or not self._process.alive)
+        if ended and ended[0] is not None:
             ended[0].raiseException()

@@ -1,5 +1,6 @@
 """Messages to and from JSON. Framing is the transport's business."""
 
+from functools import cache
 from typing import Any, TypeVar, get_args
 
 import msgspec
@@ -62,10 +63,15 @@ def _decode_request(text: str) -> AnyRequest:
         raise Refusal(Code.BAD_MESSAGE, f"Bad {kind} message: {error}") from None
 
 
-def decode_action(action: msgspec.Raw, kind: type[T]) -> T:
+@cache
+def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(kind)
+
+
+def decode_action(action: msgspec.Raw | bytes, kind: Any) -> Any:
     try:
-        return msgspec.json.decode(action, type=kind)
-    except (msgspec.DecodeError, RecursionError) as error:
+        return _decoder(kind).decode(action)
+    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
         raise Refusal(Code.BAD_ACTION, f"Bad action: {error}") from None
 
 

@@ -49,6 +49,8 @@ class Welcome(Reply, tag="welcome", frozen=True):
     """The operator's welcome message."""
     web: str | None = None
     """The browser client, at an address that other machines can reach."""
+    lane: str | None = None
+    """The token for the fast lane, in hexadecimal."""
 
 
 class RoomSummary(Struct, frozen=True):
@@ -129,6 +131,8 @@ class State(Reply, tag="state", frozen=True):
     """In a turn: this seat's own sealed answer."""
     acks: list[int] | None = None
     """In real time: by seat, the `seq` of the last input that was applied."""
+    epoch: int | None = None
+    """In real time: what this match's datagrams carry, to tell them from an earlier one's."""
 
 
 class Answered(Reply, tag="answered", frozen=True):

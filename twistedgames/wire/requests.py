@@ -23,6 +23,7 @@ class Hello(Request, tag="hello", frozen=True):
     key: Word | None = None
     password: str | None = None
     bot: bool = False
+    lane: bool = False
 
 
 class ListRooms(Request, tag="list", frozen=True):

@@ -1,0 +1,115 @@
+"""The client's end of the fast lane. It reports, and so finds out whether UDP works."""
+
+from collections.abc import Callable
+
+from twisted.internet.interfaces import IDelayedCall
+
+from twistedgames.client.network import Datagrams, Network
+from twistedgames.client.playing import Playing
+from twistedgames.client.quality import Quality
+from twistedgames.wire import datagrams
+from twistedgames.wire.address import Address
+from twistedgames.wire.datagrams import MAX_DATAGRAM, MAX_INPUTS, Challenge, Echo, LaneState, Report
+
+REPORT_SECONDS = 1 / 20
+# Where datagrams get lost, each input is repeated this soon and this often.
+REPEAT_SECONDS = 1 / 60
+REPEATS = 2
+ECHO_SECONDS = 0.5
+# Three states have not come: ask for echoes, to tell a quiet match from a dead lane.
+QUIET_SECONDS = 0.1
+DEAD_SECONDS = 0.3
+_REMEMBERED_ECHOES = 64
+
+
+class Lane:
+    """It lasts as long as one stream, and sends only during a real-time match."""
+
+    def __init__(
+        self,
+        network: Network,
+        daemon: Address,
+        token: bytes,
+        quality: Quality,
+        match: Callable[[], Playing | None],
+        deliver: Callable[[LaneState], None],
+    ) -> None:
+        self._clock = network.clock
+        self._token = token
+        self._quality = quality
+        self._match = match
+        self._deliver = deliver
+        self._proof = b""
+        self._serial = 0
+        self._repeats = 0
+        self._carrying = False
+        self._heard_at = self._echo_asked_at = float("-inf")
+        self._asked: dict[int, float] = {}
+        self._call: IDelayedCall | None = None
+        self._socket: Datagrams = network.datagrams(daemon, self._received)
+
+    @property
+    def working(self) -> bool:
+        return self._clock.seconds() - self._heard_at < DEAD_SECONDS
+
+    def wake(self) -> None:
+        if self._call is None:
+            self._report()
+
+    def carry_input(self) -> bool:
+        """Send the match's newest input. False if the stream had better take it."""
+        match = self._match()
+        fits = match is not None and len(match.steering.pending[-1].encoded) < MAX_DATAGRAM // 2
+        if not (self.working and fits):
+            return False
+        self._carrying = True
+        self._repeats = REPEATS if self._quality.loss else 0
+        self._report()
+        return True
+
+    def close(self) -> None:
+        self._rest()
+        self._socket.close()
+
+    def _rest(self) -> None:
+        if self._call is not None and self._call.active():
+            self._call.cancel()
+        self._call = None
+
+    def _report(self) -> None:
+        self._rest()
+        match = self._match()
+        if match is None or match.epoch is None or match.over is not None:
+            return
+        now, working = self._clock.seconds(), self.working
+        if self._carrying and not working:
+            self._carrying = False
+            match.resend()
+        self._serial += 1
+        wants_echo = (
+            now - self._heard_at > QUIET_SECONDS or now - self._echo_asked_at > ECHO_SECONDS
+        )
+        if wants_echo:
+            self._asked[self._serial] = self._echo_asked_at = now
+            if len(self._asked) > _REMEMBERED_ECHOES:
+                del self._asked[next(iter(self._asked))]
+        inputs = [(p.seq, p.step, p.encoded) for p in match.steering.pending[-MAX_INPUTS:]]
+        head = (self._token, self._proof, self._serial, working, wants_echo, match.epoch)
+        while len(report := datagrams.encode_report(Report(*head, inputs))) > MAX_DATAGRAM:
+            del inputs[0]
+        self._socket.send(report)
+        wait = REPEAT_SECONDS if self._repeats else REPORT_SECONDS
+        self._repeats = max(0, self._repeats - 1)
+        self._call = self._clock.callLater(wait, self._report)
+
+    def _received(self, data: bytes) -> None:
+        now = self._clock.seconds()
+        match datagrams.decode_answer(data):
+            case Challenge(proof) if proof != self._proof:
+                self._proof = proof
+            case Echo(serial) if serial in self._asked:
+                self._heard_at = now
+                self._quality.timed(now - self._asked.pop(serial))
+            case LaneState() as state:
+                self._heard_at = now
+                self._deliver(state)

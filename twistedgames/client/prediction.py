@@ -1,0 +1,110 @@
+"""What to draw of a real-time match, between states and ahead of them.
+
+The whole world is predicted, and not just the player's own piece: ball and paddle are then drawn
+at the same step, the one at which the server will compare them. Each state replaces the guess,
+and the inputs that it has not yet played are played on top of it again.
+"""
+
+from typing import Any
+
+from twistedgames.api import STEPS_PER_SECOND, AnyGame
+from twistedgames.client.coordinates import Path, coordinates
+from twistedgames.client.quality import Quality
+from twistedgames.client.smoothing import Smoother
+from twistedgames.client.steering import Steering
+from twistedgames.client.timeline import Timeline
+from twistedgames.wire.requests import MAX_STEPS_AHEAD
+
+# One step because inputs are stamped with the step that has begun, and one for luck.
+MARGIN_STEPS = 2
+# Time for two more copies of an input to follow a lost one.
+LOSS_MARGIN_STEPS = 2
+
+
+class Prediction:
+    """A game with no `predict` stays at its newest state, and is only smoothed."""
+
+    def __init__(
+        self, game: AnyGame, seat: int | None, quality: Quality, steering: Steering
+    ) -> None:
+        self._predict = game.predict
+        self._seat = seat
+        self._quality = quality
+        self._coordinates = coordinates(game.view)
+        self._smoother = Smoother()
+        self._timeline: Timeline | None = None
+        self._steering = steering
+        self._drawn = False
+        self._step = 0
+        self._views: list[Any] = []
+        """From the newest state's on, as far as they have been needed."""
+        self._read: dict[int, dict[Path, int]] = {}
+
+    def stand_still(self) -> None:
+        """The match has stopped, until a state shows it moving."""
+        self._timeline = None
+
+    def confirm(self, step: int, view: object, ack: int, now: float, *, moving: bool) -> None:
+        guessed = self._guess(now) if self._drawn and self._timeline else None
+        steps_on = step - self._step
+        self._steering.acknowledge(ack)
+        self._step, self._views, self._read = step, [view], {}
+        if moving:
+            self._timeline = self._timeline or Timeline()
+            self._timeline.heard(step, now, self._lead())
+        if guessed is not None and steps_on > 0:
+            self._smoother.learn(self._coordinates_at(0), steps_on)
+            right = self._guess(now)
+            if any(abs(value - guessed.get(path, value)) >= 1 for path, value in right.items()):
+                self._quality.corrections += 1
+                self._smoother.correct(guessed, right, self._ahead(now) + steps_on, now)
+
+    def stamp(self, now: float) -> int | None:
+        """The step for an input made now. What was guessed beyond it no longer holds."""
+        if self._predict is None:
+            return None
+        ahead = int(self._ahead(now))
+        del self._views[ahead + 1 :]
+        self._read = {index: read for index, read in self._read.items() if index <= ahead}
+        return self._step + ahead
+
+    def expected(self, now: float) -> tuple[int, Any]:
+        ahead = int(self._ahead(now))
+        return self._step + ahead, self._view_at(ahead)
+
+    def frame(self, now: float) -> Any:
+        self._drawn = True
+        if self._timeline is None:
+            return self._views[0]
+        view = self._view_at(int(self._ahead(now)))
+        return self._coordinates.write(view, self._smoother.glide(self._guess(now), now))
+
+    def _lead(self) -> float:
+        if self._seat is None:
+            return 0
+        margin = MARGIN_STEPS + (LOSS_MARGIN_STEPS if self._quality.loss else 0)
+        return self._quality.slow_round_trip * STEPS_PER_SECOND + margin
+
+    def _ahead(self, now: float) -> float:
+        """Steps from the newest state to the picture. The server takes no input beyond the cap."""
+        if self._timeline is None or self._predict is None:
+            return 0
+        return max(0, min(self._timeline.at(now) - self._step, MAX_STEPS_AHEAD))
+
+    def _guess(self, now: float) -> dict[Path, float]:
+        whole, fraction = divmod(self._ahead(now), 1)
+        before = self._coordinates_at(int(whole))
+        after = self._coordinates_at(int(whole) + 1) if fraction else before
+        return self._smoother.between(before, after, fraction)
+
+    def _view_at(self, ahead: int) -> Any:
+        views = self._views
+        while len(views) <= ahead and self._predict is not None:
+            action = self._steering.at(self._step + len(views) - 1)
+            views.append(self._predict(views[-1], self._seat, action))
+        return views[ahead]
+
+    def _coordinates_at(self, ahead: int) -> dict[Path, int]:
+        if ahead not in self._read:
+            self._read[ahead] = self._coordinates.read(self._view_at(ahead))
+        return self._read[ahead]

@@ -1,0 +1,42 @@
+"""How well the connection is doing."""
+
+from collections import deque
+from statistics import median
+
+# About five seconds of each.
+_ROUND_TRIPS = 10
+_STATES = 150
+_STEPS_PER_STATE = 2
+
+
+class Quality:
+    def __init__(self) -> None:
+        self.transport = "tcp"
+        """What the last real-time state came by: `udp`, or the stream's `tcp` or `tls`."""
+        self.corrections = 0
+        """How many states of this match have moved something that was already drawn."""
+        self._round_trips: deque[float] = deque(maxlen=_ROUND_TRIPS)
+        self._gaps: deque[int] = deque(maxlen=_STATES)
+
+    @property
+    def round_trip(self) -> float | None:
+        """In seconds."""
+        return median(self._round_trips) if self._round_trips else None
+
+    @property
+    def slow_round_trip(self) -> float:
+        """What nearly every round trip stays under. The slowest is left out, as a fluke."""
+        return sorted(self._round_trips)[-2:][0] if self._round_trips else 0
+
+    @property
+    def loss(self) -> float:
+        """The share of recent real-time states that never came, or came too late to use."""
+        missed = sum(self._gaps)
+        return missed / (missed + len(self._gaps)) if missed else 0
+
+    def timed(self, round_trip: float) -> None:
+        self._round_trips.append(round_trip)
+
+    def state_came(self, steps_on: int, transport: str) -> None:
+        self.transport = transport
+        self._gaps.append(max(0, steps_on // _STEPS_PER_STATE - 1))

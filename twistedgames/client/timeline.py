@@ -1,0 +1,38 @@
+"""The step that a client is showing, which runs a little ahead of the server's.
+
+A state tells where the server was half a round trip ago, and an input takes the other half to get
+there. So a client that shows the world one round trip, and a margin, after the states that it
+receives has each input arrive just before the step that the player meant it for.
+"""
+
+from collections import deque
+from statistics import median
+
+from twistedgames.api import STEPS_PER_SECOND
+
+# Time runs up to this much faster or slower to get back in step. Nobody sees a tenth.
+SLEW = 0.1
+JUMP_STEPS = 15
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self._offsets: deque[float] = deque(maxlen=15)
+        self._offset = 0.0
+        self._lead = 0.0
+        self._step: float | None = None
+        self._read_at = 0.0
+
+    def heard(self, step: int, now: float, lead: float) -> None:
+        """A state came. `lead` is how many steps ahead of the states to be."""
+        self._offsets.append(step - now * STEPS_PER_SECOND)
+        self._offset, self._lead = median(self._offsets), lead
+
+    def at(self, now: float) -> float:
+        wanted = now * STEPS_PER_SECOND + self._offset + self._lead
+        passed = (now - self._read_at) * STEPS_PER_SECOND
+        step = wanted if self._step is None else self._step + passed
+        error = wanted - step
+        step += error if abs(error) > JUMP_STEPS else max(-SLEW * passed, min(SLEW * passed, error))
+        self._step, self._read_at = step, now
+        return step
