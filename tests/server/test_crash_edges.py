@@ -1,6 +1,8 @@
 """Faults that the simulation found, each cut down to its cause."""
 
-from tests.support import ServerCase
+from twisted.internet.defer import Deferred
+
+from tests.support import ServerCase, types
 
 
 class RecoveryTests(ServerCase):
@@ -10,3 +12,28 @@ class RecoveryTests(ServerCase):
         self.world.crash()
         self.world.start()
         self.assertEqual(self.player("Ada", key=ada.key).state["view"]["board"][1][1], 0)
+
+
+class SlowStoreTests(ServerCase):
+    def hold(self, method):
+        """The store's next call of this method waits until the returned Deferred is fired."""
+        store, gate = self.world.store, Deferred()
+        real = getattr(store, method)
+
+        async def held(*arguments):
+            setattr(store, method, real)
+            await gate
+            return await real(*arguments)
+
+        setattr(store, method, held)
+        return gate
+
+    def test_someone_who_left_and_came_back_gets_nothing_from_the_earlier_stay(self):
+        ada, _ = self.match("tictactoe", "Ada", "Bo")
+        eve = self.spectator(ada.code)
+        saved = self.hold("append")
+        ada.act(row=1, col=1)
+        eve.say("create", game="pong")
+        eve.say("watch", room=ada.code)
+        saved.callback(None)
+        self.assertEqual(types(eve.take()), ["room", "state"])

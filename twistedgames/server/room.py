@@ -178,7 +178,9 @@ class Room:
     def send_later(self, member: Session, compose: Callable[[], bytes]) -> None:
         """Like `send`, for a message that needs something from the store."""
         if member.connection is not None:
-            self.outbox.then(partial(self._deliver, member, member.connection, compose))
+            self.outbox.then(
+                partial(self._deliver, member, member.connection, member.departures, compose)
+            )
 
     def broadcast(self, reply: AnyReply, *, but: Session | None = None) -> None:
         message = codec.encode(reply)
@@ -215,14 +217,15 @@ class Room:
             table.show(session)
 
     def _deliver(
-        self, member: Session, connection: "Connection", compose: Callable[[], bytes]
+        self, member: Session, connection: "Connection", stay: int, compose: Callable[[], bytes]
     ) -> None:
-        if member.connection is connection and member.room is self:
+        if member.connection is connection and member.departures == stay:
             connection.link.send(compose())
 
     def _let_go(self, session: Session) -> None:
         del self.seating.members[session]
         session.room = session.seat = None
+        session.departures += 1
         self._landlord.member_left(session)
 
     def _evict(self, farewell: Error) -> None:

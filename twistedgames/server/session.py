@@ -25,6 +25,8 @@ class Session:
     """Where they last connected from."""
     room: "Room | None" = None
     seat: int | None = None
+    departures: int = 0
+    """How often they have left a room, which tells one stay from the next."""
     chat_rate: Bucket = Factory(Bucket)
 
     @property
