@@ -2,7 +2,7 @@
 
     nice python benchmarks/nimmt_bot.py
 
-Every match is seeded, so a run gives the same wins on any machine. Only the times vary.
+Every match is seeded, so only the times vary from run to run.
 """
 
 import argparse
