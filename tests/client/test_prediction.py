@@ -20,7 +20,7 @@ class PredictionTests(ClientCase):
         own = {
             "pong": lambda view: view.paddles[0],
             "bricks": lambda view: view.paddles[0],
-            "shooter": lambda view: view.planes[0].x,
+            "shooter": lambda view: view.planes[0],
         }
         for game, position in own.items():
             ada, *_ = self.play(game, *["Ada", "Bo"][: 1 + (game == "pong")], weather=FAR)

@@ -136,7 +136,6 @@ class FailureTests(ServerCase):
 
     def fails(self, options, *, bot=None):
         self.build()
-        self.failures_expected = 1
         neighbour, _ = self.match("pong", "Cy", "Di")
         [ada] = self.room("dials", "Ada", options=options)
         eve = self.spectator(ada.code)
@@ -157,6 +156,7 @@ class FailureTests(ServerCase):
         self.assertEqual(len(self.world.log.named("game.failed")), 1)
         self.assertEqual(neighbour.state["step"], 60)
         self.assertEqual(types(ada.say("create", game="dials")), ["room"])
+        self.world.log.remove(next(event for event in self.world.log if "log_failure" in event))
 
     def test_a_game_that_raises_closes_only_its_room(self):
         self.fails({"breaks_in": "start"})

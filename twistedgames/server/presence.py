@@ -33,7 +33,10 @@ class Presence:
         self._unheard = tuple(range(len(self._table.seats)))
 
     def dropped(self, index: int) -> None:
+        room = self._table.room
         self._drops[index] += 1
+        if self._drops[index] > room.resources.limits.drop_waits and not room.seating.deserted:
+            self.stand_in(index)
 
     def returned(self, index: int) -> None:
         self._unheard = tuple(seat for seat in self._unheard if seat != index)
@@ -81,7 +84,7 @@ class Presence:
         if index in self._unheard:
             # The crash was not their doing, so a turn is theirs until its deadline.
             return limits.recovery_seconds if self._table.match.ticking else None
-        return limits.drop_seconds if self._drops[index] <= limits.drop_waits else 0
+        return limits.drop_seconds
 
     def _resume(self) -> None:
         self.running = True
