@@ -1,0 +1,180 @@
+import contextlib
+import io
+import os
+import subprocess
+import sys
+from collections import Counter
+
+import msgspec
+from attrs import evolve
+from twisted.trial.unittest import SynchronousTestCase
+
+from twistedgames.api import Over
+from twistedgames.games import nimmt, tictactoe
+from twistedgames.server import realtime, tally
+from twistedgames.server.outbox import Outbox
+from twistedgames.server.presence import Presence
+from twistedgames.server.recorder import Recorder
+from twistedgames.server.seating import Seating
+from twistedgames.server.server import Server
+from twistedgames.server.table import Table
+from twistedgames.server.turns import Turns
+from twistedgames.storage.memory import MemoryStore
+from twistedgames.testing.simulation import Invariant, Simulation, Violation, auction, command
+
+# Cheap to run, so that a planted fault is found quickly.
+CARDS = [nimmt.game, tictactoe.game]
+TICKING = [auction.game]
+
+
+def outcome(seed, games):
+    """What a run found."""
+    simulation = Simulation(seed, games)
+    with contextlib.suppress(Violation):
+        simulation.run()
+    return simulation.verdict
+
+
+class BatchTests(SynchronousTestCase):
+    def test_the_server_survives_a_batch_in_which_everything_happens(self):
+        counts = Counter()
+        for seed, games in enumerate([None] * 2 + [CARDS] * 5 + [TICKING] * 2):
+            simulation = Simulation(seed, games)
+            simulation.run()
+            counts += simulation.verdict.counts
+        mishaps = ("stall", "reset", "pull", "clog", "go_away", "second_device", "returns")
+        events = ["match.over", "match.recovered", "match.forfeited", "turn.timed_out"]
+        events += ["seat.stand_in", "seat.reclaimed", "store.failed", "store.recovered"]
+        events += ["fault.stop", "fault.crash", *(f"player.{each}" for each in mishaps)]
+        self.assertEqual([event for event in events if not counts[event]], [])
+
+    def test_a_seed_repeats_in_another_process_with_another_hash_seed(self):
+        here = outcome(3, None)
+        run = [sys.executable, "-m", "twistedgames.testing.simulation", "--trace", "3"]
+        environment = {**os.environ, "PYTHONHASHSEED": "1234", "PYTHONUTF8": "1"}
+        there = subprocess.check_output(run, env=environment, encoding="utf-8").splitlines()
+        self.assertEqual(there, [*here.trace, f"seed 3 passes (trace {here.fingerprint})"])
+
+    def test_the_command_runs_many_seeds(self):
+        run = [sys.executable, "-m", "twistedgames.testing.simulation", "--seeds", "2"]
+        self.assertIn(b"2 of 2 seeds passed", subprocess.check_output(run))
+
+    def test_the_command_fails_with_the_seed_and_the_cause(self):
+        self.patch(Server, "_attach", lambda *arguments: 1 / 0)
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            self.assertEqual(command.main(["--trace", "2"]), 1)
+        self.assertIn('seed 2 breaks "nothing raises"', output.getvalue())
+        self.assertIn("ZeroDivisionError", output.getvalue())
+
+
+class PlantedFaultTests(SynchronousTestCase):
+    def assertCaught(self, invariant, saying, games=CARDS):
+        for seed in range(100):
+            found = outcome(seed, games).violation
+            if found and found.invariant is invariant and saying in str(found):
+                return seed
+        raise AssertionError(f"no seed found it; the last found: {found}")
+
+    def wrap(self, owner, name, wrapper):
+        real = getattr(owner, name)
+        self.patch(owner, name, lambda *args, **kwargs: wrapper(real, *args, **kwargs))
+
+    def test_a_failing_seed_fails_the_same_way_again(self):
+        self.patch(Outbox, "then", lambda outbox, action: action())
+        seed = self.assertCaught(Invariant.SAVED, "was told")
+        self.assertEqual(outcome(seed, CARDS).trace, outcome(seed, CARDS).trace)
+
+    def test_a_move_is_told_before_it_is_saved(self):
+        self.wrap(Recorder, "save", lambda save, recorder, holds=True: save(recorder, holds=False))
+        self.assertCaught(Invariant.SAVED, "was told")
+
+    def test_a_failed_write_is_not_tried_again(self):
+        async def once(outbox, write):
+            with contextlib.suppress(Exception):
+                await write()
+
+        self.patch(Outbox, "_persist", once)
+        self.assertCaught(Invariant.SAVED, "")
+
+    def test_recovery_forgets_the_last_page(self):
+        async def forgetful(load, store):
+            rooms = await load(store)
+            for room in rooms:
+                if room.match and len(room.match.chunks) > 1:
+                    room.match.chunks.pop()
+            return rooms
+
+        self.wrap(MemoryStore, "load_rooms", forgetful)
+        self.assertCaught(Invariant.SAVED, "overwritten")
+
+    def test_real_time_runs_far_ahead_of_the_store(self):
+        self.patch(realtime, "MAX_UNSAVED_STEPS", 600)
+        self.assertCaught(Invariant.SAVED, "which is saved up to", TICKING)
+
+    def test_a_result_is_added_twice(self):
+        self.wrap(tally, "add_match", lambda add, old, *match: add(add(old, *match), *match))
+        self.assertCaught(Invariant.ONCE, "counts 2 results")
+
+    def test_a_write_that_is_tried_again_opens_a_second_match(self):
+        def careless(open_match, store, room, match):
+            store._running.pop(room.code, None)
+            return open_match(store, room, match)
+
+        self.wrap(MemoryStore, "open_match", careless)
+        self.assertCaught(Invariant.ONCE, "is also stored as match")
+
+    def test_seats_close_up_and_players_keep_their_numbers(self):
+        def remove(seating, seat):
+            seating.vacate(seat)
+            seating.seats.remove(seat)
+
+        self.patch(Seating, "remove", remove)
+        self.assertCaught(Invariant.ONE_OWNER, "seat")
+
+    def test_a_replaced_connection_stays_open(self):
+        def attach(real, server, session, connection):
+            session.connection = None
+            real(server, session, connection)
+
+        self.wrap(Server, "_attach", attach)
+        self.assertCaught(Invariant.ONE_OWNER, "2 connections")
+
+    def test_spectators_see_a_hand(self):
+        def state(real, table, seat):
+            return msgspec.structs.replace(real(table, seat), view=real(table, seat or 0).view)
+
+        self.wrap(Table, "_state", state)
+        self.assertCaught(Invariant.SECRET, "the view of seat 0")
+
+    def test_a_sealed_card_is_shown_to_others(self):
+        def state(real, table, seat):
+            return msgspec.structs.replace(real(table, seat), answer=real(table, 0).answer)
+
+        self.wrap(Table, "_state", state)
+        self.assertCaught(Invariant.SECRET, "sealed answer")
+
+    def test_another_seed_is_stored_than_was_played(self):
+        def misfile(open_match, store, room, match):
+            return open_match(store, room, evolve(match, seed=match.seed[::-1]))
+
+        self.wrap(Recorder, "_open", misfile)
+        self.assertCaught(Invariant.REPLAYS, "")
+
+    def test_the_result_is_not_what_was_played(self):
+        def finish(real, table, over, **keywords):
+            real(table, Over(over.ranks[::-1], over.scores), **keywords)
+
+        self.wrap(Table, "_finish", finish)
+        self.assertCaught(Invariant.REPLAYS, "its replay gives")
+
+    def test_a_paused_match_never_resumes(self):
+        self.patch(Presence, "_resume", lambda presence: None)
+        self.assertCaught(Invariant.ENDS, "is stuck", TICKING)
+
+    def test_no_bot_ever_answers(self):
+        self.patch(Turns, "_prompt_bot", lambda turns: None)
+        self.assertCaught(Invariant.ENDS, "is stuck")
+
+    def test_the_server_raises(self):
+        self.patch(Table, "forfeit", lambda table, seat: 1 / 0)
+        self.assertCaught(Invariant.NO_TRACEBACK, "ZeroDivisionError")

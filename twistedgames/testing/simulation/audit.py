@@ -1,0 +1,95 @@
+"""The checks that look at a whole server, or at a whole match."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+
+import msgspec
+
+from twistedgames import journal
+from twistedgames.api import Illegal
+from twistedgames.client import Client, Status
+from twistedgames.match import AnyMatch
+from twistedgames.replay import Diverged, Replay
+from twistedgames.server.server import Server
+from twistedgames.testing.simulation.ledger import Account
+from twistedgames.testing.simulation.verdict import Invariant, Verdict
+from twistedgames.wire import codec
+
+
+def check_seats(verdict: Verdict, servers: Iterable[Server]) -> None:
+    """A seat has one player, and on each server a player has one seat and one connection."""
+    codes: Counter[str] = Counter()
+    for server in servers:
+        codes.update(server.lobby.rooms.keys())
+        held = Counter(
+            f"connections of player {connection.session.player}"
+            for connection in server.connections
+            if connection.session
+        )
+        for room in server.lobby.rooms.values():
+            for index, seat in enumerate(room.seating.seats):
+                if (owner := seat.session) is not None:
+                    held[f"seats of player {owner.player}"] += 1
+                    if (owner.room, owner.seat, owner.player) != (room, index, seat.player):
+                        held[f"claims on seat {index} of room {room.code}"] += 1
+        held.update(
+            f"claims on seat {session.seat} of room {session.room.code}"
+            for session in server.roster
+            if session.room and session.seat is not None
+        )
+        for what, count in held.items():
+            verdict.require(count == 1, Invariant.ONE_OWNER, f"there are {count} {what}")
+    for code, count in codes.items():
+        verdict.require(count == 1, Invariant.ONE_OWNER, f"{count} servers run room {code}")
+
+
+def check_client(verdict: Verdict, servers: Iterable[Server], client: Client) -> None:
+    """When all is quiet, a client is connected and knows where it is."""
+    if client.status is Status.CLOSED:
+        return
+    believed = client.room and (client.room.room, client.room.seat, client.room.phase)
+    actual = [
+        session.room and (session.room.code, session.seat, session.room.phase)
+        for server in servers
+        for session in server.roster
+        if session.connection and client.welcome and str(session.player) == client.welcome.player
+    ]
+    about = f"{client.name} believes in room, seat and phase {believed}; the server, in {actual}"
+    verdict.require(actual == [believed], Invariant.ENDS, about)
+
+
+def check_replay(verdict: Verdict, account: Account) -> None:
+    """Play the stored inputs again. They must give every view that was shown, and the result."""
+    game, seats = account.game, len(account.room.seats)
+    options = msgspec.convert(account.room.options, game.options)
+    entries = [entry for page in account.pages for entry in page.entries]
+    replay = Replay(seats, options, account.seed, account.steps, entries)
+    match = replay.start(game)
+    try:
+        for _ in chain([None], replay.play(match)):
+            _check_sightings(verdict, account, match)
+        for index, chunk in enumerate(account.chunks):
+            if chunk.checkpoint:
+                pages = [chunk.page for chunk in account.chunks[index : index + 3]]
+                journal.resume(game, seats, options, account.seed, pages, chunk.checkpoint)
+    except (Diverged, Illegal) as error:
+        verdict.fail(Invariant.REPLAYS, f"{account} stops at step {match.step}: {error}")
+        return
+    replayed = match.result and list(zip(match.result.ranks, match.result.scores, strict=True))
+    stored = account.outcome and [(each.rank, each.score) for each in account.outcome.results]
+    about = f"the ranks and scores of {account} are {stored}, and its replay gives {replayed}"
+    verdict.require(replayed == stored, Invariant.REPLAYS, about)
+
+
+def _check_sightings(verdict: Verdict, account: Account, match: AnyMatch) -> None:
+    for seen in account.sightings.get(match.step, ()):
+        if seen.realtime and match.step in account.retaken:
+            continue
+        if seen.view == codec.encode(match.view(seen.seat)):
+            continue
+        about = f"at step {match.step} of {account}, {seen.name} was shown"
+        for seat in range(match.seats):
+            theirs = seen.view == codec.encode(match.view(seat))
+            verdict.require(not theirs, Invariant.SECRET, f"{about} the view of seat {seat}")
+        verdict.fail(Invariant.REPLAYS, f"{about} what its replay does not: {seen.view.decode()}")

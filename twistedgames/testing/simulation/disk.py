@@ -1,0 +1,110 @@
+"""A store that is slow, fails, and outlives the processes that use it.
+
+A call has two moments: it takes effect, and later its caller hears. A failure may come before
+the first or between the two, and so may the caller's death.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from random import Random
+from typing import Any
+
+from attrs import define, frozen
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+
+from twistedgames.server.store import Store
+
+
+class DiskError(Exception):
+    pass
+
+
+@frozen
+class Health:
+    seconds: float = 0
+    """Each half of a call takes up to this long."""
+    fails_before: float = 0
+    """The share of calls that fail and have no effect."""
+    fails_after: float = 0
+    """The share of calls that take effect, and fail all the same."""
+
+
+@define
+class Disk:
+    clock: IReactorTime
+    random: Random
+    store: Store
+    """It must answer at once, as `MemoryStore` does."""
+    took_effect: Callable[[str, tuple[Any, ...], Any], None]
+    """Hears the method, arguments and result of each call, before its caller does."""
+    health: Health = Health()
+
+
+@define(eq=False)
+class _Call:
+    method: str
+    arguments: tuple[Any, ...]
+    keywords: dict[str, Any]
+    answer: Deferred[Any]
+
+
+class Mount:
+    """A `Store` for one process. It passes on any method, so it needs no word of a new one."""
+
+    def __init__(self, disk: Disk) -> None:
+        self._disk = disk
+        self._alive = True
+        self._on_the_way: list[_Call] = []
+        # Were these collected, a dead process would run its `finally` blocks, at no set time.
+        self._unanswered: set[_Call] = set()
+
+    def __getattr__(self, method: str) -> Callable[..., Any]:
+        return partial(self._call, method)
+
+    def kill(self) -> None:
+        """Each call in flight takes effect now or never, and none returns."""
+        self._alive = False
+        calls, self._on_the_way = self._on_the_way, []
+        for call in calls:
+            if self._disk.random.random() < 0.5:
+                self._apply(call)
+
+    async def _call(self, method: str, /, *arguments: Any, **keywords: Any) -> Any:
+        call = _Call(method, arguments, keywords, Deferred())
+        self._unanswered.add(call)
+        self._on_the_way.append(call)
+        self._later(self._arrive, call)
+        return await call.answer
+
+    def _later(self, act: Callable[..., None], *arguments: object) -> None:
+        disk = self._disk
+        seconds = disk.health.seconds * disk.random.random()
+        disk.clock.callLater(seconds, lambda: act(*arguments) if self._alive else None)
+
+    def _arrive(self, call: _Call) -> None:
+        health, chance = self._disk.health, self._disk.random.random()
+        self._on_the_way.remove(call)
+        if chance < health.fails_before:
+            result = DiskError("the disk is full")
+        else:
+            result = self._apply(call)
+            if chance < health.fails_before + health.fails_after:
+                result = DiskError("the answer was lost")
+        self._later(self._answer, call, result)
+
+    def _apply(self, call: _Call) -> Any:
+        results: list[Any] = []
+        work = getattr(self._disk.store, call.method)(*call.arguments, **call.keywords)
+        Deferred.fromCoroutine(work).addCallbacks(results.append, lambda f: results.append(f.value))
+        [result] = results
+        if not isinstance(result, Exception):
+            self._disk.took_effect(call.method, call.arguments, result)
+        return result
+
+    def _answer(self, call: _Call, result: object) -> None:
+        self._unanswered.remove(call)
+        if isinstance(result, Exception):
+            call.answer.errback(result)
+        else:
+            call.answer.callback(result)

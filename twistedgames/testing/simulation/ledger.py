@@ -1,0 +1,139 @@
+"""What is durable: an account of the writes that took effect, kept apart from the store's own."""
+
+from typing import Any
+
+from attrs import Factory, define
+
+from twistedgames import journal
+from twistedgames.api import AnyGame
+from twistedgames.catalog import Catalog
+from twistedgames.server.realtime import MAX_UNSAVED_STEPS
+from twistedgames.server.store import Chunk, NewMatch, Outcome, SavedRoom
+from twistedgames.testing.simulation.verdict import Invariant, Verdict
+
+
+@define
+class Sighting:
+    """A view that a player was shown."""
+
+    name: str
+    seat: int | None
+    view: bytes
+    realtime: bool
+
+
+@define(eq=False)
+class Account:
+    """One match."""
+
+    number: int
+    game: AnyGame
+    room: SavedRoom
+    seed: bytes
+    chunks: list[Chunk] = Factory(list)
+    pages: list[journal.Page[Any]] = Factory(list)
+    moves: dict[tuple[int, int], object] = Factory(dict)
+    """By step and seat."""
+    forfeits: list[int] = Factory(list)
+    outcome: Outcome | None = None
+    abandoned: bool = False
+    sightings: dict[int, list[Sighting]] = Factory(dict)
+    """By step."""
+    retaken: set[int] = Factory(set)
+    """Real-time steps that may have been shown, lost in a crash, and played differently."""
+
+    @property
+    def steps(self) -> int:
+        return self.pages[-1].steps if self.pages else 0
+
+    @property
+    def running(self) -> bool:
+        return self.outcome is None and not self.abandoned
+
+    def __str__(self) -> str:
+        return f"match {self.number} ({self.game.name}, room {self.room.code})"
+
+
+class Ledger:
+    def __init__(self, catalog: Catalog, verdict: Verdict) -> None:
+        self.matches: dict[int, Account] = {}
+        self.rooms: dict[str, list[Account]] = {}
+        """The rooms that are stored now, each with its matches so far."""
+        self._by_turn: dict[tuple[str, int], Account] = {}
+        self._catalog = catalog
+        self._verdict = verdict
+
+    @property
+    def running(self) -> list[Account]:
+        return [account for account in self.matches.values() if account.running]
+
+    def find(self, code: str, finished: int) -> Account | None:
+        """The match that began in a room after so many had finished there."""
+        return self._by_turn.get((code, finished))
+
+    def crashed(self) -> None:
+        for account in self.running:
+            account.retaken.update(range(account.steps + 1, account.steps + 1 + MAX_UNSAVED_STEPS))
+
+    def record(self, method: str, arguments: tuple[Any, ...], result: Any) -> None:
+        match method, arguments:
+            case "claim_room", (room, *_) if result:
+                self.rooms[room.code] = []
+            case "save_room", (room, *_):
+                self._check_tally(room)
+            case "drop_room", (code, *_):
+                for account in self.rooms.pop(code, ()):
+                    account.abandoned = account.outcome is None
+            case "open_match", (room, new, *_):
+                self._open(room, new, result)
+            case "append", (number, chunk, *_):
+                self._append(self.matches[number], chunk)
+            case "close_match", (room, number, chunk, outcome, *_):
+                self._close(self.matches[number], chunk, outcome)
+                self._check_tally(room)
+
+    def _open(self, room: SavedRoom, new: NewMatch, number: int) -> None:
+        if (known := self.matches.get(number)) is not None:
+            self._verdict.require(known.seed == new.seed, Invariant.SAVED, f"{known} began anew")
+            return
+        for other in self.matches.values():
+            if other.seed == new.seed:
+                self._verdict.fail(Invariant.ONCE, f"{other} is also stored as match {number}")
+        game = self._catalog.find(room.game, new.version)
+        assert game is not None
+        account = self.matches[number] = Account(number, game, room, new.seed)
+        self._by_turn[room.code, room.tally.matches] = account
+        self.rooms.setdefault(room.code, []).append(account)
+
+    def _append(self, account: Account, chunk: Chunk) -> None:
+        require, about = self._verdict.require, f"page {chunk.index} of {account}"
+        if chunk.index < len(account.chunks):
+            same = account.chunks[chunk.index] == chunk
+            require(same, Invariant.SAVED, f"{about} was overwritten")
+            return
+        require(chunk.index == len(account.chunks), Invariant.SAVED, f"a gap comes before {about}")
+        require(account.outcome is None, Invariant.ONCE, f"{about} follows its result")
+        page = journal.read_page(chunk.page, account.game.action)
+        require(page.steps >= account.steps, Invariant.SAVED, f"{about} goes back in time")
+        account.chunks.append(chunk)
+        account.pages.append(page)
+        for entry in page.entries:
+            if entry.action is None:
+                account.forfeits.append(entry.seat)
+            else:
+                account.moves[entry.step, entry.seat] = entry.action
+
+    def _close(self, account: Account, chunk: Chunk, outcome: Outcome) -> None:
+        first = account.outcome in (None, outcome)
+        self._verdict.require(first, Invariant.ONCE, f"{account} got a second result")
+        self._append(account, chunk)
+        account.outcome = outcome
+
+    def _check_tally(self, room: SavedRoom) -> None:
+        finished = sum(account.outcome is not None for account in self.rooms.get(room.code, ()))
+        counted = max([room.tally.matches, *(record.matches for record in room.tally.records)])
+        self._verdict.require(
+            counted == finished,
+            Invariant.ONCE,
+            f"room {room.code} counts {counted} results, and has had {finished}",
+        )

@@ -1,0 +1,157 @@
+"""A restless person at the real client."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from twistedgames.client import Client, Event, Status
+from twistedgames.testing.simulation.cable import Cable
+from twistedgames.testing.simulation.ledger import Ledger
+from twistedgames.testing.simulation.verdict import Verdict
+from twistedgames.testing.simulation.witness import Witness
+from twistedgames.testing.world import World
+from twistedgames.wire import codec
+from twistedgames.wire import requests as r
+from twistedgames.wire.replies import GameInfo, State
+
+# What a player does next, and how readily, by where they are.
+_IN_LOBBY = {"quick": 2, "create": 4, "join": 10, "watch": 2, "list": 1, "leave": 0.3}
+_IN_ROOM = {"ready": 10, "unready": 0.5, "add_bot": 2, "remove_bot": 0.5, "start": 1, "chat": 1}
+_IN_ROOM |= {"configure": 0.5, "leave": 1, "join": 1, "watch": 0.5, "quick": 0.3, "create": 0.3}
+_IN_MATCH = {"nothing": 30, "chat": 2, "stale_move": 2, "replay": 1, "leave": 0.6, "join": 0.5}
+_IN_MATCH |= {"ready": 0.5, "quick": 0.3, "watch": 0.3}
+_MISHAPS = ("stall", "reset", "pull", "clog", "go_away", "second_device")
+
+
+class Player:
+    def __init__(
+        self, name: str, world: World, ledger: Ledger, verdict: Verdict, random: Random
+    ) -> None:
+        self.restless = True
+        """Once False, they only answer when asked, if they are there at all."""
+        self._name = name
+        self._world = world
+        self._ledger = ledger
+        self._verdict = verdict
+        self._random = random
+        self._bad_luck = random.choice([0, 0.03, 0.1, 0.3])
+        self._stalled_until = 0.0
+        self._clients: list[Client] = []
+        self._connect(None)
+        self._live()
+
+    @property
+    def client(self) -> Client:
+        return self._clients[-1]
+
+    def go_home(self) -> None:
+        for client in self._clients:
+            if client.status is not Status.CLOSED:
+                client.send(r.Leave())
+                client.stop()
+
+    def _connect(self, key: str | None) -> None:
+        world = self._world
+        self._cable = Cable(world.network)
+        client = Client(self._cable, world.address, self._name, key=key, catalog=world.catalog)
+        client.subscribe(Witness(self._name, self._ledger, self._verdict).heard)
+        client.subscribe(self._heard)
+        self._clients.append(client)
+        client.start()
+
+    def _live(self) -> None:
+        if not self.restless:
+            return
+        random = self._random
+        if self.client.status is Status.CLOSED:
+            if random.random() < 0.2:
+                self._verdict.note("player.returns", self._name)
+                self._connect(self.client.key)
+        elif random.random() < self._bad_luck:
+            self._suffer(random.choice(_MISHAPS))
+        elif self.client.status is Status.ONLINE:
+            room = self.client.room
+            busy = room and room.seat is not None and room.phase in ("playing", "paused")
+            deeds = _IN_MATCH if busy else _IN_ROOM if room else _IN_LOBBY
+            [deed] = random.choices(list(deeds), list(deeds.values()))
+            if deed != "nothing":
+                self._send(self._request(deed))
+        # Often the next deed does not wait for the answer to this one.
+        self._world.clock.callLater(random.choice([0, 0.01, 1, 2]) * random.random(), self._live)
+
+    def _suffer(self, mishap: str) -> None:
+        self._verdict.note(f"player.{mishap}", self._name)
+        seconds = self._random.expovariate(1 / 4)
+        match mishap:
+            case "stall":
+                self._stalled_until = self._world.clock.seconds() + seconds
+            case "reset":
+                self._cable.reset()
+            case "pull":
+                self._cable.pull()
+            case "clog":
+                self._cable.clog(seconds)
+            case "go_away":
+                self.client.stop()
+            case "second_device":
+                self._connect(self.client.key)
+
+    def _request(self, deed: str) -> r.AnyRequest:
+        client, random = self.client, self._random
+        game = random.choice(list(client.games.values()))
+        here = client.games[client.room.game] if client.room else game
+        code = random.choice([*self._ledger.rooms] or ["NONE"])
+        requests: dict[str, Callable[[], r.AnyRequest]] = {
+            "quick": lambda: r.Quick(game.name),
+            "create": lambda: r.Create(game.name, self._options(game), random.random() < 0.3),
+            "join": lambda: r.Join(code),
+            "watch": lambda: r.Watch(code),
+            "list": r.ListRooms,
+            "leave": r.Leave,
+            "ready": r.Ready,
+            "unready": lambda: r.Ready(False),
+            "start": r.Start,
+            "add_bot": r.AddBot,
+            "remove_bot": r.RemoveBot,
+            "configure": lambda: r.Configure(self._options(here)),
+            "chat": lambda: r.Say("Good luck!"),
+            "replay": lambda: r.AskReplay(random.choice([0, *self._ledger.matches])),
+            "stale_move": self._stale_move,
+        }
+        return requests[deed]()
+
+    def _options(self, game: GameInfo) -> dict[str, Any]:
+        """Low numbers, which in most games make short matches."""
+        return {each.name: each.minimum for each in game.options if each.minimum is not None}
+
+    def _stale_move(self) -> r.AnyRequest:
+        """An answer to an ask that may be closed, answered already or not yet put."""
+        match = self.client.match
+        if match is None or match.over or match.ask is None:
+            return r.Ping()
+        return r.Act(match.ask + self._random.randint(-1, 1), codec.embed(self._choose()))
+
+    def _heard(self, event: Event) -> None:
+        match = self.client.match
+        if not isinstance(event, State) or match is None or match.seat is None:
+            return
+        stalled = max(0, self._stalled_until - self._world.clock.seconds())
+        if match.ask is not None:
+            pause = stalled + self._random.choice([0, 0.1, 1]) * self._random.random()
+            self._world.clock.callLater(pause, self._answer)
+        elif match.realtime and not stalled and self._random.random() < 0.2:
+            match.steer(self._choose())
+
+    def _answer(self) -> None:
+        match = self.client.match
+        if match is not None and match.ask is not None and not match.over:
+            self._send(r.Act(match.ask, codec.embed(self._choose())))
+
+    def _choose(self) -> object:
+        match = self.client.match
+        assert match is not None and match.game is not None and match.seat is not None
+        return next(iter(match.game.bots.values()))(match.view, match.seat, self._random)
+
+    def _send(self, request: r.AnyRequest) -> None:
+        if self.client.send(request):
+            self._verdict.note("said", f"{self._name} {codec.encode(request).decode()}")

@@ -1,0 +1,114 @@
+"""Holds each message that a client gets against what is durable at that moment."""
+
+import msgspec
+
+from twistedgames.api import STEPS_PER_SECOND
+from twistedgames.client import Event, Status
+from twistedgames.testing.simulation.ledger import Account, Ledger, Sighting
+from twistedgames.testing.simulation.verdict import Invariant, Verdict
+from twistedgames.wire import codec
+from twistedgames.wire.replies import (
+    Answered,
+    MatchOver,
+    Pong,
+    ReplayFile,
+    RoomInfo,
+    State,
+    Welcome,
+)
+
+
+class Witness:
+    """One for each client. It knows what that client was told, and nothing of the server."""
+
+    def __init__(self, name: str, ledger: Ledger, verdict: Verdict) -> None:
+        self._name = name
+        self._ledger = ledger
+        self._verdict = verdict
+        self._player: int | None = None
+        self._seat: int | None = None
+        self._account: Account | None = None
+        self._results: set[int] = set()
+
+    def heard(self, event: Event) -> None:
+        if isinstance(event, Status | Pong):
+            return
+        self._note(event)
+        match event:
+            case Welcome():
+                self._player, self._seat, self._account = int(event.player), None, None
+            case RoomInfo():
+                self._room(event)
+            case State() | Answered() if self._account is None:
+                self._require(False, Invariant.SAVED, "of a match that is not saved")
+            case State() if self._account:
+                self._state(self._account, event)
+            case Answered() if self._account:
+                self._require_saved(self._account, event.step, event.seat)
+            case MatchOver():
+                self._over(event)
+            case ReplayFile():
+                running = self._ledger.matches[event.match].running
+                self._require(not running, Invariant.SECRET, "the seed of a match that is running")
+
+    def _note(self, event: Event) -> None:
+        if isinstance(event, Welcome):
+            event = msgspec.structs.replace(event, games=[])
+        text = codec.encode(event).decode()
+        self._verdict.note("told", f"{self._name} {text}")
+
+    def _room(self, room: RoomInfo) -> None:
+        self._seat = room.seat
+        finished = room.stats.matches if room.stats else 0
+        if finished:
+            last = self._ledger.find(room.room, finished - 1)
+            self._require(last and last.outcome, Invariant.SAVED, "of a result that is not saved")
+        if room.phase not in ("playing", "paused"):
+            self._account = None
+            return
+        self._account = account = self._ledger.find(room.room, finished)
+        self._require(account, Invariant.SAVED, f"of a match in {room.room} that is not saved")
+        if account is None:
+            return
+        for index, seat in enumerate(room.seats):
+            if seat.left:
+                saved = index in account.forfeits
+                self._require(saved, Invariant.SAVED, f"of a forfeit in {account} that is unsaved")
+        if room.seat is not None:
+            owner = account.room.seats[room.seat]
+            about = f"that seat {room.seat} of {account} is theirs, but it is {owner.name}'s"
+            self._require(owner.player == self._player, Invariant.ONE_OWNER, about)
+
+    def _state(self, account: Account, state: State) -> None:
+        realtime = state.acks is not None
+        if state.step > account.steps + STEPS_PER_SECOND * realtime:
+            about = f"of step {state.step} of {account}, which is saved up to {account.steps}"
+            self._require(False, Invariant.SAVED, about)
+        sighting = Sighting(self._name, self._seat, bytes(state.view), realtime)
+        account.sightings.setdefault(state.step, []).append(sighting)
+        if state.answer is None:
+            return
+        answers = {
+            seat: msgspec.json.decode(codec.encode(action))
+            for (step, seat), action in account.moves.items()
+            if step == state.step
+        }
+        if self._seat is None or answers.get(self._seat) != state.answer:
+            theirs = state.answer in answers.values()
+            self._require(not theirs, Invariant.SECRET, f"another's sealed answer in {account}")
+            self._require(False, Invariant.SAVED, f"of their answer in {account}, which is unsaved")
+
+    def _over(self, over: MatchOver) -> None:
+        account = self._ledger.matches.get(over.match)
+        saved = account and account.outcome and account.outcome.results == over.results
+        self._require(saved, Invariant.SAVED, f"a result of match {over.match} that is not saved")
+        again = over.match in self._results
+        self._require(not again, Invariant.ONCE, f"the result of match {over.match} twice")
+        self._results.add(over.match)
+
+    def _require_saved(self, account: Account, step: int, seat: int) -> None:
+        about = f"of seat {seat}'s answer at step {step} of {account}, which is not saved"
+        self._require((step, seat) in account.moves, Invariant.SAVED, about)
+
+    def _require(self, holds: object, invariant: Invariant, told: str) -> None:
+        self._verdict.require(holds, invariant, f"{self._name} was told {told}")
