@@ -184,6 +184,10 @@ class StoryLine(Struct, frozen=True):
 class MatchStory(Reply, tag="story", frozen=True):
     record: MatchRecord
     lines: list[StoryLine]
+    rest: int | None = None
+    """Set if there is more: ask again with this as `start`."""
+    pruned: bool = False
+    """The match is too old to have its lines."""
 
 
 class Standing(Struct, frozen=True):
@@ -203,6 +207,8 @@ class Leaderboard(Reply, tag="leaderboard", frozen=True):
 class ReplayFile(Reply, tag="replay", frozen=True):
     match: int
     data: bytes
+    rest: int | None = None
+    """Set if there is more: ask again with this as `start`, and join the parts."""
 
 
 class Chat(Reply, tag="chat", frozen=True):

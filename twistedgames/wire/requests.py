@@ -24,6 +24,8 @@ class Hello(Request, tag="hello", frozen=True):
     password: str | None = None
     bot: bool = False
     lane: bool = False
+    guest: bool = False
+    """Only to read the records: the daemon stores no identity, and gives no key."""
 
 
 class ListRooms(Request, tag="list", frozen=True):
@@ -100,6 +102,8 @@ class AskHistory(Request, tag="history", frozen=True):
 
 class AskStory(Request, tag="story", frozen=True):
     match: Count
+    start: Count = 0
+    """The `rest` of the part before."""
 
 
 class AskLeaderboard(Request, tag="leaderboard", frozen=True):
@@ -108,6 +112,8 @@ class AskLeaderboard(Request, tag="leaderboard", frozen=True):
 
 class AskReplay(Request, tag="replay", frozen=True):
     match: Count
+    start: Count = 0
+    """The `rest` of the part before."""
 
 
 RecordRequest: TypeAlias = AskHistory | AskStory | AskLeaderboard | AskReplay
