@@ -8,8 +8,12 @@ from importlib import import_module
 from twistedgames import __version__
 
 COMMANDS = {
+    "bench": "load a daemon with rooms, and report how it holds them",
     "bot": "play as a bot, in a process of its own",
     "find": "list the daemons on the local network",
+    "history": "list finished matches, or tell one turn by turn",
+    "leaderboard": "show a game's ratings or best scores",
+    "replay": "save a finished match as a file",
 }
 
 
