@@ -8,6 +8,8 @@ from importlib import import_module
 from twistedgames import __version__
 
 COMMANDS = {
+    "admin": "look into a daemon on this machine, and steer it",
+    "check-config": "check a daemon's config file",
     "bench": "load a daemon with rooms, and report how it holds them",
     "bot": "play as a bot, in a process of its own",
     "find": "list the daemons on the local network",
@@ -29,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command = commands.add_parser(name, help=summary, description=summary)
         # Only the one that is asked for is imported, so no command starts slowly for another.
         if name in arguments[:1]:
-            module = import_module(f"{__name__}.{name}")
+            module = import_module(f"{__name__}.{name.replace('-', '_')}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     options = parser.parse_args(arguments)

@@ -1,6 +1,7 @@
 """Settings from the flags and the config file."""
 
 import math
+import re
 import tomllib
 from collections.abc import Callable, Collection, Iterator, Mapping
 from difflib import get_close_matches
@@ -10,9 +11,8 @@ from typing import Any
 
 from attrs import field, fields_dict, frozen
 
-from twistedgames.catalog import Catalog
-from twistedgames.daemon.settings import SETTINGS, Setting, Settings, spelt
-from twistedgames.daemon.values import Expected
+from twistedgames.daemon.settings import SECRETS, SETTINGS, Setting, Settings, spelt
+from twistedgames.daemon.values import Expected, installed_games
 from twistedgames.server.limits import Limits
 from twistedgames.wire.errors import Refusal
 from twistedgames.wire.options import change_options, describe_game
@@ -33,16 +33,16 @@ class Config:
 
     def load(self) -> Settings:
         if self.file is None:
-            return Settings(**self.flags)
+            return _coherent(Settings(**self.flags))
         try:
-            return Settings(**{**_read_file(self.file), **self.flags})
+            return _coherent(Settings(**{**_read_file(self.file), **self.flags}))
         except BadConfig as error:
             raise BadConfig(f"{self.file}: {error}") from None
 
 
 def read_setting(setting: Setting, label: str, given: object, folder: Path) -> object:
     def read(value: object) -> object:
-        result = _read(setting.read, label, value, quote=setting.flag)
+        result = _read(setting.read, label, value, quote=label.lstrip("-") not in SECRETS)
         # Absolute, because twistd changes directory when it daemonises.
         return folder / result if isinstance(result, Path) else result
 
@@ -56,6 +56,15 @@ def _read(read: Callable[[object], object], label: str, value: object, *, quote:
         return read(value)
     except Expected as expected:
         raise BadConfig(f"{label} takes {expected}" + f", not {value!r}" * quote) from None
+
+
+def _coherent(settings: Settings) -> Settings:
+    secure = settings.tls_port is not None or settings.web_tls_port is not None
+    if settings.tls_certificate is None and (secure or settings.tls_key):
+        raise BadConfig("tls-port, web-tls-port and tls-key need a tls-certificate")
+    if settings.tls_certificate is not None and not secure:
+        raise BadConfig("tls-certificate needs a tls-port or a web-tls-port")
+    return settings
 
 
 def _read_file(path: Path) -> dict[str, Any]:
@@ -82,7 +91,23 @@ def _parse(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         raise BadConfig(f"byte {error.start} is not UTF-8: save the file as UTF-8") from None
     except (ValueError, RecursionError) as error:
-        raise BadConfig(f"not TOML: {error}") from None
+        raise BadConfig(f"{_culprit(text, error)}not TOML: {error}{_advice(error)}") from None
+
+
+def _culprit(text: str, error: Exception) -> str:
+    """The key on the line that tomllib complains of, but never its value."""
+    at = re.search(r"at line (\d+)", str(error))
+    line = text.rstrip().split("\n")[int(at[1]) - 1 if at else -1 :][:1]
+    key = line and re.match(r"\s*([\w.-]+)\s*=", line[0])
+    return f"{key[1]}: " if key else ""
+
+
+def _advice(error: Exception) -> str:
+    if "Invalid value" in str(error):
+        return '; text goes in "straight quotes"'
+    if "Unescaped" in str(error) or "hex value" in str(error):
+        return "; a Windows path goes in 'single quotes'"
+    return ""
 
 
 def _entries(table: object, known: Collection[str], within: str = "") -> Iterator[tuple[str, Any]]:
@@ -132,7 +157,7 @@ def _number(value: Any, *, whole: bool, least: int | None) -> object:
 
 
 def _defaults(table: object) -> dict[str, dict[str, Any]]:
-    games = {game.name: game for game in Catalog.installed()}
+    games = {game.name: game for game in installed_games()}
     defaults: dict[str, dict[str, Any]] = {}
     for name, options in _entries(table, games, "defaults"):
         standard = games[name].options()

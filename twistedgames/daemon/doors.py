@@ -1,10 +1,14 @@
 """The daemon's listeners. Each binds when it is made, and serves once it is opened."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, Protocol
 
+from twistedgames.daemon.endpoint_door import EndpointDoor
+from twistedgames.daemon.log.writer import LogWriter
 from twistedgames.daemon.settings import Settings
 from twistedgames.daemon.sockets import adopt_stream, bind_datagrams, bind_stream, reachable_hosts
+from twistedgames.daemon.stream_door import StreamDoor
 from twistedgames.daemon.web_door import WebDoor
 from twistedgames.server.server import Server
 from twistedgames.transports import datagram_socket
@@ -34,7 +38,7 @@ class GameDoor:
         self.udp: UdpPort | None = None
 
     def open(self, server: Server) -> Mapping[str, object]:
-        self._port = adopt_stream(self._reactor, self._listener, LineFactory(server))
+        self._port = adopt_stream(self._reactor, self._listener, LineFactory(server), server)
         self.udp = UdpPort(self._reactor, datagram_socket.wrap(self._datagrams), server)
         self.udp.start()
         addresses = (str(Address(host, self.number)) for host in reachable_hosts(self._interface))
@@ -46,8 +50,21 @@ class GameDoor:
         return self._port and self._port.stopListening()
 
 
-def bind_doors(reactor: Any, settings: Settings) -> list[Door]:
+def bind_doors(
+    reactor: Any, settings: Settings, secure: Callable[[Any], Any], writer: LogWriter
+) -> list[Door]:
+    """`secure` puts a factory under TLS."""
     doors: list[Door] = [GameDoor(reactor, settings)]
-    if settings.web_port is not None:
-        doors.append(WebDoor(reactor, settings, settings.web_port))
+    door = partial(StreamDoor, reactor, settings.interface)
+    if (port := settings.tls_port) is not None:
+        doors.append(door(port, "--tls-port", lambda server: secure(LineFactory(server, "tls"))))
+    if settings.web_port is not None or settings.web_tls_port is not None:
+        doors.append(WebDoor(reactor, settings, secure))
+    if (port := settings.metrics_port) is not None:
+        # Imported late, so that a daemon without metrics does not hold their library.
+        from twistedgames.daemon.metrics_site import metrics_site
+
+        doors.append(door(port, "--metrics-port", partial(metrics_site, writer=writer)))
+    if settings.listen:
+        doors.append(EndpointDoor(reactor, settings.listen))
     return doors

@@ -17,7 +17,8 @@ _SWITCHES = [flag for flag, name in _FLAGS.items() if SETTINGS[name].read is val
 def _help(name: str) -> str:
     default = fields_dict(Settings)[name].default
     plain = default and isinstance(default, int | str)
-    return SETTINGS[name].help + (f" [default: {default}]" if plain else "")
+    notes = [f"[default: {default}]"] * bool(plain) + ["Repeatable."] * SETTINGS[name].many
+    return " ".join([SETTINGS[name].help, *notes])
 
 
 class Options(usage.Options):

@@ -1,8 +1,12 @@
 """The daemon's dealings with the process that started it."""
 
 import os
+import signal
 import sys
-from threading import Thread
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread, Timer
 from typing import Any
 
 
@@ -21,3 +25,46 @@ def exit_with_failure() -> None:
     """twistd has no way for a service to choose the exit status."""
     sys.stdout.flush()
     os._exit(1)
+
+
+def exit_after(seconds: float, last_words: Callable[[], object]) -> None:
+    """On a thread, so that it works even if the reactor is stuck."""
+
+    def give_up() -> None:
+        last_words()
+        os._exit(1)
+
+    timer = Timer(seconds, give_up)
+    timer.daemon = True
+    timer.start()
+
+
+def on_signal(reactor: Any, name: str, act: Callable[[], object]) -> None:
+    """Windows has neither SIGHUP nor SIGUSR1."""
+    if (number := getattr(signal, name, None)) is not None:
+        signal.signal(number, lambda *_: reactor.callFromThread(act))
+
+
+def give_state_dir(state_dir: Path, runner: dict[str, Any]) -> None:
+    """After `--uid` it may be too late to make the directory."""
+    if sys.platform != "win32" and runner.get("uid") is not None:
+        # If it exists its owner is the operator's choice, and any other fault is reported later.
+        with suppress(OSError):
+            state_dir.mkdir(mode=0o700, parents=True)
+            os.chown(state_dir, runner["uid"], runner.get("gid") or -1)
+
+
+class Launcher:
+    """The twistd that has forked us waits on a pipe, and exits with what it reads there.
+
+    twistd would say that all is well as soon as we begin to start, so we take the pipe from it.
+    """
+
+    def __init__(self, runner: dict[str, Any]) -> None:
+        self._pipe: int | None = runner.pop("statusPipe", None)
+
+    def report(self, fault: str | None) -> None:
+        if (pipe := self._pipe) is not None:
+            self._pipe = None
+            with suppress(OSError), open(pipe, "wb") as launcher:
+                launcher.write(b"0" if fault is None else f"1 {fault}".encode("ascii", "replace"))

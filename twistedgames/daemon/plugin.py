@@ -13,4 +13,4 @@ def makeService(options: Options) -> IService:
 
     from twistedgames.daemon.service import Daemon
 
-    return Daemon(reactor, options.settings)
+    return Daemon(reactor, options.config, options.settings, options.parent or {})

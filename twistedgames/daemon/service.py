@@ -1,22 +1,28 @@
 """The daemon as a Twisted service: what starts, in which order, and how it stops."""
 
+from contextlib import suppress
 from typing import Any
 
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.task import deferLater
-from twisted.logger import FilteringLogObserver, LogLevel, LogLevelFilterPredicate
-from twisted.logger import globalLogPublisher as publisher
+from twisted.logger import ILogObserver
 from twisted.python.failure import Failure
 
 from twistedgames import __version__
 from twistedgames.bot_pool import BotPool
-from twistedgames.catalog import Catalog
 from twistedgames.clock import use_monotonic_time
-from twistedgames.daemon import parent
+from twistedgames.daemon import parent, systemd
+from twistedgames.daemon.admin.door import AdminDoor
+from twistedgames.daemon.config import BadConfig, Config
+from twistedgames.daemon.descriptors import room_for_sockets
 from twistedgames.daemon.doors import Door, bind_doors
+from twistedgames.daemon.log.writer import LogWriter
+from twistedgames.daemon.reload import Reloader, apply, load_certificate
 from twistedgames.daemon.settings import Settings
+from twistedgames.daemon.sockets import CannotStart
 from twistedgames.daemon.store import check_store, close_store
+from twistedgames.daemon.values import installed_games
 from twistedgames.server.archive import StoreError
 from twistedgames.server.events import EventLog
 from twistedgames.server.resources import Resources
@@ -25,40 +31,64 @@ from twistedgames.server.sweeper import Sweeper
 
 # Time for the farewells to leave, before the reactor drops every connection.
 FAREWELL_SECONDS = 0.1
+# Each step of stopping has its own patience. This is for whatever has none.
+STOP_SECONDS = 8
+FEW_CONNECTIONS = 300
 
 
 class Daemon(Service):
     """The constructor runs before twistd forks, and may refuse. Threads and files come later."""
 
-    def __init__(self, reactor: Any, settings: Settings) -> None:
+    def __init__(
+        self, reactor: Any, config: Config, settings: Settings, runner: dict[str, Any]
+    ) -> None:
+        """`runner` is the options of twistd or twist."""
         self._reactor = reactor
+        self._config = config
         self._settings = settings
-        level = LogLevelFilterPredicate(LogLevel.levelWithName(settings.log_level))
-        self._log = EventLog(FilteringLogObserver(publisher, [level]))
+        self._runner = runner
+        self._log = EventLog()
+        self._descriptors = room_for_sockets(reactor)
+        try:
+            self._certificate = load_certificate(settings)
+        except BadConfig as error:
+            raise CannotStart(str(error)) from None
+        self._writer = LogWriter.for_runner(reactor, settings, runner)
+        self._reloader: Reloader | None = None
+        parent.give_state_dir(settings.state_dir, runner)
         self._store = check_store(reactor, settings)
         self._sweeper: Sweeper | None = None
-        self._doors: list[Door] = bind_doors(reactor, settings)
+        self._doors: list[Door] = bind_doors(reactor, settings, self._secure, self._writer)
         self._bots = BotPool(reactor)
         self._server: Server | None = None
         self._starting: Deferred[None] = Deferred()
 
+    def setServiceParent(self, parent: Any) -> None:
+        super().setServiceParent(parent)  # type: ignore[no-untyped-call]
+        parent.setComponent(ILogObserver, self._writer)
+
     def startService(self) -> None:
         super().startService()  # type: ignore[no-untyped-call]
         use_monotonic_time(self._reactor)
+        self._launcher = parent.Launcher(self._runner)
+        self._writer.sink.start()
+        self._reactor.addSystemEventTrigger("after", "shutdown", self._writer.flush)
+        parent.on_signal(self._reactor, "SIGHUP", self._hung_up)
+        parent.on_signal(self._reactor, "SIGUSR1", self._writer.reopen)
         self._starting = Deferred.fromCoroutine(self._start())
         self._starting.addErrback(self._could_not_start)
 
     def stopService(self) -> Deferred[None]:
         super().stopService()  # type: ignore[no-untyped-call]
-        stopping = Deferred.fromCoroutine(self._stop())
-        # twistd would swallow this.
-        return stopping.addErrback(lambda why: self._log.failure("daemon.stop_failed", why))
+        parent.exit_after(STOP_SECONDS, self._stop_overdue)
+        # twistd would swallow a failure.
+        return Deferred.fromCoroutine(self._stop()).addErrback(self._could_not_stop)
 
     async def _start(self) -> None:
         settings = self._settings
         await self._store.open()
         self._log.info("store.opened", database=self._store.database.name)
-        catalog = Catalog.installed()
+        catalog = installed_games()
         for bad in catalog.rejected:
             self._log.error(
                 "game.rejected", game=bad.entry_point, package=bad.package, cause=bad.cause
@@ -71,30 +101,60 @@ class Daemon(Service):
             log=self._log,
         )
         self._server = server = Server(resources, settings.name)
+        apply(settings, server)
+        server.census.fit(self._descriptors)
         await server.start()
         self._sweeper = Sweeper(resources, server.roster)
         self._sweeper.start()
+        self._reloader = Reloader(self._config, settings, server, self._writer, self._certificate)
+        self._doors.append(AdminDoor(self._reactor, settings.state_dir, self._reloader.reload))
         facts: dict[str, object] = {}
         for door in self._doors:
             facts |= door.open(server)
         if settings.until_stdin_closes:
             parent.stop_with_parent(self._reactor)
-        games = ", ".join(game.name for game in catalog)
+        games = ", ".join(game.name for game in server.lobby.offer)
         self._log.info(
             "daemon.ready", name=settings.name, version=__version__, **facts, games=games
         )
+        if server.admission.capacity < FEW_CONNECTIONS <= settings.limits.connections:
+            self._log.warn("daemon.few_descriptors", connections=server.admission.capacity)
+        self._launcher.report(None)
+        systemd.notify("READY=1")
+        systemd.feed_watchdog(self._reactor, lambda: server.health.ticking)
+
+    def _secure(self, factory: Any) -> Any:
+        assert self._certificate is not None
+        return self._certificate.wrap(factory)
+
+    def _hung_up(self) -> None:
+        if self._reloader is None:
+            self._writer.reopen()
+        else:
+            with suppress(BadConfig):
+                self._reloader.reload()
 
     def _could_not_start(self, failure: Failure) -> None:
-        if isinstance(failure.value, StoreError):
+        if isinstance(failure.value, StoreError | CannotStart | OSError):
             self._log.error("daemon.start_failed", cause=str(failure.value))
         else:
             self._log.failure("daemon.start_failed", failure)
+        self._launcher.report(failure.getErrorMessage())
         self._reactor.addSystemEventTrigger("after", "shutdown", parent.exit_with_failure)
         self._reactor.callWhenRunning(self._reactor.stop)
+
+    def _could_not_stop(self, failure: Failure) -> None:
+        self._log.failure("daemon.stop_failed", failure)
+        self._reactor.addSystemEventTrigger("after", "shutdown", parent.exit_with_failure)
+
+    def _stop_overdue(self) -> None:
+        self._writer.tell("error", "daemon.stop_failed", cause=f"it took over {STOP_SECONDS} s")
+        self._writer.sink.flush()
 
     async def _stop(self) -> None:
         await self._starting
         self._log.info("daemon.stopping")
+        systemd.notify("STOPPING=1")
         if self._sweeper is not None:
             self._sweeper.stop()
         try:
@@ -106,4 +166,5 @@ class Daemon(Service):
                 await maybeDeferred(door.close)
             await self._bots.stop()
             await close_store(self._reactor, self._store)
+        self._writer.folder.summarise()
         self._log.info("daemon.stopped")

@@ -13,11 +13,15 @@ from attrs import Factory, frozen
 from platformdirs import user_data_path
 
 from twistedgames.daemon import values
+from twistedgames.server.addresses import LOOPBACK, Network
 from twistedgames.server.limits import Limits
 from twistedgames.wire.requests import DEFAULT_PORT
 from twistedgames.wire.text import clean
 
 MAX_SERVER_NAME = 64
+MAX_MOTD = 500
+# Their values appear in no log line, error or listing.
+SECRETS = ("password", "database")
 
 
 @frozen
@@ -42,7 +46,7 @@ def _host_name() -> str:
     return clean(socket.gethostname()[:MAX_SERVER_NAME]) or "twistedgames"
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, repr=False)
 class Settings:
     interface: Annotated[
         str, Setting(values.interface, "The address to listen on. [default: all, IPv4 and IPv6]")
@@ -64,6 +68,52 @@ class Settings:
     discovery_port: Annotated[
         int | None, Setting(values.port_or_off, "UDP: hears clients' broadcasts, or off.")
     ] = 7421
+    metrics_port: Annotated[
+        int | None, Setting(values.port_or_off, "Prometheus text at /metrics. [default: off]")
+    ] = None
+    listen: Annotated[
+        tuple[str, ...],
+        Setting(values.text, "A further message stream, on a Twisted endpoint.", many=True),
+    ] = ()
+    tls_port: Annotated[
+        int | None,
+        Setting(values.port_or_off, "The message stream under TLS. Clients assume 7422."),
+    ] = None
+    web_tls_port: Annotated[
+        int | None, Setting(values.port_or_off, "The browser client under HTTPS.")
+    ] = None
+    tls_certificate: Annotated[
+        Path | None, Setting(values.path, "A PEM file of the certificate and its chain.")
+    ] = None
+    tls_key: Annotated[
+        Path | None, Setting(values.path, "Its key. [default: in the certificate's file]")
+    ] = None
+    proxy: Annotated[
+        tuple[Network, ...],
+        Setting(
+            values.network, "A proxy whose forwarded addresses are believed.", many=True, live=True
+        ),
+    ] = ()
+    exempt: Annotated[
+        tuple[Network, ...],
+        Setting(
+            values.network,
+            "A network that is spared the limits by address. [default: loopback]",
+            many=True,
+            live=True,
+        ),
+    ] = LOOPBACK
+    games: Annotated[
+        tuple[str, ...],
+        Setting(values.games, "The games on offer, separated by commas. [default: all]", live=True),
+    ] = ()
+    motd: Annotated[
+        str | None, Setting(values.line_or_none(MAX_MOTD), "A welcome message.", live=True)
+    ] = None
+    password: Annotated[
+        str | None,
+        Setting(values.password, "No flag, since `ps` shows flags to all.", live=True, flag=False),
+    ] = None
     name: Annotated[
         str,
         Setting(
@@ -87,6 +137,10 @@ class Settings:
             live=True,
         ),
     ] = "info"
+    log_format: Annotated[
+        str | None,
+        Setting(values.one_of("text", "json"), "text or json. [default: text]", live=True),
+    ] = None
     until_stdin_closes: Annotated[
         bool, Setting(values.switch, "Stop when standard input closes, as a child process should.")
     ] = False

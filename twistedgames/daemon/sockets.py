@@ -12,6 +12,10 @@ from typing import Any
 import ifaddr
 from twisted.internet.interfaces import IProtocolFactory
 
+from twistedgames.daemon import systemd
+from twistedgames.server.server import Server
+from twistedgames.transports.gate import guard
+
 # A whole class may connect, or reconnect, in the same instant.
 BACKLOG = 1024
 
@@ -23,6 +27,8 @@ class CannotStart(SystemExit):
 
 def bind_stream(interface: str, port: int, flag: str) -> socket.socket:
     """`flag` names the option that chose the port, for the error."""
+    if (passed := systemd.inherited(socket.SOCK_STREAM, port)) is not None:
+        return passed
     dual = interface in ("", "::") and socket.has_dualstack_ipv6()
     family = socket.AF_INET6 if dual or ":" in interface else socket.AF_INET
     try:
@@ -36,6 +42,8 @@ def bind_stream(interface: str, port: int, flag: str) -> socket.socket:
 
 
 def bind_datagrams(interface: str, port: int, flag: str) -> socket.socket:
+    if (passed := systemd.inherited(socket.SOCK_DGRAM, port)) is not None:
+        return passed
     dual = interface in ("", "::") and socket.has_dualstack_ipv6()
     family = socket.AF_INET6 if dual or ":" in interface else socket.AF_INET
     bound = socket.socket(family, socket.SOCK_DGRAM)
@@ -55,9 +63,12 @@ def cannot_listen(kind: str, interface: str, port: int, flag: str, error: OSErro
     return CannotStart(f"cannot listen on {kind} port {port}{where} ({flag}): {cause}")
 
 
-def adopt_stream(reactor: Any, listener: socket.socket, factory: IProtocolFactory) -> Any:
+def adopt_stream(
+    reactor: Any, listener: socket.socket, factory: IProtocolFactory, server: Server
+) -> Any:
     port = reactor.adoptStreamPort(listener.fileno(), listener.family, factory)
     listener.close()
+    guard(port, server)
     return port
 
 

@@ -1,16 +1,22 @@
 """Readers of a setting's value, which is text from a flag or any TOML value from the file."""
 
 from collections.abc import Callable
+from functools import cache
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from twistedgames.catalog import Catalog
+from twistedgames.server.admission import MAX_PASSWORD
 from twistedgames.web.origins import origin_of
 from twistedgames.wire.text import clean
 
 
 class Expected(Exception):
     """Its words complete "--flag takes ..."."""
+
+
+installed_games = cache(Catalog.installed)
 
 
 def text(value: object) -> str:
@@ -98,3 +104,22 @@ def _origin(value: object) -> str:
         return origin_of(str(value))
     except ValueError:
         raise Expected("an address such as https://games.example.org") from None
+
+
+def line_or_none(most: int) -> Callable[[object], str | None]:
+    return lambda value: None if value == "" else line(most)(value)
+
+
+def password(value: object) -> str | None:
+    if not isinstance(value, str) or len(value) > MAX_PASSWORD or value.isspace():
+        raise Expected(f"up to {MAX_PASSWORD} characters, in quotes")
+    return value or None
+
+
+def games(value: object) -> tuple[str, ...]:
+    given = value if isinstance(value, list) else str(value).replace(",", " ").split()
+    names = tuple(str(name).strip().lower() for name in given)
+    known = [game.name for game in installed_games()]
+    if not names or not set(names) <= set(known):
+        raise Expected(f"one or more of {', '.join(known)}")
+    return names

@@ -1,10 +1,14 @@
 """`--web-port`: the browser client and its message stream."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
+from twisted.internet.defer import gatherResults, maybeDeferred
+
 from twistedgames.daemon.settings import Settings
-from twistedgames.daemon.sockets import adopt_stream, bind_stream, reachable_hosts
+from twistedgames.daemon.sockets import reachable_hosts
+from twistedgames.daemon.stream_door import StreamDoor
 from twistedgames.server.server import Server
 from twistedgames.web.files import Files
 from twistedgames.web.origins import Origins
@@ -13,12 +17,17 @@ from twistedgames.wire.address import Address
 
 
 class WebDoor:
-    def __init__(self, reactor: Any, settings: Settings, port: int) -> None:
-        self._reactor = reactor
+    """One site, on `--web-port`, on `--web-tls-port` or on both."""
+
+    def __init__(self, reactor: Any, settings: Settings, secure: Callable[[Any], Any]) -> None:
         self._settings = settings
-        self._listener = bind_stream(settings.interface, port, "--web-port")
-        self.number: int = self._listener.getsockname()[1]
-        self._port: Any = None
+        self._site: WebSite | None = None
+        self._doors: dict[str, StreamDoor] = {}
+        door = partial(StreamDoor, reactor, settings.interface)
+        if (port := settings.web_port) is not None:
+            self._doors["http"] = door(port, "--web-port", lambda _: self._site)
+        if (port := settings.web_tls_port) is not None:
+            self._doors["https"] = door(port, "--web-tls-port", lambda _: secure(self._site))
 
     def open(self, server: Server) -> Mapping[str, object]:
         settings, files = self._settings, Files.installed()
@@ -26,11 +35,13 @@ class WebDoor:
             server.resources.log.error(
                 "scene.rejected", game=bad.entry_point, package=bad.package, cause=bad.cause
             )
-        here = Address(reachable_hosts(settings.interface)[0], self.number)
-        server.web_url = settings.web_url or f"http://{here}/"
+        scheme, first = next(iter(self._doors.items()))
+        here = Address(reachable_hosts(settings.interface)[0], first.number)
+        server.web_url = settings.web_url or f"{scheme}://{here}/"
         origins = Origins(filter(None, (settings.web_url, *settings.web_origins)))
-        self._port = adopt_stream(self._reactor, self._listener, WebSite(server, files, origins))
-        return {"web_port": self.number, "web": server.web_url}
+        self._site = WebSite(server, files, origins)
+        ports = {k: v for door in self._doors.values() for k, v in door.open(server).items()}
+        return {**ports, "web": server.web_url}
 
     def close(self) -> object:
-        return self._port and self._port.stopListening()
+        return gatherResults([maybeDeferred(door.close) for door in self._doors.values()])

@@ -18,3 +18,10 @@ class Bucket:
             return wait
         self._full_at = full_at
         return 0
+
+    def wait(self, now: float, per_second: float, burst: int) -> float:
+        """What `take` would return."""
+        return Bucket(self._full_at).take(now, per_second, burst)
+
+    def full(self, now: float) -> bool:
+        return self._full_at <= now

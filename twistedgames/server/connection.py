@@ -75,6 +75,7 @@ class Connection:
             self.link.send(codec.encode(reply))
 
     def refuse(self, refusal: Refusal) -> None:
+        self._server.resources.counts.refusals[refusal.code] += 1
         self.send(refusal.reply)
         if refusal.fatal:
             self.close(refusal.code)
@@ -146,7 +147,8 @@ class Connection:
             self.refuse(refusal)
         except Exception:
             log = self._server.resources.log
-            log.failure("connection.failed", Failure(), address=self.link.address)
+            about = self.session.log_fields if self.session else {"address": self.link.address}
+            log.failure("connection.failed", Failure(), **about)
             self.refuse(Refusal(Code.UNAVAILABLE, "The server has a bug.", fatal=True))
 
     def _hello_overdue(self) -> None:

@@ -1,7 +1,8 @@
 """The operator's log: one event a line, as a dotted name and `key=value` pairs."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from twisted.logger import ILogObserver, Logger, LogLevel
 from twisted.python.failure import Failure
@@ -10,7 +11,7 @@ NAMESPACE = "twistedgames"
 
 # Our own identifiers stand bare. All other text is quoted, so no name can pass for a field.
 _BARE_KEYS = frozenset(
-    {"address", "code", "door", "game", "level", "phase", "room", "transport", "version"}
+    {"address", "code", "door", "game", "level", "of", "phase", "room", "transport", "version"}
 )
 _WORD = re.compile(r"[\w.:%-]+", re.ASCII)
 
@@ -20,6 +21,8 @@ class EventLog:
 
     def __init__(self, observer: ILogObserver | None = None) -> None:
         self._logger = Logger(NAMESPACE, observer=observer)
+        self.observers: list[Callable[[str, str, Mapping[str, object]], None]] = []
+        """Each hears the level, name and fields of every event."""
 
     def debug(self, event: str, /, **fields: object) -> None:
         self._emit(LogLevel.debug, event, fields)
@@ -37,12 +40,12 @@ class EventLog:
         """An error that is followed by its traceback."""
         self._emit(LogLevel.error, event, fields, log_failure=failure)
 
-    def _emit(
-        self, level: object, event: str, fields: Mapping[str, object], **extra: object
-    ) -> None:
+    def _emit(self, level: Any, event: str, fields: Mapping[str, object], **extra: object) -> None:
         given = {key: value for key, value in fields.items() if value is not None}
+        for observe in self.observers:
+            observe(level.name, event, given)
         line = format_event(event, given)
-        self._logger.emit(level, "{line}", line=line, event_name=event, fields=given, **extra)  # type: ignore[arg-type]
+        self._logger.emit(level, "{line}", line=line, event_name=event, fields=given, **extra)
 
 
 def format_event(event: str, fields: Mapping[str, object]) -> str:
@@ -58,6 +61,10 @@ def _format(key: str, value: object) -> str:
     if key in _BARE_KEYS and _WORD.fullmatch(text):
         return text
     text = text.replace("\\", "\\\\").replace('"', '\\"')
-    if not text.isprintable():
-        text = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return f'"{text}"'
+    return f'"{printable(text)}"'
+
+
+def printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

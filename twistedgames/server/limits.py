@@ -1,6 +1,9 @@
 """Every size, rate and patience of the server."""
 
-from attrs import frozen
+from attrs import field, frozen
+
+# Every other limit must be above 0.
+_MAY_BE_0 = {"least": 0}
 
 
 @frozen(kw_only=True)
@@ -8,8 +11,20 @@ class Limits:
     connections: int = 20_000
     rooms: int = 2_000
     listed_rooms: int = 200
-    spectators: int = 200
+    spectators: int = field(default=200, metadata=_MAY_BE_0)
     """In one room."""
+    bots: int = field(default=2_000, metadata=_MAY_BE_0)
+    """The daemon's own, in all rooms together. Stand-ins are not counted."""
+
+    # By address. A class of 60 fits several times over, since dead connections linger a while.
+    connections_per_address: int = 300
+    connects_per_second: float = 20
+    connect_burst: int = 600
+    new_players_per_minute: float = 30
+    new_player_burst: int = 600
+    guesses_per_minute: float = 6
+    """Wrong passwords, and apart from those, wrong room codes."""
+    guess_burst: int = 100
 
     message_bytes: int = 64 * 1024
     messages_per_second: float = 240
@@ -19,6 +34,11 @@ class Limits:
     chat_burst: int = 10
     unsent_bytes: int = 1024 * 1024
     """A client that falls this far behind in reading is dropped."""
+    slow_reader_seconds: float = 30
+    """And so is one that stays behind for this long."""
+    dead_peer_seconds: float = 30
+    log_lines_per_second: float = 50
+    """Beyond a burst, more are folded into counts."""
 
     hello_seconds: float = 60
     """Long enough to type a hello into `nc`."""
@@ -27,7 +47,7 @@ class Limits:
     """From when a quick room has enough players until it starts."""
     drop_seconds: float = 10
     """How long a match waits for a dropped player, before a bot stands in."""
-    drop_waits: int = 3
+    drop_waits: int = field(default=3, metadata=_MAY_BE_0)
     """How often a match waits for the same player."""
     recovery_seconds: float = 30
     """How long a recovered real-time match waits for the others, once one player is back."""

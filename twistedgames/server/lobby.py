@@ -7,6 +7,9 @@ import msgspec
 from twisted.internet.defer import DeferredLock
 
 from twistedgames.api import AnyGame
+from twistedgames.server.addresses import household
+from twistedgames.server.guesses import Guesses
+from twistedgames.server.offer import Offer
 from twistedgames.server.resources import Resources
 from twistedgames.server.room import Room
 from twistedgames.server.room_list import RoomList
@@ -29,31 +32,33 @@ class Lobby:
         self.closing: set[Room] = set()
         """Closed rooms that still have something to write."""
         self.list = RoomList(resources)
+        self.offer = Offer(resources.catalog)
         self._resources = resources
+        self._guesses = Guesses(resources, "room codes")
         self._roster = roster
         self._ages: dict[Room, int] = {}
         self._opened = 0
+        self._bots: dict[Room, int] = {}
         self._waiting: defaultdict[str, set[Room]] = defaultdict(set)
         self._matchmaking: defaultdict[str, DeferredLock] = defaultdict(DeferredLock)
 
+    @property
+    def matches(self) -> int:
+        return sum(room.table is not None for room in self.rooms.values())
+
     def find_game(self, name: str) -> AnyGame:
-        catalog = self._resources.catalog
-        if (game := catalog.find(name)) is None:
-            known = ", ".join(game.name for game in catalog)
-            raise Refusal(Code.UNKNOWN_GAME, f"There is no game {name!r}. The games are: {known}.")
-        return game
+        return self.offer.find(name)
 
     def find_room(self, code: str) -> Room:
-        code = "".join(code.split()).upper()
-        if (room := self.rooms.get(code)) is None:
-            raise Refusal(Code.UNKNOWN_ROOM, f"There is no room {code!r}.")
+        if (room := self.rooms.get(_as_code(code))) is None:
+            raise Refusal(Code.UNKNOWN_ROOM, f"There is no room {_as_code(code)!r}.")
         return room
 
     async def create(
         self, session: Session, name: str, options: Mapping[str, object], *, private: bool
     ) -> None:
         game = self.find_game(name)
-        chosen = change_options(game.options(), options)
+        chosen = change_options(self.offer.options(game), options)
         await self._open(session, game, chosen, private=private, quick=False)
 
     async def quick(self, session: Session, name: str) -> None:
@@ -63,6 +68,7 @@ class Lobby:
             if session.connection is None:
                 return
             _require_no_match(session)
+            self._resources.intake.require_open()
             here = session.room
             if here and session.seat is not None and here in self._waiting[game.name]:
                 with here.scope:
@@ -70,10 +76,10 @@ class Lobby:
             elif room := min(self._waiting[game.name], key=self._ages.__getitem__, default=None):
                 self._move(session, room, seated=True, ready=True)
             else:
-                await self._open(session, game, game.options(), private=False, quick=True)
+                await self._open(session, game, self.offer.options(game), private=False, quick=True)
 
     def join(self, session: Session, code: str) -> None:
-        room = self.find_room(code)
+        room = self._guess_room(session, code)
         if session.room is room and session.seat is not None:
             _remind(room, session)
             return
@@ -84,7 +90,7 @@ class Lobby:
         self._move(session, room, seated=True, ready=room.warmup.gathering)
 
     def watch(self, session: Session, code: str) -> None:
-        room = self.find_room(code)
+        room = self._guess_room(session, code)
         if session.room is room and session.seat is None:
             _remind(room, session)
             return
@@ -105,6 +111,7 @@ class Lobby:
     def room_changed(self, room: Room) -> None:
         self.list.update(room)
         seating = room.seating
+        self._count_bots(room, sum(seat.level is not None for seat in seating.seats))
         has_seat = len(seating.seats) < room.game.seats[-1]
         if room.phase == "waiting" and has_seat and not room.private and not seating.deserted:
             self._waiting[room.game.name].add(room)
@@ -115,17 +122,37 @@ class Lobby:
         del self.rooms[room.code], self._ages[room]
         self._waiting[room.game.name].discard(room)
         self.list.remove(room.code)
+        self._count_bots(room, 0)
         self.closing.add(room)
         room.outbox.flushed().addCallback(lambda _: self.closing.discard(room))
 
     def member_left(self, session: Session) -> None:
         self._roster.release(session)
 
+    def _count_bots(self, room: Room, bots: int) -> None:
+        self._resources.counts.bots += bots - self._bots.pop(room, 0)
+        if bots:
+            self._bots[room] = bots
+
+    def _guess_room(self, session: Session, code: str) -> Room:
+        """A private room's code is its only lock, so misses are limited."""
+        room = self.rooms.get(_as_code(code))
+        if room is None or (room.private and room is not session.room):
+            guesser = household(session.address or "")
+            self._guesses.require_some_left(guesser)
+            if room is None:
+                self._guesses.missed(guesser)
+        room = self.find_room(code)
+        if room is not session.room:
+            self.offer.find(room.game.name)
+        return room
+
     async def _open(
         self, session: Session, game: AnyGame, options: object, *, private: bool, quick: bool
     ) -> None:
         resources = self._resources
         _require_no_match(session)
+        resources.intake.require_open()
         if len(self.rooms) >= (limit := resources.limits.rooms):
             raise Refusal(Code.SERVER_FULL, f"This server has its limit of {limit} rooms.")
         while True:
@@ -147,6 +174,10 @@ class Lobby:
         self.list.unsubscribe(session)
         with room.scope:
             room.enter(session, seated=seated, ready=ready)
+
+
+def _as_code(typed: str) -> str:
+    return "".join(typed.split()).upper()
 
 
 def _require_no_match(session: Session) -> None:

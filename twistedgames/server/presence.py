@@ -42,12 +42,12 @@ class Presence:
         self._unheard = tuple(seat for seat in self._unheard if seat != index)
         if (seat := self._table.seats[index]).stand_in:
             seat.stand_in = False
-            self._table.log("seat.reclaimed", seat=index, name=seat.name)
+            self._table.log("seat.reclaimed", **seat.log_fields, seat=index)
 
     def stand_in(self, index: int) -> None:
         seat = self._table.seats[index]
         seat.stand_in = True
-        self._table.log("seat.stand_in", seat=index, name=seat.name)
+        self._table.log("seat.stand_in", **seat.log_fields, seat=index)
         self._table.room.changed()
 
     def review(self) -> None:

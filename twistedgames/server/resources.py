@@ -8,7 +8,9 @@ from attrs import Factory, define, field
 from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.catalog import Catalog
+from twistedgames.server.counts import Counts
 from twistedgames.server.events import EventLog
+from twistedgames.server.intake import Intake
 from twistedgames.server.limits import Limits
 from twistedgames.server.store import Store
 from twistedgames.server.thinker import Thinker
@@ -27,6 +29,8 @@ class Resources:
     """For keys, seeds and room codes."""
     whim: Random = Factory(Random)
     """For real-time bots, whose choices say nothing about any secret."""
+    intake: Intake = Factory(Intake)
+    counts: Counts = Factory(Counts)
     ticker: Ticker = field(init=False)
     epochs: Iterator[int] = field(init=False, factory=count)
     """Numbers this run's matches for their datagrams."""

@@ -110,7 +110,7 @@ class Room:
             if self.table is None:
                 self.seating.remove(seat)
             else:
-                self.table.forfeit(index)
+                self.table.forfeit(index, session.address)
         self.changed()
 
     def dismiss(self, session: Session, reason: str) -> None:

@@ -1,6 +1,6 @@
 """Who is here, and whose key is whose."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from hashlib import sha256
 
 from twistedgames.server.resources import Resources
@@ -26,16 +26,26 @@ class Roster:
     def __len__(self) -> int:
         return len(self._sessions)
 
-    async def identify(self, key: str | None, name: str) -> tuple[int, str]:
-        """The player of this key, and the key. An unknown key gets a new identity."""
+    def find(self, player: int) -> Session | None:
+        return self._sessions.get(player)
+
+    def holder(self, key: str | None) -> int | None:
+        """The player of this key, if they have a session."""
+        return self._players.get(hash_key(key)) if key else None
+
+    async def identify(
+        self, key: str | None, name: str, may_add: Callable[[], None]
+    ) -> tuple[int, str]:
+        """The player of this key, and the key. An unknown key gets a new identity, if `may_add`."""
         store = self._resources.store
         if key:
             # Whoever still has a session can come back to it while the store is away.
-            player = self._players.get(hash_key(key))
+            player = self.holder(key)
             if player is None:
                 player = await store.find_player(hash_key(key), name)
             if player is not None:
                 return player, key
+        may_add()
         key = self._resources.entropy.randbytes(KEY_BYTES).hex()
         return await store.add_player(hash_key(key), name), key
 

@@ -36,6 +36,11 @@ class Seat:
         """The daemon plays this seat."""
         return self.level is not None or self.stand_in
 
+    @property
+    def log_fields(self) -> dict[str, object]:
+        address = self.session.address if self.session else None
+        return {"player": self.player, "name": self.name, "address": address}
+
     def describe(self) -> SeatInfo:
         return SeatInfo(
             self.name, self.bot, self.ready, self.connected, self.level, self.stand_in, self.left

@@ -1,9 +1,14 @@
 """The server as transports and the daemon see it: connections come in, and say hello."""
 
+from functools import partial
+
 from twisted.internet.defer import Deferred, gatherResults
 
+from twistedgames.server.admission import Admission
+from twistedgames.server.census import Census
 from twistedgames.server.connection import Connection
 from twistedgames.server.desk import Desk
+from twistedgames.server.health import Health
 from twistedgames.server.lanes import Lanes
 from twistedgames.server.link import Link
 from twistedgames.server.lobby import Lobby
@@ -13,7 +18,6 @@ from twistedgames.server.roster import Roster
 from twistedgames.server.session import Session
 from twistedgames.server.unavailable import from_store
 from twistedgames.wire.errors import Code, Refusal
-from twistedgames.wire.options import describe_game
 from twistedgames.wire.replies import Welcome
 from twistedgames.wire.requests import PROTOCOL, Hello
 from twistedgames.wire.text import MAX_NAME, clean
@@ -37,10 +41,22 @@ class Server:
         self.desk = Desk(resources, self.lobby)
         self.connections: dict[Connection, None] = {}
         self.stopping = False
-        self._games = [describe_game(game) for game in resources.catalog]
+        self.admission = Admission(resources, self.roster)
+        self.census = Census(resources, self.admission)
+        self.health = Health(resources)
+
+    @property
+    def draining(self) -> bool:
+        """Matches under way finish, and no more start."""
+        return self.resources.intake.draining
+
+    @draining.setter
+    def draining(self, draining: bool) -> None:
+        self.resources.intake.draining = draining
 
     async def start(self) -> None:
         """Recover what an earlier run left. Accept nobody before this has returned."""
+        await self.admission.bans.load()
         stored = await self.resources.store.load_rooms()
         # Someone who is found in two rooms keeps the seat that has a match.
         for room in sorted(stored, key=lambda room: room.match is None):
@@ -63,18 +79,20 @@ class Server:
     def accept(self, link: Link) -> Connection:
         connection = Connection(self, link)
         self.connections[connection] = None
+        try:
+            self.admission.arrived(connection)
+        except Refusal as refusal:
+            self._log_refusal(connection, refusal)
+            connection.refuse(refusal)
         if self.stopping:
             connection.refuse(_SHUTDOWN)
-        elif len(self.connections) > (limit := self.resources.limits.connections):
-            message = f"This server has its limit of {limit} connections."
-            connection.refuse(Refusal(Code.SERVER_FULL, message, fatal=True))
         return connection
 
     async def greet(self, connection: Connection, hello: Hello) -> None:
         if connection.session is not None:
             raise Refusal(Code.HELLO_AGAIN, "You have already said hello.")
         name = _check(hello)
-        player, key = await from_store(self.resources, self.roster.identify(hello.key, name))
+        player, key = await self._identify(connection, hello, name)
         if connection.closed:
             return
         session = self.roster.session(player, name, key)
@@ -86,7 +104,7 @@ class Server:
             **session.log_fields,
             transport=connection.link.kind,
             returning=key == hello.key,
-            room=room.code if room else None,
+            **_place(session),
         )
         connection.send(
             Welcome(
@@ -94,7 +112,7 @@ class Server:
                 player=str(player),
                 key=key,
                 server=self.name,
-                games=self._games,
+                games=self.lobby.offer.describe(room.game if room else None),
                 name=name,
                 room=room.code if room else None,
                 motd=self.motd,
@@ -107,16 +125,24 @@ class Server:
                 room.returned(session)
             await room.outbox.told()
 
+    def expel(self, session: Session, refusal: Refusal) -> None:
+        """Take a player out of their room, which forfeits a match, and hang up."""
+        if (room := session.room) is not None:
+            with room.scope:
+                room.leave(session, refusal.code)
+        if session.connection is not None:
+            session.connection.refuse(refusal)
+
     def disconnected(self, connection: Connection, reason: str) -> None:
         del self.connections[connection]
+        self.admission.left(connection)
         self.lanes.close(connection)
         log = self.resources.log
         if (session := connection.session) is None:
             log.debug("connection.closed", address=connection.link.address, reason=reason)
             return
         room = session.room
-        code = room.code if room else None
-        log.info("player.disconnected", **session.log_fields, room=code, reason=reason)
+        log.info("player.disconnected", **session.log_fields, **_place(session), reason=reason)
         self.lobby.list.unsubscribe(session)
         if session.connection is connection:
             session.connection = None
@@ -125,13 +151,36 @@ class Server:
                     room.dropped(session)
             self.roster.release(session)
 
+    async def _identify(self, connection: Connection, hello: Hello, name: str) -> tuple[int, str]:
+        admission, address, player = self.admission, connection.link.address, None
+        try:
+            admission.check_password(address, hello.password, hello.key)
+            may_add = partial(admission.check_newcomer, address)
+            identifying = self.roster.identify(hello.key, name, may_add)
+            player, key = await from_store(self.resources, identifying)
+            admission.check_player(player)
+        except Refusal as refusal:
+            self._log_refusal(connection, refusal, player=player, name=name)
+            raise
+        return player, key
+
+    def _log_refusal(self, connection: Connection, refusal: Refusal, **about: object) -> None:
+        about |= {"address": connection.link.address, "code": refusal.code}
+        self.resources.log.warn("connection.refused", **about, cause=str(refusal))
+
     def _attach(self, session: Session, connection: Connection) -> None:
         """The newest connection wins, since the old one may be dead without our knowing."""
         old, session.connection = session.connection, connection
         connection.greeted(session)
+        self.admission.greeted(connection)
         if old is not None:
             old.refuse(_REPLACED)
         session.address = connection.link.address
+
+
+def _place(session: Session) -> dict[str, object]:
+    fields = session.room.log_fields if session.room else {}
+    return {key: fields.get(key) for key in ("room", "match")}
 
 
 def _check(hello: Hello) -> str:

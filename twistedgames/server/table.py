@@ -98,9 +98,10 @@ class Table:
         self.presence.returned(seat)
         self.realtime.forget_inputs(seat)
 
-    def forfeit(self, seat: int) -> None:
+    def forfeit(self, seat: int, address: str | None = None) -> None:
         """A bot plays the seat on, if enough others remain and one of them is a player."""
-        self.log("match.forfeited", seat=seat, name=self.seats[seat].name)
+        about = {**self.seats[seat].log_fields, "address": address}
+        self.log("match.forfeited", **about, seat=seat)
         self.seats[seat].stand_in = True
         self.match.forfeit(seat)
         if not self.room.seating.players:

@@ -1,5 +1,6 @@
 """One timer for every real-time match."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
@@ -36,6 +37,8 @@ class Ticker:
         """When the last tick began."""
         self._clock = clock
         self._members: dict[Ticked, None] = {}
+        self.observe: Callable[[float, float], None] | None = None
+        """Hears of each tick how late it began and how long it took, in seconds."""
         self._transports: list[Polled] = []
         self._call: IDelayedCall | None = None
         self._origin = 0.0
@@ -78,6 +81,7 @@ class Ticker:
     def _tick(self) -> None:
         self.now = self._clock.seconds()
         ticks = int((self.now - self._origin) * STEPS_PER_SECOND + _ROUNDING)
+        late = self.now - self._origin - (self._ticks + 1) / STEPS_PER_SECOND
         steps, self._ticks = min(ticks - self._ticks, MAX_CATCH_UP), ticks
         for transport in self._transports:
             transport.poll()
@@ -85,6 +89,8 @@ class Ticker:
             member.advance(steps)
         for transport in self._transports:
             transport.flush()
+        if self.observe is not None:
+            self.observe(max(0, late), self._clock.seconds() - self.now)
         if self._members:
             self._schedule()
         else:

@@ -81,7 +81,7 @@ class Turns:
             seat = table.seats[index]
             if seat.automatic:
                 continue
-            table.log("turn.timed_out", seat=index, name=seat.name)
+            table.log("turn.timed_out", **seat.log_fields, seat=index)
             if seat.session is not None and seat.connected:
                 notice = Notice("Your time ran out, so a bot takes this turn for you.")
                 table.room.send(seat.session, codec.encode(notice))

@@ -17,6 +17,8 @@ async def from_store(resources: Resources, call: Coroutine[Any, Any, T]) -> T:
     """The call's result, or a `Refusal` if the store fails or hangs."""
     try:
         return await Deferred.fromCoroutine(call).addTimeout(PATIENCE_SECONDS, resources.clock)
+    except Refusal:
+        raise
     except Exception as error:
         resources.log.error("store.failed", cause=str(error) or type(error).__name__)
         message = "The server cannot reach its storage at the moment. Try again shortly."

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from twistedgames.server.seating import Seat
 from twistedgames.server.table import Table
+from twistedgames.wire import codec
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.options import change_options
 
@@ -36,6 +37,8 @@ class Warmup:
             raise Refusal(Code.ROOM_FULL, f"Every seat in room {room.code} is taken.")
 
     def set_ready(self, seat: int, ready: bool) -> None:
+        if ready:
+            self._room.resources.intake.require_open()
         self._room.seating.seats[seat].ready = ready
         self._room.changed()
 
@@ -59,6 +62,8 @@ class Warmup:
             known = f"The levels are: {', '.join(levels)}."
             raise Refusal(Code.UNKNOWN_LEVEL, f"There is no bot of level {level!r}. {known}")
         self.require_free_seat()
+        if room.resources.counts.bots >= (limit := room.resources.limits.bots):
+            raise Refusal(Code.SERVER_FULL, f"This server has its limit of {limit} bots.")
         room.seating.add_bot(level)
         room.changed()
 
@@ -75,6 +80,7 @@ class Warmup:
         """The host starts with those who are ready."""
         room = self._room
         self._require_host(seat, "start the match")
+        room.resources.intake.require_open()
         host = room.seating.seats[seat]
         if len({host, *self._ready()}) < (needed := room.game.seats[0]):
             raise Refusal(Code.TOO_FEW, f"{room.game.title} needs {needed} players who are ready.")
@@ -97,10 +103,10 @@ class Warmup:
             room.over = False
         enough = anyone and len(ready) in wanted
         if self.gathering and enough and len(ready) < wanted[-1]:
-            room.scope.alarm(_COUNTDOWN, limits.quick_seconds, self.start_match)
+            room.scope.alarm(_COUNTDOWN, limits.quick_seconds, self._countdown_over)
             return False
         room.scope.cancel(_COUNTDOWN)
-        return enough and len(ready) == len(seats)
+        return enough and len(ready) == len(seats) and self._may_start()
 
     def start_match(self) -> None:
         """Whoever is not ready watches instead."""
@@ -115,6 +121,23 @@ class Warmup:
                 room.dismiss(session, "was away when the match began")
         room.over = False
         Table.open(room)
+
+    def _countdown_over(self) -> None:
+        if self._may_start():
+            self.start_match()
+        else:
+            self._room.changed()
+
+    def _may_start(self) -> bool:
+        """If not, the players hear why and are no longer ready, so that they can ask again."""
+        room = self._room
+        if (refusal := room.resources.intake.objection()) is None:
+            return True
+        for seat in room.seating.seats:
+            if seat.ready and seat.session is not None:
+                seat.ready = False
+                room.send(seat.session, codec.encode(refusal.reply))
+        return False
 
     def _ready(self) -> list[Seat]:
         return [seat for seat in self._room.seating.seats if seat.ready and seat.connected]

@@ -27,8 +27,8 @@ class StreamLink:
         "_closing",
         "_frame",
         "_hang_up",
-        "_linger",
         "_server",
+        "_timer",
         "_transport",
         "address",
         "connection",
@@ -54,7 +54,7 @@ class StreamLink:
         self._backlog: int | None = None
         """Bytes written since the transport's buffer filled up; None while it has room."""
         self._closing = False
-        self._linger: IDelayedCall | None = None
+        self._timer: IDelayedCall | None = None
         transport.registerProducer(self, True)
         self.connection: Connection = server.accept(self)
 
@@ -64,14 +64,15 @@ class StreamLink:
         if self._backlog is not None:
             self._backlog += len(message)
             if self._backlog > self._server.resources.limits.unsent_bytes:
-                self._closing = True
-                self._transport.abortConnection()
+                self._drop_slow_reader()
                 return
         self._transport.write(self._frame(message))
 
     def offer(self, message: bytes) -> None:
         if self._backlog is None and not self._closing:
             self._transport.write(self._frame(message))
+        else:
+            self._server.resources.counts.skipped_states += 1
 
     def pause(self) -> None:
         if not self._closing:
@@ -86,25 +87,39 @@ class StreamLink:
             return
         self._closing = True
         self._transport.unregisterProducer()
+        self._cancel_timer()
         clock = self._server.resources.clock
-        self._linger = clock.callLater(LINGER_SECONDS, self._transport.abortConnection)
+        self._timer = clock.callLater(LINGER_SECONDS, self._transport.abortConnection)
         self._hang_up()
 
     def ended(self, reason: str) -> None:
         """The transport is gone."""
-        if self._linger is not None and self._linger.active():
-            self._linger.cancel()
+        self._cancel_timer()
         # Unless we closed it ourselves, which the connection knows of already.
         fell_behind = self._closing
         self._closing = True
         self.connection.lost("too slow a reader" if fell_behind else reason)
 
     def pauseProducing(self) -> None:
-        if self._backlog is None:
-            self._backlog = 0
+        if self._backlog is None and not self._closing:
+            self._backlog, resources = 0, self._server.resources
+            patience = resources.limits.slow_reader_seconds
+            self._timer = resources.clock.callLater(patience, self._drop_slow_reader)
 
     def resumeProducing(self) -> None:
         self._backlog = None
+        if not self._closing:
+            self._cancel_timer()
 
     def stopProducing(self) -> None:
         pass
+
+    def _drop_slow_reader(self) -> None:
+        if not self._closing:
+            self._closing = True
+            self._server.resources.counts.slow_readers += 1
+            self._transport.abortConnection()
+
+    def _cancel_timer(self) -> None:
+        if self._timer is not None and self._timer.active():
+            self._timer.cancel()

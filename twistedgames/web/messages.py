@@ -2,6 +2,7 @@
 
 from websockets.http11 import Request
 
+from twistedgames.server.addresses import behind_proxies
 from twistedgames.server.server import Server
 from twistedgames.transports.stream import StreamLink, peer_host
 from twistedgames.transports.websocket import WebSocket
@@ -16,6 +17,11 @@ class MessageSocket(WebSocket):
 
     def admits(self, request: Request) -> bool:
         """Only a browser names an origin, and only a browser can be turned on us by a page."""
+        self._address = behind_proxies(
+            peer_host(self.transport),
+            request.headers.get_all("X-Forwarded-For"),
+            self._server.admission.proxies,
+        )
         host = ",".join(request.headers.get_all("Host"))
         return all(self._origins.admit(page, host) for page in request.headers.get_all("Origin"))
 
@@ -24,7 +30,7 @@ class MessageSocket(WebSocket):
             self._server,
             self.transport,
             kind="ws",
-            address=peer_host(self.transport),
+            address=self._address,
             frame=self.frame,
             hang_up=self.close,
         )

@@ -8,6 +8,7 @@ from twisted.web.resource import Resource
 from twistedgames.server.server import Server
 from twistedgames.transports.websocket import WebSocketResource
 from twistedgames.web.files import File, Files
+from twistedgames.web.health import HealthPage
 from twistedgames.web.http import Page, QuietSite, refuse
 from twistedgames.web.messages import MessageSocket
 from twistedgames.web.origins import Origins
@@ -19,6 +20,7 @@ class WebSite(QuietSite):
         self.origins = origins
         self.root: Any = _Pages(files)
         self.root.putChild(b"ws", WebSocketResource(lambda: MessageSocket(server, origins)))
+        self.root.putChild(b"healthz", HealthPage(server.health))
         self.root.putChild(b"qr.svg", _RoomQr(server, origins))
         super().__init__(self.root, server.resources.clock)
 

@@ -25,6 +25,7 @@ class Code(StrEnum):
     REPLACED = auto()
     SHUTDOWN = auto()
     SERVER_FULL = auto()
+    DRAINING = auto()
     UNAVAILABLE = auto()
     # Rooms.
     UNKNOWN_GAME = auto()

@@ -1,0 +1,67 @@
+"""The answers to admin commands, for a person."""
+
+from datetime import timedelta
+from typing import Any
+
+from twistedgames.daemon.admin import messages as m
+
+
+def describe(command: m.Command, result: Any) -> str:
+    match command:
+        case m.Status():
+            facts = {**result, "uptime": timedelta(seconds=result["uptime"])}
+            return _columns([[key, _cell(value)] for key, value in facts.items()])
+        case m.Rooms() | m.Players() | m.Bans():
+            return _table(result) if result else f"No {type(command).__name__.lower()}."
+    return _outcome(command, result)
+
+
+def _outcome(command: m.Command, result: Any) -> str:
+    match command:
+        case m.Kick() | m.Ban():
+            bans = (f"Banned {_whom(ban)}{_until(ban)}." for ban in result.get("bans", ()))
+            kicks = (f"Removed {each['name']} ({each['player']})." for each in result["kicked"])
+            return "\n".join([*bans, *kicks])
+        case m.Unban():
+            return f"Lifted the ban of {_whom(result)}."
+        case m.Say():
+            return f"Players told: {result['told']}."
+        case m.Close():
+            return f"Closed room {result['room']}."
+        case m.Drain(off=True):
+            return "Matches may start again."
+        case m.Drain():
+            return f"Draining: no match starts. Matches under way: {result['matches']}."
+        case m.Backup():
+            return f"Wrote {result['file']} ({result['bytes']:,} bytes)."
+    waiting = f" Needs a restart: {_cell(result['restart'])}." if result["restart"] else ""
+    return f"Reloaded. Changed: {_cell(result['changed'] or 'nothing')}.{waiting}"
+
+
+def _table(rows: list[dict[str, Any]]) -> str:
+    """Names come last, so that no script or width of letter can push the columns about."""
+    keys = sorted(rows[0], key=lambda key: key == "name")
+    return _columns(
+        [[key.upper() for key in keys], *([_cell(row[k]) for k in keys] for row in rows)]
+    )
+
+
+def _columns(rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(value)
+    return "-" if value is None else str(value)
+
+
+def _whom(ban: dict[str, Any]) -> str:
+    return str(ban["address"] or f"player {ban['player']}")
+
+
+def _until(ban: dict[str, Any]) -> str:
+    return f" until {ban['expires']}" if ban["expires"] else ""

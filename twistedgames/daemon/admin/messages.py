@@ -1,0 +1,97 @@
+"""One `Call` and one `Answer` a connection, each a line of JSON.
+
+Only `twistedgames admin` of the same release speaks this. Scripts use its `--json`.
+"""
+
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+SOCKET_FILE = "admin.sock"
+ENTRANCE_FILE = "admin.json"
+BACKUP_FOLDER = "backups"
+
+
+class Entrance(Struct):
+    """Where there is no UNIX socket: a port on loopback, and the proof of having read this."""
+
+    port: int
+    token: str
+
+
+class Command(Struct, frozen=True, tag=str.lower):
+    pass
+
+
+class Status(Command, frozen=True):
+    pass
+
+
+class Rooms(Command, frozen=True):
+    pass
+
+
+class Players(Command, frozen=True):
+    pass
+
+
+class Bans(Command, frozen=True):
+    pass
+
+
+class Kick(Command, frozen=True):
+    who: str
+    reason: str = ""
+
+
+class Ban(Command, frozen=True):
+    who: str
+    reason: str = ""
+    seconds: float | None = None
+    address: bool = False
+    """Ban the player's address too."""
+
+
+class Unban(Command, frozen=True):
+    who: str
+
+
+class Say(Command, frozen=True):
+    text: str
+    room: str | None = None
+
+
+class Close(Command, frozen=True):
+    room: str
+
+
+class Drain(Command, frozen=True):
+    off: bool = False
+
+
+class Backup(Command, frozen=True):
+    pass
+
+
+class Reload(Command, frozen=True):
+    pass
+
+
+AnyCommand: TypeAlias = (
+    Status | Rooms | Players | Bans | Kick | Ban | Unban | Say | Close | Drain | Backup | Reload
+)
+
+
+class Call(Struct):
+    command: AnyCommand
+    user: str = ""
+    token: str = ""
+
+
+class Answer(Struct):
+    result: Any = None
+    error: str | None = None
+
+
+class Declined(Exception):
+    """Its message is for the operator."""

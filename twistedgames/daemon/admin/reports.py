@@ -1,0 +1,66 @@
+"""What `status`, `rooms`, `players` and `bans` show. These keys are the `--json` output."""
+
+import os
+from datetime import UTC, datetime
+from typing import Any
+
+from twistedgames import __version__
+from twistedgames.server.archive import Ban
+from twistedgames.server.room import Room
+from twistedgames.server.server import Server
+from twistedgames.server.session import Session
+
+
+async def status(server: Server, uptime: float) -> dict[str, Any]:
+    faults = await server.health.faults()
+    rooms = server.lobby.rooms.values()
+    return {
+        "name": server.name,
+        "version": __version__,
+        "pid": os.getpid(),
+        "uptime": round(uptime),
+        "health": "; ".join(faults) or "ok",
+        "draining": server.draining,
+        "connections": len(server.connections),
+        "players": len(server.roster),
+        "rooms": len(rooms),
+        "matches": server.lobby.matches,
+        "bans": len(list(server.admission.bans)),
+        "games": [game.name for game in server.lobby.offer],
+    }
+
+
+def room(room: Room) -> dict[str, Any]:
+    return {
+        "room": room.code,
+        "game": room.game.name,
+        "phase": room.phase,
+        "match": room.log_fields["match"],
+        "private": room.private,
+        "spectators": room.seating.spectators,
+        "players": [seat.name for seat in room.seating.seats],
+    }
+
+
+def player(session: Session) -> dict[str, Any]:
+    connection = session.connection
+    return {
+        "player": session.player,
+        "name": session.name,
+        "address": session.address,
+        "transport": connection.link.kind if connection else None,
+        "room": session.room.code if session.room else None,
+        "seat": session.seat,
+        "bot": session.bot,
+        "connected": connection is not None,
+    }
+
+
+def ban(ban: Ban) -> dict[str, Any]:
+    end = None if ban.expires is None else datetime.fromtimestamp(ban.expires, UTC)
+    return {
+        "player": ban.player,
+        "address": ban.address,
+        "expires": end and end.isoformat(timespec="seconds"),
+        "reason": ban.reason,
+    }

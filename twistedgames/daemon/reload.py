@@ -1,0 +1,87 @@
+"""Putting settings into effect, at the start and again on SIGHUP."""
+
+from typing import TYPE_CHECKING
+
+from attrs import asdict, evolve
+
+from twistedgames.daemon.config import BadConfig, Config
+from twistedgames.daemon.settings import SETTINGS, Settings, spelt
+from twistedgames.server.offer import Offer
+
+if TYPE_CHECKING:
+    from twistedgames.daemon.log.writer import LogWriter
+    from twistedgames.daemon.tls import Certificate
+    from twistedgames.server.server import Server
+
+
+def load_certificate(settings: Settings) -> "Certificate | None":
+    if settings.tls_certificate is None:
+        return None
+    try:
+        from twistedgames.daemon.tls import Certificate
+    except ImportError:
+        raise BadConfig("tls-certificate needs `pip install twistedgames[tls]`") from None
+    return Certificate(settings.tls_certificate, settings.tls_key)
+
+
+def apply(settings: Settings, server: "Server") -> None:
+    """All that is `live`, and the config file's tables."""
+    server.name, server.motd = settings.name, settings.motd or ""
+    server.resources.limits = settings.limits
+    server.lobby.offer = Offer(server.resources.catalog, settings.games, settings.defaults)
+    server.admission.password = settings.password
+    server.admission.proxies = settings.proxy
+    server.admission.exempt = settings.exempt
+
+
+def differences(old: Settings, new: Settings) -> dict[str, object]:
+    """The new values, by their names in the config file."""
+    before, after = _flat(old), _flat(new)
+    names = sorted(before.keys() | after.keys())
+    return {name: after.get(name) for name in names if before.get(name) != after.get(name)}
+
+
+def _flat(settings: Settings) -> dict[str, object]:
+    flat = {spelt(name): getattr(settings, name) for name in SETTINGS}
+    flat |= {f"limits.{spelt(name)}": limit for name, limit in asdict(settings.limits).items()}
+    for game, options in settings.defaults.items():
+        flat |= {f"defaults.{game}.{name}": value for name, value in options.items()}
+    return flat
+
+
+class Reloader:
+    def __init__(
+        self,
+        config: Config,
+        settings: Settings,
+        server: "Server",
+        writer: "LogWriter",
+        certificate: "Certificate | None" = None,
+    ) -> None:
+        self._config = config
+        self._in_force = settings
+        self._server = server
+        self._writer = writer
+        self._certificate = certificate
+        self._log = server.resources.log
+
+    def reload(self) -> dict[str, list[str]]:
+        """The names that changed and those that need a restart. After `BadConfig`, none has."""
+        self._writer.reopen()
+        try:
+            wanted = self._config.load()
+            if self._certificate is not None:
+                self._certificate.load()
+        except BadConfig as error:
+            self._log.error("config.rejected", cause=str(error))
+            raise
+        old = self._in_force
+        fixed = {name: getattr(old, name) for name, each in SETTINGS.items() if not each.live}
+        self._in_force = new = evolve(wanted, **fixed)
+        apply(new, self._server)
+        self._writer.configure(new)
+        changed, restart = list(differences(old, new)), list(differences(new, wanted))
+        self._log.info("config.reloaded", file=self._config.file, changed=", ".join(changed))
+        if restart:
+            self._log.warn("config.needs_restart", keys=", ".join(restart))
+        return {"changed": changed, "restart": restart}

@@ -1,0 +1,50 @@
+"""Readiness, the watchdog and socket activation. Without systemd, all of it does nothing."""
+
+import os
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import LoopingCall
+from twisted.python.systemd import ListenFDs
+
+
+def notify(state: str) -> None:
+    if sys.platform == "win32" or not (address := os.environ.get("NOTIFY_SOCKET")):
+        return
+    with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
+        manager.setblocking(False)
+        manager.sendto(state.encode(), f"\0{address[1:]}" if address[0] == "@" else address)
+
+
+def feed_watchdog(clock: IReactorTime, alive: Callable[[], bool]) -> None:
+    def feed() -> None:
+        if alive():
+            notify("WATCHDOG=1")
+
+    if microseconds := int(os.environ.get("WATCHDOG_USEC", 0)):
+        feeding = LoopingCall(feed)
+        feeding.clock = clock
+        feeding.start(microseconds / 1e6 / 3)
+
+
+def inherited(kind: socket.SocketKind, port: int) -> socket.socket | None:
+    """The socket that systemd holds on this port, to be used in place of binding one."""
+    return _inherited().pop((kind, port), None)
+
+
+@cache
+def _inherited() -> dict[tuple[int, int], socket.socket]:
+    found: dict[tuple[int, int], socket.socket] = {}
+    for descriptor in ListenFDs.fromEnvironment().inheritedDescriptors():
+        # A copy, since a `systemd:` endpoint may want the descriptor itself.
+        passed = socket.socket(fileno=os.dup(descriptor))
+        if passed.family in (socket.AF_INET, socket.AF_INET6):
+            passed.setblocking(False)
+            found[passed.type, passed.getsockname()[1]] = passed
+        else:
+            passed.close()
+    return found

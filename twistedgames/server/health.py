@@ -1,0 +1,54 @@
+"""Whether the ticker and the store are alive."""
+
+from twisted.internet.defer import Deferred, TimeoutError
+
+from twistedgames.server.resources import Resources
+
+STUCK_SECONDS = 2
+# Anyone may ask, so one probe of the store answers for this long.
+FRESH_SECONDS = 1
+
+
+class Health:
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        self._waiting: list[Deferred[None]] = []
+        self._fresh_until = 0.0
+        self._store_fault: str | None = None
+
+    @property
+    def ticking(self) -> bool:
+        """The ticker runs, or has nothing to run."""
+        ticker = self._resources.ticker
+        return not ticker or self._resources.clock.seconds() - ticker.now < STUCK_SECONDS
+
+    async def faults(self) -> list[str]:
+        """Empty when all is well. They are for strangers' eyes, so the cause goes to the log."""
+        if self._resources.clock.seconds() >= self._fresh_until:
+            probed: Deferred[None] = Deferred()
+            self._waiting.append(probed)
+            if len(self._waiting) == 1:
+                Deferred.fromCoroutine(self._refresh())
+            await probed
+        faults = [self._store_fault] if self._store_fault else []
+        return faults if self.ticking else [*faults, "the ticker is stuck"]
+
+    async def _refresh(self) -> None:
+        self._store_fault = await self._probe()
+        self._fresh_until = self._resources.clock.seconds() + FRESH_SECONDS
+        waiting, self._waiting = self._waiting, []
+        for probed in waiting:
+            probed.callback(None)
+
+    async def _probe(self) -> str | None:
+        resources = self._resources
+        try:
+            probe = Deferred.fromCoroutine(resources.store.probe())
+            await probe.addTimeout(STUCK_SECONDS, resources.clock)
+        except TimeoutError:
+            resources.log.error("store.failed", cause="it does not answer")
+            return "the store does not answer"
+        except Exception as error:
+            resources.log.error("store.failed", cause=str(error) or type(error).__name__)
+            return "the store cannot write"
+        return None

@@ -1,0 +1,75 @@
+"""What every listening stream port gets: limits on its sockets, and a watch for dead peers."""
+
+import math
+import socket
+from contextlib import suppress
+from typing import Any
+
+from twisted.internet.protocol import Factory
+from twisted.python.failure import Failure
+
+from twistedgames.server.addresses import LOCAL
+from twistedgames.server.server import Server
+
+# Left alone, the kernel would queue megabytes of stale states for a client that has stalled.
+SEND_BUFFER = 64 * 1024
+PROBES = 4
+# Twisted would accept a whole backlog in one go, while the matches wait.
+ACCEPTS_AT_ONCE = 20
+
+
+def guard(port: Any, server: Server) -> None:
+    """Wrapping each protocol would tax every write, so the port makes counted transports."""
+
+    class Counted(port.transport):  # type: ignore[misc]
+        def __init__(self, *arguments: Any) -> None:
+            super().__init__(*arguments)
+            server.census.opened(_host(self.getPeer()))
+            _watch(self.socket, server.resources.limits.dead_peer_seconds)
+
+        def connectionLost(self, reason: Failure) -> None:
+            if hasattr(self, "socket"):
+                server.census.closed(_host(self.getPeer()))
+            super().connectionLost(reason)
+
+    def accept_some(accept: Any = port.doRead) -> None:
+        port.numberAccepts = ACCEPTS_AT_ONCE
+        accept()
+
+    port.transport, port.factory, port.doRead = Counted, _Gate(port.factory, server), accept_some
+
+
+class _Gate(Factory):
+    def __init__(self, inner: Factory, server: Server) -> None:
+        self._inner = inner
+        self._census = server.census
+
+    def buildProtocol(self, addr: Any) -> Any:
+        return self._inner.buildProtocol(addr) if self._census.admits(_host(addr)) else None
+
+    def doStop(self) -> None:
+        self._inner.doStop()
+
+
+def _host(address: object) -> str:
+    return str(getattr(address, "host", LOCAL)).removeprefix("::ffff:")
+
+
+def _watch(peer: socket.socket, seconds: float) -> None:
+    """Clients owe no heartbeat, so the kernel probes those that are silent, at no cost to us."""
+    whole = min(math.ceil(seconds), 3600)
+    options = {
+        "TCP_KEEPIDLE": math.ceil(whole / 2),
+        "TCP_KEEPALIVE": math.ceil(whole / 2),  # Its name on macOS.
+        "TCP_KEEPINTVL": math.ceil(whole / 2 / PROBES),
+        "TCP_KEEPCNT": PROBES,
+        # No probe is sent while data waits to be acknowledged.
+        "TCP_USER_TIMEOUT": whole * 1000,
+    }
+    # A UNIX socket has no TCP options, and the peer may have gone already.
+    with suppress(OSError):
+        peer.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
+        peer.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        for name, value in options.items():
+            if hasattr(socket, name):
+                peer.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
