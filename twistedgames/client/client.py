@@ -69,6 +69,7 @@ class Client:
         bot: bool = False,
         catalog: Catalog | None = None,
         udp: bool = True,
+        guest: bool = False,
     ) -> None:
         self.address = address
         self.name = name
@@ -87,6 +88,7 @@ class Client:
         self._lane: Lane | None = None
         self._password = password
         self._bot = bot
+        self._guest = guest
         self._catalog = Catalog.installed() if catalog is None else catalog
         self._listeners: list[Callable[[Event], None]] = []
         self._farewell = ""
@@ -115,7 +117,16 @@ class Client:
 
     def _say_hello(self) -> None:
         assert self._dialer.stream is not None
-        hello = Hello(PROTOCOL, self.name, self.key, self._password, self._bot, self._wants_lane)
+        hello = Hello(
+            PROTOCOL,
+            self.name,
+            self.key,
+            self._password,
+            bot=self._bot,
+            lane=self._wants_lane,
+            guest=self._guest,
+            playing=self.match is not None and self.match.over is None,
+        )
         self._dialer.stream.send(hello)
 
     def _lost(self, reason: str) -> None:

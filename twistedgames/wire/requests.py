@@ -26,6 +26,8 @@ class Hello(Request, tag="hello", frozen=True):
     lane: bool = False
     guest: bool = False
     """Only to read the records: the daemon stores no identity, and gives no key."""
+    playing: bool = False
+    """The client was in a match and has had no result. If it has ended since, `over` follows."""
 
 
 class ListRooms(Request, tag="list", frozen=True):

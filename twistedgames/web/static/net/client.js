@@ -80,7 +80,8 @@ export class Client {
     const { name, key, taken } = this.identity;
     if (taken) return this.stop({ code: "replaced", message: "You are playing in another tab." });
     const password = tabStore.get("password");
-    this.#dialer.send({ type: "hello", protocol: PROTOCOL, name, key, password });
+    const playing = Boolean(this.match && !this.match.over);
+    this.#dialer.send({ type: "hello", protocol: PROTOCOL, name, key, password, playing });
   }
 
   #receive(message) {

@@ -1,0 +1,116 @@
+"""What `history`, `leaderboard` and `replay` share: a visit to the records, and plain tables."""
+
+import sys
+import unicodedata
+from argparse import ArgumentTypeError, Namespace
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import suppress
+from typing import Any, NoReturn, TypeVar
+
+from msgspec.structs import replace
+from twisted.internet.defer import DeferredQueue, TimeoutError
+from twisted.internet.task import deferLater
+
+from twistedgames.catalog import Catalog
+from twistedgames.cli.common import Failed, run_reactor
+from twistedgames.client import Address, Client, Event, Internet, Network, Status
+from twistedgames.wire.errors import Code
+from twistedgames.wire.replies import Error, MatchStory, ReplayFile
+from twistedgames.wire.requests import AskReplay, AskStory, RecordRequest
+from twistedgames.wire.text import clean
+
+T = TypeVar("T")
+Part = TypeVar("Part", MatchStory, ReplayFile)
+
+PATIENCE_SECONDS = 30
+BUSY_TRIES = 10
+
+
+class Asker:
+    """A guest, so the daemon stores no identity for it. Each method may raise `Failed`."""
+
+    def __init__(self, network: Network, address: Address, password: str | None = None) -> None:
+        self.client = Client(
+            network, address, "Guest", password=password, catalog=Catalog(), udp=False, guest=True
+        )
+        self._clock = network.clock
+        self._events: DeferredQueue[Event] = DeferredQueue()
+        self.client.subscribe(self._events.put)
+        self.client.start()
+
+    async def ask(self, request: RecordRequest, answer: type[T]) -> T:
+        while self.client.status is not Status.ONLINE:
+            if isinstance(refusal := await self._next(), Error):
+                raise Failed(clean(refusal.message))
+        self.client.send(request)
+        tries = 1
+        while not isinstance(event := await self._next(), answer):
+            if not isinstance(event, Error):
+                continue
+            if event.code != Code.TOO_FAST or tries == BUSY_TRIES:
+                raise Failed(clean(event.message))
+            tries += 1
+            await deferLater(self._clock, 1, self.client.send, request)
+        return event
+
+    async def parts(self, request: AskStory | AskReplay, answer: type[Part]) -> AsyncIterator[Part]:
+        while True:
+            yield (part := await self.ask(request, answer))
+            if part.rest is None or part.rest <= request.start:
+                return
+            request = replace(request, start=part.rest)
+
+    async def _next(self) -> Event:
+        client = self.client
+        try:
+            event = await self._events.get().addTimeout(PATIENCE_SECONDS, self._clock)
+        except TimeoutError:
+            raise Failed(f"{client.address} does not answer") from None
+        if event in (Status.UNREACHABLE, Status.RECONNECTING):
+            raise Failed(clean(f"cannot reach {client.address}: {client.trouble}"))
+        if event is Status.CLOSED:
+            raise Failed(clean(client.trouble))
+        return event
+
+
+def run_asking(options: Namespace, main: Callable[[Asker, Namespace], Awaitable[str]]) -> NoReturn:
+    """Print what `main` returns."""
+
+    async def visit(reactor: Any) -> None:
+        asker = Asker(Internet(reactor), options.server, options.password)
+        try:
+            text = await main(asker, options)
+        finally:
+            await asker.client.stop()
+        # A name may have letters that the terminal lacks, and `head` may hang up.
+        with suppress(BrokenPipeError):
+            print(
+                text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True
+            )
+
+    run_reactor(visit)
+
+
+def number(text: str) -> int:
+    digits = text.strip().removeprefix("#")
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 16 and int(digits)):
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(digits)
+
+
+def table(rows: Sequence[Sequence[object]], align: str) -> str:
+    """`align` has < or > for each column. Every cell is made safe for a terminal."""
+    cells = [[clean(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    return "\n".join(
+        "  ".join(
+            f"{cell:{side}{width + len(cell) - _width(cell)}}"
+            for cell, side, width in zip(row, align, widths, strict=True)
+        ).rstrip()
+        for row in cells
+    )
+
+
+def _width(text: str) -> int:
+    shown = (char for char in text if unicodedata.category(char) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in shown)
