@@ -1,0 +1,81 @@
+"""A2S queries: on the daemon's own UDP port, and on `--discovery-port`, which daemons share."""
+
+import socket
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from twistedgames.daemon.settings import Settings
+from twistedgames.daemon.sockets import cannot_listen
+from twistedgames.server.server import Server
+from twistedgames.subnets import local_subnets
+from twistedgames.transports.discovery import Earshot
+from twistedgames.transports.ear import Ear
+from twistedgames.transports.queries import Responder
+from twistedgames.transports.udp import Peer
+
+if TYPE_CHECKING:
+    from twistedgames.daemon.doors import GameDoor
+
+
+class DiscoveryDoor:
+    """Open it after `game`, whose UDP port it answers from."""
+
+    def __init__(self, reactor: Any, settings: Settings, game: "GameDoor") -> None:
+        self._game = game
+        self._earshot = Earshot.of(settings.interface, local_subnets())
+        self._number: int | None = None
+        self._ears: list[Ear] = []
+        if settings.discovery_port is not None and self._earshot is not None:
+            sockets = _bind(self._earshot, settings.discovery_port)
+            self._number = sockets[0].getsockname()[1]
+            self._ears = [Ear(reactor, bound) for bound in sockets]
+
+    def open(self, server: Server) -> Mapping[str, object]:
+        udp = self._game.udp
+        assert udp is not None
+        responder = Responder(server, self._game.number, server.lanes.dropped)
+
+        def answer(data: bytes, peer: Peer) -> None:
+            if (reply := responder.answer(data, peer.host)) is not None:
+                udp.send(reply, peer)
+
+        def overheard(data: bytes, address: tuple[str, int]) -> None:
+            # The reply leaves by our own port: a unicast to the shared one reaches only one daemon.
+            if self._earshot is not None and self._earshot.covers(address[0]):
+                answer(data, Peer(address))
+
+        udp.queries = answer
+        for ear in self._ears:
+            ear.start(overheard)
+        return {"discovery_port": self._number}
+
+    def close(self) -> None:
+        for ear in self._ears:
+            ear.stop()
+
+
+def _bind(earshot: Earshot, port: int) -> list[socket.socket]:
+    try:
+        sockets = [_bind_shared(earshot.address, port)]
+    except OSError as error:
+        raise cannot_listen("UDP", earshot.address, port, "--discovery-port", error) from None
+    for broadcast in earshot.broadcasts:
+        # Windows refuses these, and has no need of them. So does an adapter that is down.
+        with suppress(OSError):
+            sockets.append(_bind_shared(broadcast, sockets[0].getsockname()[1]))
+    return sockets
+
+
+def _bind_shared(address: str, port: int) -> socket.socket:
+    shared = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+    try:
+        shared.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if sys.platform != "win32":
+            shared.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+        shared.bind((address, port))
+    except OSError:
+        shared.close()
+        raise
+    return shared
