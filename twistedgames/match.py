@@ -9,7 +9,7 @@ from msgspec import Struct
 from twistedgames.api import Action, Ask, Game, Illegal, Options, Over, Rng, Story, Tick, View, who
 
 
-class Entry(Struct, Generic[Action], array_like=True, frozen=True):
+class Entry(Struct, Generic[Action], array_like=True, frozen=True, gc=False):
     """What a seat did when `step` steps had been played. No action means that it forfeited."""
 
     step: int

@@ -9,8 +9,8 @@ from twisted.internet.testing import MemoryReactorClock
 from twisted.trial.unittest import SkipTest, SynchronousTestCase
 
 from tests.support import ServerCase
-from twistedgames.transports import datagram_socket
-from twistedgames.transports.udp import UdpPort
+from twistedgames.transports.datagram_socket import PortableSocket, prepare
+from twistedgames.transports.udp import UdpPort, best_socket
 
 
 def bound(test, host):
@@ -29,19 +29,40 @@ def arrived(sock):
 
 
 class PortableTests(SynchronousTestCase):
-    wrap = staticmethod(datagram_socket.DatagramSocket)
+    kind = PortableSocket
+
+    def serve(self, host):
+        self.listening, self.dropped = bound(self, host), Counter()
+        prepare(self.listening)
+        return type(self).kind(self.listening, self.dropped)
 
     def exchange(self, listen, target, client_host):
         """The address that the answer comes from."""
-        server, client = self.wrap(listening := bound(self, listen)), bound(self, client_host)
-        client.sendto(b"ping", (target, listening.getsockname()[1]))
-        arrived(server)
+        server, client = self.serve(listen), bound(self, client_host)
+        client.sendto(b"ping", (target, self.listening.getsockname()[1]))
+        arrived(self.listening)
         [(data, source)] = server.read(10)
-        server.sender(*source, Counter())(data.upper())
+        self.assertEqual(server.address(source)[1], client.getsockname()[1])
+        server.sender(source)(data.upper())
+        server.sender(server.source(client.getsockname()))(b"unasked")
         server.flush()
         answer, address = client.recvfrom(100)
-        self.assertEqual(answer, b"PING")
+        self.assertEqual((answer, client.recv(100)), (b"PING", b"unasked"))
         return address[0]
+
+    def test_more_than_a_batch_of_each_length_in_both_directions(self):
+        server, client = self.serve("127.0.0.1"), bound(self, "127.0.0.1")
+        sent, came = [bytes([n % 256]) * (n % 40) for n in range(260)], []
+        client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 20)
+        for data in sent:
+            client.sendto(data, self.listening.getsockname())
+        while len(came) < len(sent):
+            arrived(self.listening)
+            came += server.read(259)
+        for data, source in came:
+            server.sender(source)(data)
+        server.flush()
+        self.assertEqual([client.recv(99) for _ in sent], sent)
 
     def test_ipv4(self):
         self.assertEqual(self.exchange("127.0.0.1", "127.0.0.1", "127.0.0.1"), "127.0.0.1")
@@ -50,22 +71,18 @@ class PortableTests(SynchronousTestCase):
         self.assertEqual(self.exchange("::1", "::1", "::1"), "::1")
 
     def test_a_failed_write_is_counted_and_costs_the_others_nothing(self):
-        server, client, dropped = (
-            self.wrap(bound(self, "127.0.0.1")),
-            bound(self, "127.0.0.1"),
-            Counter(),
-        )
-        send = server.sender(client.getsockname(), None, dropped)
+        server, client = self.serve("127.0.0.1"), bound(self, "127.0.0.1")
+        send = server.sender(server.source(client.getsockname()))
         send(b"before")
-        server.sender(("127.0.0.1", 0), None, dropped)(b"to no port")
+        server.sender(server.source(("127.0.0.1", 0)))(b"to no port")
         send(b"after")
         server.flush()
         self.assertEqual([client.recv(99), client.recv(99)], [b"before", b"after"])
-        self.assertEqual(dropped, {"unsent": 1})
+        self.assertEqual(self.dropped, {"unsent": 1})
 
 
 class NativeTests(PortableTests):
-    wrap = staticmethod(datagram_socket.wrap)
+    kind = best_socket
 
     def test_a_host_with_several_addresses_answers_from_the_one_that_was_asked(self):
         if sys.platform != "linux":
@@ -78,7 +95,7 @@ class PortTests(ServerCase):
     def setUp(self):
         super().setUp()
         self.reactor, self.listening = MemoryReactorClock(), bound(self, "127.0.0.1")
-        self.udp = UdpPort(self.reactor, datagram_socket.wrap(self.listening), self.world.server)
+        self.udp = UdpPort(self.reactor, self.listening, self.world.server)
         self.udp.start()
         self.queries = []
         self.udp.queries = lambda data, peer: self.queries.append((data, peer.host))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, Protocol
 
+from twistedgames.daemon.discovery import DiscoveryDoor
 from twistedgames.daemon.endpoint_door import EndpointDoor
 from twistedgames.daemon.log.writer import LogWriter
 from twistedgames.daemon.settings import Settings
@@ -11,7 +12,6 @@ from twistedgames.daemon.sockets import adopt_stream, bind_datagrams, bind_strea
 from twistedgames.daemon.stream_door import StreamDoor
 from twistedgames.daemon.web_door import WebDoor
 from twistedgames.server.server import Server
-from twistedgames.transports import datagram_socket
 from twistedgames.transports.tcp import LineFactory
 from twistedgames.transports.udp import UdpPort
 from twistedgames.wire.address import Address
@@ -39,7 +39,7 @@ class GameDoor:
 
     def open(self, server: Server) -> Mapping[str, object]:
         self._port = adopt_stream(self._reactor, self._listener, LineFactory(server), server)
-        self.udp = UdpPort(self._reactor, datagram_socket.wrap(self._datagrams), server)
+        self.udp = UdpPort(self._reactor, self._datagrams, server)
         self.udp.start()
         addresses = (str(Address(host, self.number)) for host in reachable_hosts(self._interface))
         return {"port": self.number, "addresses": ", ".join(addresses)}
@@ -54,7 +54,8 @@ def bind_doors(
     reactor: Any, settings: Settings, secure: Callable[[Any], Any], writer: LogWriter
 ) -> list[Door]:
     """`secure` puts a factory under TLS."""
-    doors: list[Door] = [GameDoor(reactor, settings)]
+    game = GameDoor(reactor, settings)
+    doors: list[Door] = [game, DiscoveryDoor(reactor, settings, game)]
     door = partial(StreamDoor, reactor, settings.interface)
     if (port := settings.tls_port) is not None:
         doors.append(door(port, "--tls-port", lambda server: secure(LineFactory(server, "tls"))))

@@ -11,7 +11,7 @@ class Bucket:
 
     def take(self, now: float, per_second: float, burst: int) -> float:
         """Take a token and return 0, or else return the seconds until there is one."""
-        full_at = max(self._full_at, now) + 1 / per_second
+        full_at = (now if self._full_at < now else self._full_at) + 1 / per_second
         wait = full_at - now - burst / per_second
         # Rounding must not refuse the last token of a burst, or one that was waited for.
         if wait > 1e-4:

@@ -1,10 +1,10 @@
 """Takes each request of a player who has said hello to whatever answers it."""
 
 from twistedgames.server.lobby import Lobby
+from twistedgames.server.records import Records
 from twistedgames.server.resources import Resources
 from twistedgames.server.room import Room
 from twistedgames.server.session import Session
-from twistedgames.wire import codec
 from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import Chat
@@ -15,20 +15,27 @@ class Desk:
     def __init__(self, resources: Resources, lobby: Lobby) -> None:
         self._resources = resources
         self._lobby = lobby
+        self.records = Records(resources, lobby)
 
     def steer(self, session: Session, request: r.Input) -> None:
         """Inputs have no answer, so they skip the waiting that other requests do."""
         room, seat = _seat_of(session)
         if room.table is not None:
-            with room.scope:
-                action = codec.decode_action(request.action, room.game.action)
-                room.table.realtime.input(seat, request.seq, request.step, action)
+            room.table.realtime.input(seat, request.seq, request.step, request.action)
         elif not room.tally.matches:
             # After a match this is no mistake: inputs were on their way when it ended.
             raise Refusal(Code.NO_MATCH, "The match has not started.")
 
     async def serve(self, session: Session, request: r.AnyRequest) -> None:
         """Returns once the request is answered, so that answers keep the requests' order."""
+        if isinstance(request, r.RecordRequest):
+            await self.records.serve(session, request)
+        elif session.guest:
+            raise Refusal(Code.HELLO_FIRST, "A guest may only read the records.")
+        else:
+            await self._serve_player(session, request)
+
+    async def _serve_player(self, session: Session, request: r.AnyRequest) -> None:
         lobby = self._lobby
         match request:
             case r.ListRooms():

@@ -6,14 +6,20 @@ the client keeps reporting that it hears us, so any failure ends in the stream.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, Protocol
 
 from twistedgames.server.bucket import Bucket
 from twistedgames.server.resources import Resources
-from twistedgames.wire import codec, datagrams
-from twistedgames.wire.datagrams import PROOF_BYTES, TOKEN_BYTES, Report
+from twistedgames.wire.datagrams import (
+    PROOF_BYTES,
+    TOKEN_BYTES,
+    Report,
+    decode_report,
+    encode_challenge,
+    encode_echo,
+)
 from twistedgames.wire.errors import Refusal
 
 if TYPE_CHECKING:
@@ -64,27 +70,28 @@ class Lanes:
             del self._lanes[connection.lane.token]
             connection.lane = None
 
-    def received(self, data: bytes, peer: object, now: float) -> None:
-        if (report := datagrams.decode_report(data)) is None:
-            self.dropped["malformed"] += 1
-            return
-        if (lane := self._lanes.get(report.token)) is None:
-            self.dropped["unknown_token"] += 1
-            return
-        limits = self._resources.limits
-        if lane.rate.take(now, limits.messages_per_second, limits.message_burst):
-            self.dropped["too_fast"] += 1
-            return
-        if report.serial <= lane.serial:
-            self.dropped["stale"] += 1
-            return
-        lane.serial = report.serial
-        if peer == lane.peer or self._follow(lane, report, peer):
-            lane.open_until = now + TRUST_SECONDS if report.hearing else 0
-            if report.wants_echo:
-                lane.send(datagrams.encode_echo(report.serial))
-        if report.inputs:
-            self._steer(lane.connection, report)
+    def take(self, arrived: Iterable[tuple[bytes, object]], now: float) -> list[tuple[bytes, Any]]:
+        """Act on datagrams and their sources, and return those that are no reports."""
+        limits, lanes, others = self._resources.limits, self._lanes, []
+        rate, burst = limits.messages_per_second, limits.message_burst
+        for data, peer in arrived:
+            if (report := decode_report(data)) is None:
+                others.append((data, peer))
+            elif (lane := lanes.get(report.token)) is None:
+                self.dropped["unknown_token"] += 1
+            elif lane.rate.take(now, rate, burst):
+                self.dropped["too_fast"] += 1
+            elif report.serial <= lane.serial:
+                self.dropped["stale"] += 1
+            else:
+                lane.serial = report.serial
+                if peer == lane.peer or self._follow(lane, report, peer):
+                    lane.open_until = now + TRUST_SECONDS if report.hearing else 0
+                    if report.wants_echo:
+                        lane.send(encode_echo(report.serial))
+                if report.inputs:
+                    _steer(lane.connection, report)
+        return others
 
     def _follow(self, lane: Lane, report: Report, peer: object) -> bool:
         """Move the lane to a new address if that has proved itself, or else challenge it."""
@@ -94,25 +101,23 @@ class Lanes:
         send = self.port.sender(peer)
         if report.proof != proof:
             # Smaller than any report, so a forged source address gains nothing.
-            send(datagrams.encode_challenge(proof))
+            send(encode_challenge(proof))
             return False
         lane.peer, lane.send = peer, send
         return True
 
-    def _steer(self, connection: "Connection", report: Report) -> None:
-        session = connection.session
-        if session is None or (seat := session.seat) is None or (room := session.room) is None:
-            return
-        if room.table is None or (realtime := room.table.realtime).epoch != report.epoch:
-            return
-        for seq, step, action in report.inputs:
-            if seq > realtime.newest[seat]:
-                try:
-                    with room.scope:
-                        realtime.input(
-                            seat, seq, step, codec.decode_action(action, room.game.action)
-                        )
-                except Refusal as refusal:
-                    # The client repeats an input until a later one is taken. One error will do.
-                    realtime.newest[seat] = seq
-                    connection.refuse(refusal)
+
+def _steer(connection: "Connection", report: Report) -> None:
+    session = connection.session
+    if session is None or (seat := session.seat) is None or (room := session.room) is None:
+        return
+    if room.table is None or (realtime := room.table.realtime).epoch != report.epoch:
+        return
+    for seq, step, action in report.inputs:
+        if seq > realtime.newest[seat]:
+            try:
+                realtime.input(seat, seq, step, action)
+            except Refusal as refusal:
+                # The client repeats an input until a later one is taken. One error will do.
+                realtime.newest[seat] = seq
+                connection.refuse(refusal)

@@ -1,9 +1,11 @@
 """A match while its rules tick: inputs in, steps, states out. This is the daemon's hot path."""
 
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from msgspec import Raw
+
 from twistedgames.api import STEPS_PER_SECOND, Illegal
+from twistedgames.server.scope import BUG
 from twistedgames.wire import codec
 from twistedgames.wire.datagrams import EPOCHS, MAX_DATAGRAM, encode_state
 from twistedgames.wire.errors import Code, Refusal
@@ -26,7 +28,12 @@ class RealTime:
         self.epoch = next(table.room.resources.epochs) % EPOCHS
         self._table = table
         self._pack = packer(table.match.game.view).pack
+        self._decode = codec.action_decoder(table.match.game.action)
         self._match = table.match
+        self._recorder = table.recorder
+        self._outbox = table.room.outbox
+        self._members = table.room.seating.members
+        self._ticker = table.room.resources.ticker
         self._running = False
         self._has_ticked = table.match.ticking
         self._shown_step = table.match.step
@@ -43,33 +50,39 @@ class RealTime:
             if seat.automatic
         ]
         self._running = self._has_ticked = True
-        self._table.room.resources.ticker.add(self)
+        self._ticker.add(self)
 
     def halt(self) -> None:
         if self._running:
             self._running = False
-            self._table.room.resources.ticker.discard(self)
+            self._ticker.discard(self)
 
     def forget_inputs(self, seat: int) -> None:
         """A new connection numbers its inputs afresh."""
         self.newest[seat], self.acks[seat] = -1, 0
         self._queues[seat].clear()
 
-    def input(self, seat: int, seq: int, step: int | None, action: object) -> None:
-        now = self._match.step
+    def input(self, seat: int, seq: int, step: int | None, encoded: Raw | bytes) -> None:
+        match = self._match
         if not self._has_ticked:
             raise Refusal(Code.NOT_ASKED, "This match is played in turns: send act, not input.")
         if seq <= self.newest[seat]:
             return
-        if step is None or step < now:
-            step = now
-        elif step > now + MAX_STEPS_AHEAD:
-            ahead = f"more than {MAX_STEPS_AHEAD} ahead of the match, which is at {now}"
+        if step is None or step < match.step:
+            step = match.step
+        elif step > match.step + MAX_STEPS_AHEAD:
+            ahead = f"more than {MAX_STEPS_AHEAD} ahead of the match, which is at {match.step}"
             raise Refusal(Code.BAD_STEP, f"Step {step} is {ahead}.")
         try:
-            self._match.rules.check(seat, action)
+            action = self._decode(encoded)
+            match.rules.check(seat, action)
         except Illegal as error:
             raise Refusal(Code.ILLEGAL, str(error)) from None
+        except Refusal:
+            raise
+        except BUG:
+            self._table.room.scope.fail()
+            return
         self.newest[seat] = seq
         queue = self._queues[seat]
         while queue and queue[-1][0] >= step:
@@ -77,24 +90,25 @@ class RealTime:
         queue.append((step, seq, action))
 
     def advance(self, steps: int) -> None:
-        if self._running:
-            with self._table.room.scope:
-                self._advance(steps)
-
-    def _advance(self, steps: int) -> None:
-        table, match, recorder = self._table, self._match, self._table.recorder
-        for _ in range(min(steps, recorder.saved_step + MAX_UNSAVED_STEPS - match.step)):
-            self._take_inputs()
-            if story := match.tick():
-                recorder.note(story)
-            if not match.ticking:
-                table.stepped(was_ticking=True)
-                return
-        if match.step - recorder.written_step >= STEPS_PER_SAVE:
-            recorder.save(holds=False)
-        if match.step - self._shown_step >= STEPS_PER_STATE and not table.room.outbox.holding:
-            self._shown_step = match.step
-            self._show()
+        if not self._running:
+            return
+        match, recorder = self._match, self._recorder
+        try:
+            while steps and match.step < recorder.saved_step + MAX_UNSAVED_STEPS:
+                steps -= 1
+                self._take_inputs()
+                if story := match.tick():
+                    recorder.note(story)
+                if not match.ticking:
+                    self._table.stepped(was_ticking=True)
+                    return
+            if match.step - self._shown_step >= STEPS_PER_STATE and not self._outbox.holding:
+                self._shown_step = match.step
+                self._show()
+            if match.step - recorder.written_step >= STEPS_PER_SAVE:
+                recorder.save(holds=False)
+        except BUG:
+            self._table.room.scope.fail()
 
     def _take_inputs(self) -> None:
         match = self._match
@@ -102,9 +116,10 @@ class RealTime:
         for seat, queue in enumerate(self._queues):
             while queue and queue[0][0] <= step:
                 _, self.acks[seat], action = queue.pop(0)
-                # It was legal when it came, and the player has done no wrong since.
-                with suppress(Illegal):
+                try:  # noqa: SIM105 (suppress would cost as much as the rest of this method)
                     match.hold(seat, action)
+                except Illegal:
+                    pass  # It was legal when it came, and the player has done no wrong since.
         if self._bots and step % STEPS_PER_STATE == 0:
             whim = self._table.room.resources.whim
             for seat, bot in self._bots:
@@ -112,10 +127,9 @@ class RealTime:
 
     def _show(self) -> None:
         """Each form of a state is made only if someone needs it, and once for all who share it."""
-        room, shared = self._table.room, self._match.game.shared_view
-        now = room.resources.ticker.now
+        shared, now = self._match.game.shared_view, self._ticker.now
         datagram = line = None
-        for member in room.seating.members:
+        for member in self._members:
             if (connection := member.connection) is None:
                 continue
             if not shared:

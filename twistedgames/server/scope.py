@@ -8,6 +8,9 @@ from twisted.python.failure import Failure
 
 from twistedgames.wire.errors import Refusal
 
+# A game that calls sys.exit() ends its room, not the daemon.
+BUG = (Exception, SystemExit)
+
 
 class Scope:
     """Inside `with scope:` or an alarm, any exception but a `Refusal` goes to `failed`."""
@@ -26,11 +29,14 @@ class Scope:
     def __exit__(
         self, kind: object, error: BaseException | None, traceback: TracebackType | None
     ) -> bool:
-        # A game that calls sys.exit() ends its room, not the daemon.
-        if not isinstance(error, Exception | SystemExit) or isinstance(error, Refusal):
+        if not isinstance(error, BUG) or isinstance(error, Refusal):
             return False
         self._failed(Failure(error, type(error), traceback))
         return True
+
+    def fail(self) -> None:
+        """For an `except BUG:` clause, where even a `with` costs too much."""
+        self._failed(Failure())
 
     def alarm(self, key: Hashable, seconds: float, ring: Callable[[], object]) -> None:
         """Set an alarm, unless the one of that key is running already."""

@@ -63,7 +63,8 @@ class MemoryUdp:
 
     def _reach_daemon(self, data: bytes, source: tuple[str, int], port: int) -> None:
         if (lanes := self.listeners.get(port)) is not None:
-            lanes.received(data, source, self._clock.seconds())
+            for _ in lanes.take([(data, source)], self._clock.seconds()):
+                lanes.dropped["malformed"] += 1
 
     def _reach_client(self, data: bytes, address: tuple[str, int]) -> None:
         for socket in [socket for socket in self.sockets if socket.address == address]:

@@ -6,6 +6,7 @@ datagram, while inputs matter only at the next tick. So this port reads its sock
 the ticker while that runs, and from the reactor otherwise.
 """
 
+import socket
 from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -15,84 +16,84 @@ from twisted.logger import Logger
 from zope.interface import implementer
 
 from twistedgames.server.server import Server
-from twistedgames.transports.datagram_socket import DatagramSocket
+from twistedgames.transports import linux_socket
+from twistedgames.transports.datagram_socket import DatagramSocket, PortableSocket, prepare
 from twistedgames.wire.datagrams import MAX_DATAGRAM
 
 # So that a flood cannot hold up a tick. What is left waits in the kernel, or is dropped there.
-MAX_READS = 1024
+MAX_READS = 2048
 
 _QUERY = b"\xff\xff\xff\xff"
-_QUERY_BYTE = _QUERY[0]
 
 
 class Peer(NamedTuple):
     address: tuple[Any, ...]
     """As the socket module gives it."""
-    arrival: object = None
-    """Which of our addresses it wrote to, where the system tells."""
+    source: object = None
+    """Set if it wrote to this port, so that the answer comes from the address that it used."""
 
     @property
     def host(self) -> str:
         return str(self.address[0]).removeprefix("::ffff:")
 
 
+def best_socket(bound: socket.socket, dropped: Counter[str]) -> DatagramSocket:
+    return (linux_socket.LinuxSocket if linux_socket.AVAILABLE else PortableSocket)(bound, dropped)
+
+
 @implementer(IReadDescriptor)
 class UdpPort:
     _log = Logger()
 
-    def __init__(self, reactor: Any, socket: DatagramSocket, server: Server) -> None:
+    def __init__(self, reactor: Any, bound: socket.socket, server: Server) -> None:
         self.queries: Callable[[bytes, Peer], None] | None = None
         """Gets each datagram that starts like an A2S query."""
+        prepare(bound)
         self._reactor = reactor
-        self._socket = socket
+        self._bound = bound
+        self._socket = best_socket(bound, server.lanes.dropped)
         self._lanes = server.lanes
         self._ticker = server.resources.ticker
-        self._dropped: Counter[str] = server.lanes.dropped
+        self.sender = self._socket.sender
+        self.flush = self._socket.flush
 
     def start(self) -> None:
         self._lanes.port = self
-        self._reactor.addReader(self)
         self._ticker.attach(self)
 
     def stop(self) -> None:
         self._ticker.detach(self)
         self._reactor.removeReader(self)
-        self._socket.close()
+        self._bound.close()
 
     def send(self, data: bytes, peer: Peer) -> None:
-        self.sender(peer)(data)
-        self._socket.flush()
-
-    def sender(self, peer: Any) -> Callable[[bytes], None]:
-        address, arrival = peer
-        return self._socket.sender(address, arrival, self._dropped)
+        if len(data) > MAX_DATAGRAM:
+            self._lanes.dropped["unsent"] += 1
+            return
+        self.sender(peer.source or self._socket.source(peer.address))(data)
+        self.flush()
 
     def polled(self, by_ticker: bool) -> None:
         (self._reactor.removeReader if by_ticker else self._reactor.addReader)(self)
 
     def poll(self) -> None:
-        now, received = self._reactor.seconds(), self._lanes.received
-        # A fault of ours must not end the ticker, or make the reactor drop the socket.
-        with self._log.failuresHandled("A datagram could not be handled"):
-            for data, peer in self._socket.read(MAX_READS):
-                if not 0 < len(data) <= MAX_DATAGRAM:
-                    self._dropped["malformed"] += 1
-                elif data[0] != _QUERY_BYTE:
-                    received(data, peer, now)
-                elif self.queries is not None and data.startswith(_QUERY):
-                    self.queries(data, Peer(*peer))
+        try:
+            others = self._lanes.take(self._socket.read(MAX_READS), self._reactor.seconds())
+            for data, source in others:
+                if self.queries and data.startswith(_QUERY) and len(data) <= MAX_DATAGRAM:
+                    self.queries(data, Peer(self._socket.address(source), source))
                 else:
-                    self._dropped["malformed"] += 1
-
-    def flush(self) -> None:
-        self._socket.flush()
+                    self._lanes.dropped["malformed"] += 1
+        except Exception:
+            # A fault of ours must not end the ticker, or make the reactor drop the socket.
+            self._log.failure("A datagram could not be handled")
 
     def doRead(self) -> None:
         self.poll()
         self.flush()
 
     def fileno(self) -> int:
-        return self._socket.fileno()
+        return self._bound.fileno()
 
     def logPrefix(self) -> str:
         return "udp"

@@ -15,7 +15,7 @@ from attrs import frozen
 DISCOVERY_PORT = 7421
 PREFIX = b"\xff\xff\xff\xff"
 FOLDER = "twistedgames"
-MAX_DATAGRAM = 1200
+MAX_DATAGRAM = 1199
 MAX_COUNT = 255
 
 _CHALLENGE = PREFIX + b"A"

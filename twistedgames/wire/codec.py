@@ -1,5 +1,6 @@
 """Messages to and from JSON. Framing is the transport's business."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar, get_args
 
@@ -63,16 +64,24 @@ def _decode_request(text: str) -> AnyRequest:
         raise Refusal(Code.BAD_MESSAGE, f"Bad {kind} message: {error}") from None
 
 
-@cache
-def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(kind)
+def _action_decoder(kind: Any) -> Callable[[msgspec.Raw | bytes], Any]:
+    """It raises the `Refusal` that says what is wrong."""
+    decode = msgspec.json.Decoder(kind).decode
+
+    def decode_action(action: msgspec.Raw | bytes) -> Any:
+        try:
+            return decode(action)
+        except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
+            raise Refusal(Code.BAD_ACTION, f"Bad action: {error}") from None
+
+    return decode_action
+
+
+action_decoder: Callable[[type], Callable[[msgspec.Raw | bytes], Any]] = cache(_action_decoder)
 
 
 def decode_action(action: msgspec.Raw | bytes, kind: Any) -> Any:
-    try:
-        return _decoder(kind).decode(action)
-    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
-        raise Refusal(Code.BAD_ACTION, f"Bad action: {error}") from None
+    return action_decoder(kind)(action)
 
 
 def decode_reply(data: bytes) -> AnyReply | None:

@@ -64,7 +64,7 @@ _decode_report = msgpack.Decoder(Report).decode
 
 def decode_report(data: bytes) -> Report | None:
     try:
-        return _decode_report(data)
+        return _decode_report(data) if len(data) <= MAX_DATAGRAM else None
     except (msgspec.DecodeError, RecursionError):
         return None
 
