@@ -8,7 +8,7 @@ from twisted.internet.interfaces import IReadDescriptor
 from twisted.logger import Logger
 from zope.interface import implementer
 
-from twistedgames.transports.datagram_socket import DatagramSocket
+from twistedgames.wire.a2s import MAX_DATAGRAM
 
 # In one turn of the reactor. Twisted's own port counts bytes, so empty datagrams could keep it.
 MAX_READS = 64
@@ -22,7 +22,8 @@ class Ear:
 
     def __init__(self, reactor: Any, bound: socket.socket) -> None:
         self._reactor = reactor
-        self._socket = DatagramSocket(bound)
+        self._socket = bound
+        bound.setblocking(False)
         self._heard: Heard
 
     def start(self, heard: Heard) -> None:
@@ -34,9 +35,13 @@ class Ear:
         self._socket.close()
 
     def doRead(self) -> None:
-        # A fault of ours must not make the reactor drop the socket.
-        with self._log.failuresHandled("A datagram could not be handled"):
-            for data, (address, _) in self._socket.read(MAX_READS):
+        for _ in range(MAX_READS):
+            try:
+                data, address = self._socket.recvfrom(MAX_DATAGRAM + 1)
+            except OSError:
+                return
+            # A fault of ours must not make the reactor drop the socket.
+            with self._log.failuresHandled("A datagram could not be handled"):
                 self._heard(data, address)
 
     def fileno(self) -> int:
