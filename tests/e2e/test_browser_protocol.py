@@ -99,8 +99,10 @@ class ScriptedTests(BrowserCase):
                     return [r.History(records[1:])]
                 case {"type": "history", "mine": True}:
                     return [r.History(records[:1], more=True)]
+                case {"type": "story", "match": 41, "start": 1}:
+                    return [r.MatchStory(records[1], [r.StoryLine(2, "Bo leaves", 75)])]
                 case {"type": "story", "match": 41}:
-                    return [r.MatchStory(records[1], [r.StoryLine(1, "Ada takes the centre", 62)])]
+                    return [r.MatchStory(records[1], [r.StoryLine(1, "Ada moves", 2)], rest=1)]
 
         page = self.scripted(answer)
         press(page, "Records")
@@ -108,4 +110,5 @@ class ScriptedTests(BrowserCase):
         press(page, "Older matches")
         expect(page.locator(".rooms b")).to_contain_text(["You win!", "Ada wins"])
         press(page, "Story", ".rooms li:last-child")
-        expect(page.locator(".story li")).to_have_text("1:02Ada takes the centre")
+        press(page, "Read on")
+        expect(page.locator(".story li")).to_have_text(["0:02Ada moves", "1:15Bo leaves"])

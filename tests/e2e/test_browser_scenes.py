@@ -101,7 +101,13 @@ class PredictionTests(BrowserCase):
     def test_what_the_player_saw_is_what_the_daemon_played(self):
         start = msgspec.to_builtins(next(played(pong.game, 2, 1)))
         script = Path(__file__).with_name("timeline.js").read_text()
-        for delay, jitter, hertz in ((1, 0, 60), (25, 10, 144), (75, 30, 60), (40, 10, 30)):
+        for delay, jitter, hertz in (
+            (1, 0, 60),
+            (25, 10, 144),
+            (75, 30, 60),
+            (40, 10, 30),
+            (195, 5, 60),
+        ):
             seen = self.page.evaluate(script, [start, delay, jitter, hertz])
             self.assertGreater(seen.pop("inputs"), 300)
             self.assertEqual(seen, {"late": 0, "tooEarly": 0, "sluggish": 0, "jerks": 0}, delay)

@@ -59,6 +59,16 @@ globals().update(_over_websocket())
 class FramingTests(support.ServerCase):
     peer_class = WebSocketPeer
 
+    def test_a_peer_that_never_reads_is_dropped(self):
+        ada = self.player("Ada")
+        ada.transport.pauseProducing()
+        link = next(iter(self.world.server.connections)).link
+        for _ in range(2 * self.world.limits.unsent_bytes // 50_000):
+            link.send(b" " * 50_000)
+        self.world.run()
+        [event] = self.world.log.named("player.disconnected")
+        self.assertEqual(event["reason"], "too slow a reader")
+
     def test_an_oversized_message_closes_with_its_code_and_keeps_the_seat(self):
         ada, bo = self.match("tictactoe", "Ada", "Bo")
         ada.say("chat", text="x" * self.world.limits.message_bytes)

@@ -28,6 +28,9 @@ export default function shooter(stage) {
     [520, 660, 780].forEach((hertz, index) => stage.tone(hertz, 110, { after: index * 100 })),
   );
   const blasts = [];
+  const dusk = pen.createLinearGradient(0, BAND, 0, FOOT);
+  dusk.addColorStop(0, "#0d0e22");
+  dusk.addColorStop(1, "#271d4e");
   let [time, alarm] = [0, 0];
   stage.steerSideways(pen, SIZE, (view) => view.planes[stage.seat]);
 
@@ -40,7 +43,7 @@ export default function shooter(stage) {
   }
 
   function drawSky() {
-    pen.clearRect(0, 0, SIDE, FOOT);
+    box(pen, 0, 0, SIDE, FOOT, 0, dusk);
     for (const [x, y, near] of stars) {
       pen.globalAlpha = 0.15 + near * 0.5;
       disc(pen, x, BAND + ((y + time * (15 + near * 60)) % SIDE), 0.6 + near, "#cfe6ff");
@@ -63,6 +66,7 @@ export default function shooter(stage) {
       write(pen, `${kills}  ${stage.names[seat]}`, 22 + 168 * seat, 58, style);
     });
     const since = view.clock % WAVE_STEPS;
+    box(pen, 0, BAND - 3, (SIDE * since) / WAVE_STEPS, 3, 0, "#ffd469");
     if (view.clock > 0 && view.lives > 0 && since < BANNER_STEPS) {
       write(pen, `Wave ${view.wave}`, SIDE / 2, SIDE * 0.4, {
         size: 60,

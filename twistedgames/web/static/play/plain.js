@@ -1,7 +1,7 @@
 // The scene of a game that has none: the view laid out as it is, and a form made from the action's type.
 
 import { h, submitted } from "../dom.js";
-import { button, named } from "../parts.js";
+import { button, named, table } from "../parts.js";
 import { alternatives, choicesOf, control, label, read } from "./schema.js";
 
 const MAX_BUTTONS = 12;
@@ -21,7 +21,9 @@ export default function plain(stage) {
     }
     const onsubmit = submitted((typed, form) => {
       const values = read(fields, typed, form);
-      if (values) send("" in values ? values[""] : { ...fixed, ...values });
+      if (!values) return;
+      send("" in values ? values[""] : { ...fixed, ...values });
+      if (!stage.realtime) form.reset();
     });
     const inputs = fields.map((field) => h("label", field.title, control(field)));
     return h("form.offer", { onsubmit }, inputs, h("button.primary", name || "Play"));
@@ -50,6 +52,10 @@ const text = (value) => String(yesOrNo(value) ?? "·");
 const isGrid = (value) =>
   value.length > 0 && value.every((row) => Array.isArray(row) && row.every(simple));
 
+const isRecord = (value) => !simple(value) && !Array.isArray(value);
+const areAlike = (items) =>
+  items.every(isRecord) && new Set(items.map((item) => Object.keys(item).join())).size === 1;
+
 function shown(value) {
   if (simple(value)) return h("span.value", { class: value === null && "dim" }, text(value));
   if (!Array.isArray(value)) {
@@ -71,6 +77,10 @@ function shown(value) {
         ),
       ),
     );
+  }
+  if (areAlike(value)) {
+    const rows = value.map((item) => ({ cells: Object.values(item).map(shown) }));
+    return table(Object.keys(value[0]).map(label), rows);
   }
   return value.length ? h(".items", value.map(shown)) : h("span.dim", "none");
 }

@@ -89,7 +89,7 @@ export class MatchScreen {
             away.length > 0 &&
               h("p.dim", "Waiting for ", some(away.map(({ name }) => name)), " to come back"),
           ];
-    return h(".cover.paused", h(".sheet", content));
+    return h(".cover.paused", { class: startsIn !== null && "resuming" }, h(".sheet", content));
   }
 
   #results(match) {
@@ -122,7 +122,7 @@ export class MatchScreen {
     return dialog(
       "Leave this match?",
       stay,
-      h("p.dim", "It counts as a loss."),
+      h("p.dim", "You would forfeit it."),
       h(
         ".buttons",
         button("Keep playing", stay),

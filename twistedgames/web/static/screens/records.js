@@ -18,6 +18,8 @@ export class Records {
   #board = null;
   #history = null;
   #story = null;
+  /** While the next part of a long story is on its way. */
+  #earlierLines = [];
 
   constructor(app) {
     this.#app = app;
@@ -31,6 +33,7 @@ export class Records {
   }
 
   back() {
+    this.#earlierLines = [];
     if (this.#story) this.#story = null;
     else this.showing = false;
   }
@@ -39,7 +42,10 @@ export class Records {
     if (message.type === "room") this.showing = false;
     if (message.type === "welcome" && this.showing) this.open();
     if (message.type === "leaderboard" && message.game === this.#game) this.#board = message;
-    if (message.type === "story") this.#story = message;
+    if (message.type === "story") {
+      const before = this.#earlierLines.splice(0);
+      this.#story = { ...message, lines: [...before, ...message.lines] };
+    }
     if (message.type === "history") {
       const known = this.#history?.matches ?? [];
       const older = message.matches.filter(
@@ -127,7 +133,12 @@ export class Records {
     );
   }
 
-  #told({ record, lines }) {
+  #told({ record, lines, rest, pruned }) {
+    const readOn = () => {
+      this.#story.rest = null;
+      this.#earlierLines = [...lines];
+      this.#app.send({ type: "story", match: record.match, start: rest });
+    };
     return panel(
       `${this.#app.client.game(record.game).title}, match ${record.match}`,
       h("p.dim", `${when(record.started)} · ${duration(record.seconds)}`),
@@ -144,6 +155,8 @@ export class Records {
           );
         }),
       ),
+      pruned && h("p.empty", "This match is too old to have its story."),
+      rest != null && button("Read on", readOn),
     );
   }
 }
