@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, Protocol
 
+from twistedgames.daemon.classic import bind_classic_doors
 from twistedgames.daemon.discovery import DiscoveryDoor
 from twistedgames.daemon.endpoint_door import EndpointDoor
 from twistedgames.daemon.log.writer import LogWriter
@@ -66,6 +67,7 @@ def bind_doors(
         from twistedgames.daemon.metrics_site import metrics_site
 
         doors.append(door(port, "--metrics-port", partial(metrics_site, writer=writer)))
+    doors += bind_classic_doors(reactor, settings)
     if settings.listen:
         doors.append(EndpointDoor(reactor, settings.listen))
     return doors

@@ -75,6 +75,14 @@ class Settings:
         tuple[str, ...],
         Setting(values.text, "A further message stream, on a Twisted endpoint.", many=True),
     ] = ()
+    classic: Annotated[
+        tuple[tuple[str, int | None], ...],
+        Setting(
+            values.classic_door,
+            "NAME[:PORT]: a door for classic pong, shooter, nimmt or tictactoe, or all.",
+            many=True,
+        ),
+    ] = ()
     tls_port: Annotated[
         int | None,
         Setting(values.port_or_off, "The message stream under TLS. Clients assume 7422."),

@@ -1,12 +1,14 @@
 """Readers of a setting's value, which is text from a flag or any TOML value from the file."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from twistedgames.catalog import Catalog
+from twistedgames.classic import DEFAULT_PORTS as CLASSIC_PORTS
 from twistedgames.server.admission import MAX_PASSWORD
 from twistedgames.web.origins import origin_of
 from twistedgames.wire.text import clean
@@ -65,6 +67,14 @@ def port_or_off(value: object) -> int | None:
         return port(value)
     except Expected as expected:
         raise Expected(f"{expected} or off") from None
+
+
+def classic_door(value: object) -> tuple[str, int | None]:
+    name, colon, number = (part.strip() for part in str(value).lower().partition(":"))
+    with suppress(Expected):
+        if name in CLASSIC_PORTS or (name == "all" and not colon):
+            return name, port(number) if colon else None
+    raise Expected(f"all, or one of {', '.join(CLASSIC_PORTS)} with an optional :PORT")
 
 
 def interface(value: object) -> str:

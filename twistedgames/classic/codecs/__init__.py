@@ -1,0 +1,1 @@
+"""The classic wire formats, with no I/O."""
