@@ -2,7 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import msgspec
 
@@ -16,6 +16,16 @@ _LIMITED = (
     "The generator was the limit, so the daemon may hold more than this shows. "
     "Run several benches, on other cores or machines, and add them up."
 )
+# By the words of the daemon's refusal.
+_LIMITS = {
+    " rooms.": "limits.rooms",
+    " spectators.": "limits.spectators",
+    "its limit of": "limits.connections (and ulimit -n)",
+    "address has its": "limits.connections_per_address",
+    "connects too often": "limits.connect_burst",
+    "new players have come": "limits.new_player_burst",
+    "its processor": "limits.tick_load, at the cost of late ticks,",
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -50,7 +60,8 @@ def run(options: Namespace) -> int:
     load = Load(plan, Progress())
     try:
         if not load.fill():
-            raise SystemExit(clean(f"twistedgames: no room started: {'; '.join(load.refusals)}"))
+            why = " ".join([*load.refusals, *_advice(load.refusals)])
+            raise SystemExit(clean(f"twistedgames: no room started: {why}"))
         load.warm_up()
         report = load.measure()
     except OSError as error:
@@ -61,6 +72,8 @@ def run(options: Namespace) -> int:
         load.close()
         if sys.stderr.isatty():
             print(file=sys.stderr)
+    for advice in _advice(report.refusals) if options.json else ():
+        print(advice, file=sys.stderr, flush=True)
     print(msgspec.json.encode(report).decode() if options.json else describe(report))
     return 1 if report.refusals else 0
 
@@ -84,9 +97,13 @@ def describe(report: Report) -> str:
     if report.transport == "udp" and report.share_by_udp < 0.99:
         lines.append(f"Only {report.share_by_udp:.0%} of the states came by UDP.")
     lines += [clean(f"Refused {count} times: {why}") for why, count in report.refusals.items()]
-    if report.refusals:
-        lines.append("To go further, raise that limit in the [limits] of the daemon's --config.")
+    lines += _advice(report.refusals)
     return "\n".join([*lines, _LIMITED] if report.generator_limited else lines)
+
+
+def _advice(refusals: Iterable[str]) -> list[str]:
+    named = (next((_LIMITS[words] for words in _LIMITS if words in why), "") for why in refusals)
+    return [f"To go further, raise {limit} in the daemon's --config." for limit in named if limit]
 
 
 class Progress:

@@ -10,6 +10,8 @@ _MAY_BE_0 = {"least": 0}
 class Limits:
     connections: int = 20_000
     rooms: int = 2_000
+    tick_load: float = 0.75
+    """No match starts while ticking takes more than this share of the time."""
     listed_rooms: int = 200
     spectators: int = field(default=200, metadata=_MAY_BE_0)
     """In one room."""
@@ -70,5 +72,5 @@ class Limits:
     records_per_second: float = 4
     """Requests for history, stories, leaderboards and replays, by one player."""
     record_burst: int = 30
-    journal_readers: int = 8
-    """How many stories and replays are read at once."""
+    record_askers: int = 200
+    """How many such requests may be under way at once."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 import msgspec
+from msgspec import to_builtins
 from twisted.internet.defer import DeferredLock
 
 from twistedgames.api import AnyGame
@@ -37,7 +38,7 @@ class Lobby:
         self._guesses = Guesses(resources, "room codes")
         self._roster = roster
         self._ages: dict[Room, int] = {}
-        self._opened = 0
+        self._opened = self._claiming = 0
         self._bots: dict[Room, int] = {}
         self._waiting: defaultdict[str, set[Room]] = defaultdict(set)
         self._matchmaking: defaultdict[str, DeferredLock] = defaultdict(DeferredLock)
@@ -153,19 +154,30 @@ class Lobby:
         resources = self._resources
         _require_no_match(session)
         resources.intake.require_open()
-        if len(self.rooms) >= (limit := resources.limits.rooms):
+        if len(self.rooms) + self._claiming >= (limit := resources.limits.rooms):
             raise Refusal(Code.SERVER_FULL, f"This server has its limit of {limit} rooms.")
-        while True:
-            code = "".join(resources.entropy.choices(CODE_ALPHABET, k=CODE_LENGTH))
-            saved = SavedRoom(code, game.name, msgspec.to_builtins(options), private, quick)
-            if await from_store(resources, resources.store.claim_room(saved)):
-                break
+        self._claiming += 1
+        try:
+            saved = await self._claim(
+                SavedRoom("", game.name, to_builtins(options), private, quick)
+            )
+        finally:
+            self._claiming -= 1
         room = self.add(game, saved)
         resources.log.info("room.created", **room.log_fields, **session.log_fields, private=private)
         if session.connection is None or session.playing:
             room.close("its creator went away")
         else:
             self._move(session, room, seated=True, ready=quick)
+
+    async def _claim(self, room: SavedRoom) -> SavedRoom:
+        """The room, under a code that the store has kept for it."""
+        resources = self._resources
+        while True:
+            code = "".join(resources.entropy.choices(CODE_ALPHABET, k=CODE_LENGTH))
+            room = msgspec.structs.replace(room, code=code)
+            if await from_store(resources, resources.store.claim_room(room)):
+                return room
 
     def _move(self, session: Session, room: Room, *, seated: bool, ready: bool = False) -> None:
         if (old := session.room) is not None and old is not room:

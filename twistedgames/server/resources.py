@@ -29,7 +29,7 @@ class Resources:
     """For keys, seeds and room codes."""
     whim: Random = Factory(Random)
     """For real-time bots, whose choices say nothing about any secret."""
-    intake: Intake = Factory(Intake)
+    intake: Intake = field(init=False, repr=False, default=Factory(Intake, takes_self=True))
     counts: Counts = Factory(Counts)
     ticker: Ticker = field(init=False)
     epochs: Iterator[int] = field(init=False, factory=count)

@@ -11,6 +11,7 @@ from twistedgames.api import STEPS_PER_SECOND
 MAX_CATCH_UP = 6
 # In ticks. Floating point must not make a timer that is on time look early.
 _ROUNDING = 1e-3
+_LOAD_TICKS = 20
 
 
 class Ticked(Protocol):
@@ -35,6 +36,8 @@ class Ticker:
     def __init__(self, clock: IReactorTime) -> None:
         self.now = clock.seconds()
         """When the last tick began."""
+        self.load = 0.0
+        """The share of the last half second or so that went on ticking."""
         self._clock = clock
         self._members: dict[Ticked, None] = {}
         self.observe: Callable[[float, float], None] | None = None
@@ -74,7 +77,7 @@ class Ticker:
         self._call = self._clock.callLater(max(0, due - self._clock.seconds()), self._tick)
 
     def _sleep(self) -> None:
-        self._call = None
+        self._call, self.load = None, 0
         for transport in self._transports:
             transport.polled(False)
 
@@ -89,8 +92,11 @@ class Ticker:
             member.advance(steps)
         for transport in self._transports:
             transport.flush()
+        took = self._clock.seconds() - self.now
+        # Capped, so that one long stall does not look like overload.
+        self.load += (min(1, took * STEPS_PER_SECOND) - self.load) / _LOAD_TICKS
         if self.observe is not None:
-            self.observe(max(0, late), self._clock.seconds() - self.now)
+            self.observe(max(0, late), took)
         if self._members:
             self._schedule()
         else:

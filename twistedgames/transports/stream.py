@@ -8,6 +8,7 @@ from zope.interface import implementer
 
 from twistedgames.server.connection import Connection
 from twistedgames.server.server import Server
+from twistedgames.transports.express import express_of, is_plain_tcp, write_now
 
 # `loseConnection` waits for ever on a peer that does not read.
 LINGER_SECONDS = 2
@@ -25,8 +26,10 @@ class StreamLink:
     __slots__ = (
         "_backlog",
         "_closing",
+        "_express",
         "_frame",
         "_hang_up",
+        "_paused",
         "_server",
         "_timer",
         "_transport",
@@ -53,7 +56,8 @@ class StreamLink:
         self._hang_up = hang_up
         self._backlog: int | None = None
         """Bytes written since the transport's buffer filled up; None while it has room."""
-        self._closing = False
+        self._closing = self._paused = False
+        self._express = express_of(server.resources.ticker) if is_plain_tcp(transport) else None
         self._timer: IDelayedCall | None = None
         transport.registerProducer(self, True)
         self.connection: Connection = server.accept(self)
@@ -69,23 +73,32 @@ class StreamLink:
         self._transport.write(self._frame(message))
 
     def offer(self, message: bytes) -> None:
-        if self._backlog is None and not self._closing:
-            self._transport.write(self._frame(message))
-        else:
+        transport, express = self._transport, self._express
+        if self._backlog is not None or self._closing:
             self._server.resources.counts.skipped_states += 1
+        elif express is None:
+            transport.write(self._frame(message))
+        else:
+            write_now(transport, self._frame(message))
+            if transport not in express.aboard and not self._paused:
+                express.board(transport)
 
     def pause(self) -> None:
         if not self._closing:
+            self._paused = True
+            self._alight()
             self._transport.pauseProducing()
 
     def resume(self) -> None:
         if not self._closing:
+            self._paused = False
             self._transport.resumeProducing()
 
     def close(self) -> None:
         if self._closing:
             return
         self._closing = True
+        self._alight()
         self._transport.unregisterProducer()
         self._cancel_timer()
         clock = self._server.resources.clock
@@ -94,6 +107,7 @@ class StreamLink:
 
     def ended(self, reason: str) -> None:
         """The transport is gone."""
+        self._alight()
         self._cancel_timer()
         # Unless we closed it ourselves, which the connection knows of already.
         fell_behind = self._closing
@@ -118,7 +132,12 @@ class StreamLink:
         if not self._closing:
             self._closing = True
             self._server.resources.counts.slow_readers += 1
+            self._alight()
             self._transport.abortConnection()
+
+    def _alight(self) -> None:
+        if self._express is not None:
+            self._express.alight(self._transport)
 
     def _cancel_timer(self) -> None:
         if self._timer is not None and self._timer.active():

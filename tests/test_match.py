@@ -1,0 +1,84 @@
+"""The engine, with no server around it."""
+
+from random import Random
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from tests.toys import DialOptions, Push, dials
+from twistedgames import journal
+from twistedgames.api import Illegal, Over, Rng, who
+from twistedgames.catalog import Catalog
+from twistedgames.games import nimmt
+from twistedgames.match import Match, tell
+from twistedgames.replay import Diverged, Replay
+
+SEED = b"sixteen bytes..."
+
+
+def play_a_step(match, random):
+    bot = match.game.bots["easy"]
+    if match.ticking:
+        for seat in range(match.seats):
+            if random.random() < 0.2:
+                match.hold(seat, bot(match.view(seat), seat, random))
+        match.tick()
+    else:
+        seat = random.choice(match.waiting)
+        match.answer(seat, bot(match.view(seat), seat, random))
+
+
+class MatchTests(SynchronousTestCase):
+    def test_playing_the_inputs_again_gives_the_same_state_in_every_game(self):
+        for game in Catalog.installed():
+            match, random = Match(game, game.seats[-1], game.options(), SEED), Random(1)
+            for _ in range(400):
+                if match.result is None:
+                    play_a_step(match, random)
+            replay = Replay(match.seats, game.options(), SEED, match.step, match.journal)
+            again = replay.start(game)
+            list(replay.play(again))
+            self.assertEqual((again.rules, again.sealed), (match.rules, match.sealed), game.name)
+
+    def test_inputs_that_go_on_after_the_end_do_not_fit(self):
+        replay = Replay(1, DialOptions(steps=3), SEED, 4, [])
+        self.assertRaises(Diverged, list, replay.play(replay.start(dials)))
+
+    def test_a_sealed_answer_is_not_in_the_rules(self):
+        match = Match(nimmt.game, 2, nimmt.game.options(), SEED)
+        before = journal.checkpoint(match)
+        untouched = Match(nimmt.game, 2, nimmt.game.options(), SEED)
+        match.answer(0, nimmt.Choice(card=match.view(0).hand[0]))
+        self.assertEqual(match.rules, untouched.rules)
+        self.assertNotEqual(journal.checkpoint(match), before)
+
+    def test_an_illegal_action_leaves_no_trace(self):
+        match = Match(dials, 1, DialOptions(), SEED)
+        self.assertRaises(Illegal, match.hold, 0, Push(-10))
+        self.assertEqual((match.held, match.journal), ({}, []))
+
+    def test_forfeits_rank_last_with_the_first_to_go_lowest(self):
+        match = Match(dials, 4, DialOptions(steps=1), SEED)
+        for seat, by in enumerate([9, 8, 1, 1]):
+            match.hold(seat, Push(by))
+        match.forfeit(0)
+        match.forfeit(1)
+        match.tick()
+        self.assertEqual(match.result, Over((4, 3, 1, 1), (9, 8, 1, 1)))
+
+    def test_a_name_that_looks_like_a_mark_stays_a_name(self):
+        self.assertEqual(tell(f"{who(0)} beats {who(1)} {{7}}", ["{1}", "Bo"]), "{1} beats Bo {7}")
+
+
+class RngTests(SynchronousTestCase):
+    def test_its_sequence_is_pinned(self):
+        rng, cards = Rng(SEED), list(range(8))
+        rng.shuffle(cards)
+        self.assertEqual((cards, rng.between(1, 1000)), ([7, 5, 6, 1, 4, 3, 2, 0], 595))
+
+    def test_every_order_comes_about_equally_often(self):
+        rng, seen = Rng(SEED), []
+        for _ in range(6000):
+            rng.shuffle(cards := [1, 2, 3])
+            seen.append(tuple(cards))
+        self.assertEqual([round(seen.count(order), -3) for order in set(seen)], [1000] * 6)
+        self.assertLess(max(map(seen.count, set(seen))), 1100)
