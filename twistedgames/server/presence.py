@@ -50,6 +50,15 @@ class Presence:
         self._table.log("seat.stand_in", **seat.log_fields, seat=index)
         self._table.room.changed()
 
+    def forfeit_absent(self) -> None:
+        """The last to stay is going too. Whoever was replaced by a bot went first, and loses."""
+        table, room = self._table, self._table.room
+        absent = [seat.session for seat in table.seats if seat.session and seat.stand_in]
+        if len(absent) < len(room.seating.players) and not room.game.cooperative:
+            for session in absent:
+                if not table.stopped:
+                    room.leave(session, "did not come back")
+
     def review(self) -> None:
         table, room = self._table, self._table.room
         watched = any(member.connection for member in room.seating.members)
@@ -62,8 +71,7 @@ class Presence:
             else:
                 room.scope.cancel(index)
         if room.seating.deserted:
-            expire = partial(room.close, "none of its players came back")
-            room.scope.alarm(_DESERTED, room.resources.limits.deserted_seconds, expire)
+            room.scope.alarm(_DESERTED, room.resources.limits.deserted_seconds, self._expire)
         else:
             room.scope.cancel(_DESERTED)
 
@@ -85,6 +93,11 @@ class Presence:
             # The crash was not their doing, so a turn is theirs until its deadline.
             return limits.recovery_seconds if self._table.match.ticking else None
         return limits.drop_seconds
+
+    def _expire(self) -> None:
+        self.forfeit_absent()
+        if not self._table.stopped:
+            self._table.room.close("none of its players came back")
 
     def _resume(self) -> None:
         self.running = True

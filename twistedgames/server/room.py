@@ -102,6 +102,8 @@ class Room:
 
     def leave(self, session: Session, reason: str) -> None:
         """In a match, this is a forfeit."""
+        if self.table and [p for p in self.seating.players if p.connection] == [session]:
+            self.table.presence.forfeit_absent()
         index = session.seat
         self.dismiss(session, reason)
         if index is not None and not self.scope.closed:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from hashlib import sha256
+from itertools import count
 
 from twistedgames.server.resources import Resources
 from twistedgames.server.session import Session
@@ -19,6 +20,7 @@ class Roster:
         self._resources = resources
         self._sessions: dict[int, Session] = {}
         self._players: dict[bytes, int] = {}
+        self._guests = count(-1, -1)
 
     def __iter__(self) -> Iterator[Session]:
         return iter(self._sessions.values())
@@ -49,10 +51,14 @@ class Roster:
         key = self._resources.entropy.randbytes(KEY_BYTES).hex()
         return await store.add_player(hash_key(key), name), key
 
+    def guest(self) -> tuple[int, str]:
+        """A number that no stored player has, and no key."""
+        return next(self._guests), ""
+
     def session(self, player: int, name: str, key: str | None = None) -> Session:
         """The player's one session, which is made if need be."""
         session = self._sessions.setdefault(player, Session(player, name))
-        if key is not None:
+        if key:
             session.key_hash = hash_key(key)
             self._players[session.key_hash] = player
         return session

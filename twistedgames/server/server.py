@@ -124,6 +124,8 @@ class Server:
             with room.scope:
                 room.returned(session)
             await room.outbox.told()
+            if hello.playing:
+                await self.desk.records.tell_missed_result(session)
 
     def expel(self, session: Session, refusal: Refusal) -> None:
         """Take a player out of their room, which forfeits a match, and hang up."""
@@ -155,9 +157,12 @@ class Server:
         admission, address, player = self.admission, connection.link.address, None
         try:
             admission.check_password(address, hello.password, hello.key)
-            may_add = partial(admission.check_newcomer, address)
-            identifying = self.roster.identify(hello.key, name, may_add)
-            player, key = await from_store(self.resources, identifying)
+            if hello.guest:
+                player, key = self.roster.guest()
+            else:
+                may_add = partial(admission.check_newcomer, address)
+                identifying = self.roster.identify(hello.key, name, may_add)
+                player, key = await from_store(self.resources, identifying)
             admission.check_player(player)
         except Refusal as refusal:
             self._log_refusal(connection, refusal, player=player, name=name)
@@ -176,6 +181,7 @@ class Server:
         if old is not None:
             old.refuse(_REPLACED)
         session.address = connection.link.address
+        session.since = self.resources.clock.seconds()
 
 
 def _place(session: Session) -> dict[str, object]:

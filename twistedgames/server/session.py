@@ -23,11 +23,19 @@ class Session:
     connection: "Connection | None" = None
     address: str | None = None
     """Where they last connected from."""
+    since: float = 0
+    """When they last connected, by the server's clock."""
     room: "Room | None" = None
     seat: int | None = None
     departures: int = 0
     """How often they have left a room, which tells one stay from the next."""
     chat_rate: Bucket = Factory(Bucket)
+    record_rate: Bucket = Factory(Bucket)
+
+    @property
+    def guest(self) -> bool:
+        """The store does not know them, so they may only read the records."""
+        return self.player < 0
 
     @property
     def playing(self) -> bool:
