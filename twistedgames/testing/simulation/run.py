@@ -49,7 +49,8 @@ class Simulation:
         catalog, clock = Catalog(games), SteppingClock()
         self.verdict = Verdict(seed, clock)
         self.ledger = Ledger(catalog, self.verdict)
-        self.disk = Disk(clock, self._fork(), store or MemoryStore(), self._took_effect)
+        store = store or MemoryStore(clock.seconds)
+        self.disk = Disk(clock, self._fork(), store, self._took_effect)
         self._mount = Mount(self.disk)
         self._writes_to_live: int | None = None
         self.world = World(
@@ -77,7 +78,11 @@ class Simulation:
             self.verdict.fail(Invariant.NO_TRACEBACK, Failure().getTraceback())
         finally:
             globalLogPublisher.removeObserver(observer)
-        if self.verdict.violation is None or self.verdict.violation.invariant is Invariant.ENDS:
+            self.world.log.observers.clear()
+            self.world.crash()
+            self.disk.release()
+        if self.verdict.violation is None:
+            audit.check_records(self.verdict, self.disk.store, self.ledger)
             for account in self.ledger.matches.values():
                 audit.check_replay(self.verdict, account)
         if self.verdict.violation is not None:
