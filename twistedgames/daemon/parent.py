@@ -9,6 +9,8 @@ from pathlib import Path
 from threading import Thread, Timer
 from typing import Any
 
+from twisted.internet.error import ReactorNotRunning
+
 
 def stop_with_parent(reactor: Any) -> None:
     """Stop when standard input closes, which happens however the parent ends."""
@@ -16,7 +18,12 @@ def stop_with_parent(reactor: Any) -> None:
     def wait() -> None:
         while os.read(0, 4096):
             pass
-        reactor.callFromThread(reactor.sigTerm)
+        reactor.callFromThread(stop)
+
+    def stop() -> None:
+        # Ctrl+C reaches parent and child alike, so we may be stopping already.
+        with suppress(ReactorNotRunning):
+            reactor.stop()
 
     Thread(target=wait, name="stdin", daemon=True).start()
 
