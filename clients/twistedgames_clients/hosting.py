@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -79,7 +80,9 @@ class Host:
                 last = line.strip() or last
                 if _READY.match(line):
                     self.reactor.callFromThread(self._listening, line)
-                print(line, end="", flush=True)
+                # The daemon must outlive a closed or narrow-minded terminal.
+                with suppress(OSError, UnicodeError):
+                    print(line, end="", flush=True)
         self.reactor.callFromThread(self._exited, last)
 
     def _listening(self, line: str) -> None:

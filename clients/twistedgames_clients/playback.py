@@ -44,6 +44,11 @@ class Playback:
         return self._match.step
 
     @property
+    def view(self) -> Any:
+        # A view may share lists with the rules, which go on changing them.
+        return deepcopy(self._match.view(self.seat))
+
+    @property
     def ended(self) -> bool:
         return self.step >= self.steps
 
@@ -65,8 +70,7 @@ class Playback:
             self.advance()
 
     def frame(self) -> Any:
-        # A view may share lists with the rules, which go on changing them.
-        return deepcopy(self._match.view(self.seat))
+        return self.view
 
     def act(self, action: object) -> None:
         """The past cannot be changed."""

@@ -47,6 +47,10 @@ class Table(Protocol):
     @property
     def realtime(self) -> bool: ...
 
+    @property
+    def view(self) -> Any:
+        """What the server last said, with no prediction."""
+
     def act(self, action: object) -> None:
         """Answer the open ask, if there is one."""
 

@@ -14,7 +14,6 @@ from twistedgames_clients.sound import Tone
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.canvas import Canvas
-from twistedgames_clients.ui.controls import ARROWS
 from twistedgames_clients.ui.theme import Colour
 from twistedgames_clients.ui.widgets import Ui
 
@@ -74,13 +73,16 @@ class Stage:
         scene: SceneType | None,
         play: Callable[[Tone], None],
         complain: Callable[[str], None],
+        action: type = object,
     ) -> None:
+        """`action` is the type of the game's actions, if the game is installed here."""
         self.match = match
         self._game = game
         self._complain = complain
-        self._view = match.frame()
+        self._view = match.view
+        self._predicting = True
         self._canvas: Canvas | None = None
-        self._plain = PlainScene(match, play, game)
+        self._plain = PlainScene(match, play, game, action, complain)
         self._scene: Scene[Any] = self._plain
         if scene:
             self._scene = self._guarded(lambda _: scene(match, play), self._plain)
@@ -110,7 +112,7 @@ class Stage:
     def observe(self, now: float) -> None:
         """Take the match's newest view."""
         self._scene.now = now
-        before, self._view = self._view, self.match.frame()
+        before, self._view = self._view, self._frame()
         if before != self._view:
             self._guarded(lambda scene: scene.changed(before, self._view), None)
 
@@ -125,20 +127,23 @@ class Stage:
         canvas.surface.set_clip(None)
         ui.canvas.rect(box.inset(-4), theme.EDGE, 12, line=5)
 
-    def handle(self, event: pygame.event.Event) -> bool:
-        """True if the event was the scene's. The plain view leaves a turn's keys to its widgets."""
+    def handle(self, event: pygame.event.Event) -> None:
         view = self._view
         if event.type == pygame.KEYDOWN:
             self._guarded(lambda scene: scene.key(event.key, view), None)
-            return self.match.realtime or not (self.plain and event.key in ARROWS)
-        if self._canvas and event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
+        elif self._canvas and event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
             at = self._canvas.locate(event.pos)
             if event.type == pygame.MOUSEMOTION:
                 self._guarded(lambda scene: scene.point(at, view), None)
             elif event.button == pygame.BUTTON_LEFT and STAGE.holds(at):
                 self._guarded(lambda scene: scene.click(at, view), None)
-            return True
-        return False
+
+    def _frame(self) -> Any:
+        if self._predicting:
+            with _log.failuresHandled("The prediction of {game} raised", game=self._game.name):
+                return self.match.frame()
+            self._predicting = False
+        return self.match.view
 
     def _guarded(self, hook: Callable[[Scene[Any]], T], otherwise: T) -> T:
         with _log.failuresHandled("The scene for {game} raised", game=self._game.name):

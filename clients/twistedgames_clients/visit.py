@@ -174,7 +174,8 @@ class Visit:
             # A scene reads the game's own types, so it needs the game's package too.
             scene = app.scenes.find(room.game) if match.game else None
             game = self.client.games[room.game]
-            self.stage = Stage(match, game, scene, app.speaker.play, app.complain)
+            action = match.game.action if match.game else object
+            self.stage = Stage(match, game, scene, app.speaker.play, app.complain, action)
             app.speaker.play(sound.BEGIN)
         elif not match.realtime:
             self.stage.observe(app.now)

@@ -28,8 +28,17 @@ class PlainScene(Scene[Any]):
     ui: Ui
     """Unlike other scenes this one has widgets, so the stage hands it these for each frame."""
 
-    def __init__(self, match: Table, play: Callable[[Tone], None], game: GameInfo) -> None:
+    def __init__(
+        self,
+        match: Table,
+        play: Callable[[Tone], None],
+        game: GameInfo,
+        action: type,
+        complain: Callable[[str], None],
+    ) -> None:
         super().__init__(match, play)
+        self._action_type = action
+        self._complain = complain
         self._form = actions.fields(game.action)
         self._buttons = actions.buttons(self._form)
         self._editors = [Editor(200) for _ in self._form]
@@ -123,8 +132,14 @@ class PlainScene(Scene[Any]):
         self._send(actions.assemble(self._form, values))
 
     def _send(self, action: Any) -> None:
-        self._sent = action
-        (self.match.steer if self.match.realtime else self.match.act)(action)
+        try:
+            # Prediction hands the action to the game's own code.
+            typed: object = msgspec.convert(action, self._action_type)
+        except msgspec.ValidationError as error:
+            self._complain(f"Bad action: {error}")
+        else:
+            self._sent = action
+            (self.match.steer if self.match.realtime else self.match.act)(typed)
 
     def changed(self, before: Any, view: Any) -> None:
         if not self.match.realtime:

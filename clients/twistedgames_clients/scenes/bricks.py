@@ -49,5 +49,10 @@ def _box(row: int, column: int) -> Box:
 
 
 def _brick(canvas: Canvas, box: Box, colour: Colour) -> None:
+    canvas.stamp(box, _draw_brick, colour)
+
+
+def _draw_brick(canvas: Canvas, colour: Colour) -> None:
+    box = Box.around((0, 0), BRICK_WIDTH, BRICK_HEIGHT)
     canvas.rect(box, theme.mix(colour, theme.NIGHT, 0.3), 6)
     canvas.rect(box._replace(h=box.h - 4), colour, 6)

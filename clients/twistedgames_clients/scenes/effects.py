@@ -63,4 +63,4 @@ def _heart(turn: float) -> Point:
     return 9 * math.sin(turn) ** 3, -0.56 * y - 1
 
 
-_HEART = [_heart(math.tau * step / 32) for step in range(32)]
+_HEART = tuple(_heart(math.tau * step / 32) for step in range(32))

@@ -75,7 +75,7 @@ class ShooterScene(SteeringScene[ShooterView]):
         canvas.gradient(STAGE, (10, 10, 28), (44, 32, 78))
         for x, y, near in _STARS:
             at = x, (y + self.now * 46 * near) % GROUND
-            canvas.faded(0.7 * near).circle(at, 1.3 * near, theme.TEXT)
+            canvas.circle(at, 1.3 * near, theme.mix(theme.RAISED, theme.TEXT, 0.7 * near))
         if (alarm := 1 - (self.now - self._landed) / 0.7) > 0:
             canvas.faded(0.5 * alarm).glow(Box.around((STAGE.cx, GROUND), 1400, 260), theme.RED)
         canvas.shape((0, GROUND), _HILLS, (18, 16, 40))
@@ -98,25 +98,29 @@ class ShooterScene(SteeringScene[ShooterView]):
     def poster(cls, canvas: Canvas) -> bool:
         for x, y, near in _STARS[:30]:
             canvas.faded(0.6 * near).circle((6 + x * 0.235, 6 + y * 0.185), 1, theme.TEXT)
-        small = canvas.at((0, 0), 0.7)
-        for at in ((58, 44), (150, 26), (232, 62)):
+        small = canvas.at((8, 2), 0.62)
+        for at in ((56, 50), (156, 24), (246, 70)):
             _enemy(small, at)
-        for at in ((146, 60), (140, 86)):
+        for at in ((154, 56), (150, 80)):
             _bullet(small, at)
-        _plane(small, (136, 128), 25, theme.BLUE, 0)
+        _plane(small, (144, 126), 25, theme.BLUE, 0)
         return True
 
 
 def _plane(canvas: Canvas, at: Point, bank: int, colour: Colour, now: float) -> None:
-    roll, yaw = math.radians(bank * 1.4), math.radians(bank * 0.35)
+    exhaust = at[0] - bank / 5, at[1] + 32
+    canvas.faded(0.85 + 0.15 * math.sin(now * 40)).glow(Box.around(exhaust, 26, 54), theme.ORANGE)
+    canvas.stamp(Box.around(at, 70, 70), _airframe, bank // 2 * 2, colour)
+
+
+def _airframe(canvas: Canvas, bank: int, colour: Colour) -> None:
+    at, roll, yaw = (0, 0), math.radians(bank * 1.4), math.radians(bank * 0.35)
 
     def seen(side: int, outline: tuple[tuple[float, float, float], ...]) -> list[Point]:
         rolled = ((side * x * math.cos(roll) + z * math.sin(roll), y) for x, y, z in outline)
         cos, sin = math.cos(yaw), math.sin(yaw)
         return [(x * cos - y * sin, x * sin + y * cos) for x, y in rolled]
 
-    exhaust = at[0] - 32 * math.sin(yaw), at[1] + 32
-    canvas.faded(0.85 + 0.15 * math.sin(now * 40)).glow(Box.around(exhaust, 26, 54), theme.ORANGE)
     for side in (-1, 1):
         # The wing that dips is in shadow.
         shade = theme.mix(colour, theme.NIGHT, 0.25 + side * bank / 160)
@@ -127,11 +131,11 @@ def _plane(canvas: Canvas, at: Point, bank: int, colour: Colour, now: float) -> 
 
 
 def _enemy(canvas: Canvas, at: Point) -> None:
-    canvas.faded(0.3).glow(Box.around(at, 84, 84), theme.RED)
+    canvas.glow(Box.around(at, 84, 84), (76, 30, 38))
     canvas.shape(at, [*_ENEMY, *((-x, y) for x, y in reversed(_ENEMY))], (240, 66, 88))
     canvas.circle((at[0], at[1] + 1), 3.5, theme.GOLD)
 
 
 def _bullet(canvas: Canvas, at: Point) -> None:
-    canvas.faded(0.45).glow(Box.around(at, 26, 42), theme.GREEN)
+    canvas.glow(Box.around(at, 26, 42), (50, 102, 72))
     canvas.rect(Box.around(at, 4, 14), (150, 255, 180), 2)

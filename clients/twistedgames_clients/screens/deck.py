@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from twistedgames.client import Event
+from twistedgames_clients.screens import chat
 from twistedgames_clients.screens.base import Screen
 from twistedgames_clients.screens.connection import ConnectionNotice
 from twistedgames_clients.screens.lobby import LobbyScreen
@@ -53,6 +54,7 @@ class Deck:
             screen.closed()
 
     def close(self) -> None:
+        self._basis = None
         while self._screens:
             self._screens.pop().closed()
 
@@ -70,9 +72,7 @@ class Deck:
     def draw(self, ui: Ui) -> None:
         top, controls = self.top, ui.controls
         if top is not self._focused:
-            if self._focused:
-                self._focused.focus = controls.focus
-            self._focused, controls.focus = top, top.focus
+            self._hand_focus_to(top)
         page = max(index for index, screen in enumerate(self._screens) if not screen.modal)
         for screen in self._screens[page:]:
             controls.clear()
@@ -82,6 +82,16 @@ class Deck:
             screen.draw(ui.on(ui.canvas.at((0, rise))))
             if not screen.modal:
                 self._draw_speaker(ui)
+
+    def _hand_focus_to(self, screen: Screen) -> None:
+        controls = self._app.controls
+        if self._focused:
+            self._focused.focus = controls.focus
+        # If a match starts in mid-sentence, the rest of the sentence must not play it.
+        chatting = controls.focus == chat.FIELD and controls.editor and controls.editor.text
+        if not (chatting and isinstance(screen, RoomScreen | PlayScreen | ResultsScreen)):
+            controls.focus = screen.focus
+        self._focused = screen
 
     def _follow(self) -> None:
         app, visit = self._app, self._app.visit

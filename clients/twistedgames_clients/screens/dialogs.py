@@ -1,12 +1,13 @@
 """Small questions, asked in front of another screen."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from twistedgames_clients.screens.base import Screen
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
-from twistedgames_clients.ui.controls import Press
+from twistedgames_clients.ui.controls import Press, Scroll
 from twistedgames_clients.ui.editor import Editor
 from twistedgames_clients.ui.widgets import Ui
 from twistedgames_clients.window import PAGE
@@ -45,6 +46,23 @@ class Confirm(Screen):
     def _confirm(self) -> None:
         self.escape()
         self._do()
+
+
+class Message(Screen):
+    modal = True
+    focus = "Close"
+
+    def __init__(self, app: "App", title: str, text: str) -> None:
+        super().__init__(app)
+        self._title, self._text = title, text
+        self._scroll = Scroll()
+
+    def draw(self, ui: Ui) -> None:
+        body, buttons = frame(ui, self._title, 440, 720)
+        wrapped = (ui.canvas.wrap(part, body.w, 17) or [""] for part in self._text.splitlines())
+        for row, line in ui.rows(body, self._scroll, list(chain(*wrapped)), 26, 0):
+            ui.canvas.text(line, (row.x, row.cy), 17)
+        ui.button(buttons, "Close", self.escape)
 
 
 class Prompt(Screen):

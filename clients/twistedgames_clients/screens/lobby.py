@@ -7,7 +7,7 @@ from twistedgames.wire.replies import GameInfo, RoomSummary
 from twistedgames.wire.requests import AddBot, Create, Join, Quick, Ready, Watch
 from twistedgames_clients.screens.base import VisitScreen, counted, header
 from twistedgames_clients.screens.create import CreateDialog
-from twistedgames_clients.screens.dialogs import Confirm
+from twistedgames_clients.screens.dialogs import Confirm, Message
 from twistedgames_clients.screens.name import name_button
 from twistedgames_clients.screens.records import RecordsScreen
 from twistedgames_clients.ui import theme
@@ -168,8 +168,14 @@ class LobbyScreen(VisitScreen):
                 at = inside.x, inside.y + 4 + 20 * index
                 ui.canvas.text(address, at, 16, theme.GREEN, bold=True, width=inside.w)
         else:
-            words = self.client.welcome.motd or "Welcome. Pick a game, or join a room."
-            ui.canvas.paragraph(words, inside._replace(y=inside.y - 8, h=60), 14, theme.DIM)
+            motd = self.client.welcome.motd
+            words = " ".join(motd.split()) or "Welcome. Pick a game, or join a room."
+            ink = theme.TEXT if motd else theme.DIM
+            ui.canvas.paragraph(words, inside._replace(y=inside.y - 8, h=60), 14, ink)
+            if len(ui.canvas.wrap(words, inside.w, 14)) > 3:
+                whole = partial(Message, self.app, self.client.welcome.server, motd)
+                more = Box(inside.right - 64, box.y + 14, 72, 26)
+                ui.button(more, "Read all", lambda: self.app.deck.open(whole()), "quiet")
         records, leave = Box(inside.x, inside.bottom - 36, inside.w, 40).columns(2, 8)
         if self.client.games:
             ui.button(records, "Records", lambda: self.app.deck.open(RecordsScreen(self.app)))

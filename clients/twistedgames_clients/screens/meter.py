@@ -22,7 +22,7 @@ class Meter:
     def draw(self, ui: Ui, client: Client | None) -> None:
         if not self.visible:
             return
-        figures = self._frame_figures()
+        figures = (_network_figures(client) if client else {}) | self._frame_figures()
         box = Box(36, 76, 250, 20 + 22 * len(figures))
         ui.canvas.faded(0.88).rect(box, theme.NIGHT, 10)
         for index, (label, figure) in enumerate(figures.items()):
@@ -39,3 +39,14 @@ class Meter:
             "Frame rate": f"{(len(frames) - 1) / span:.0f} / s",
             "Frame time": f"{work * 1000:.1f} ms",
         }
+
+
+def _network_figures(client: Client) -> dict[str, str]:
+    quality = client.quality
+    seconds = quality.round_trip
+    return {
+        "Round trip": "–" if seconds is None else f"{seconds * 1000:.0f} ms",
+        "Loss": f"{quality.loss:.1%}",
+        "Transport": quality.transport.upper(),
+        "Corrections": str(quality.corrections),
+    }

@@ -15,6 +15,7 @@ from twistedgames_clients.screens.players import STAGE_BOX, draw_players
 from twistedgames_clients.sound import Tone
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
+from twistedgames_clients.ui.controls import ARROWS
 from twistedgames_clients.ui.widgets import Ui
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class PlayScreen(VisitScreen):
     def draw(self, ui: Ui) -> None:
         room, match, stage = self.client.room, self.client.match, self.visit.stage
         assert room is not None and match is not None and stage is not None
-        listening = self.app.deck.top is self and not self.typing
+        listening = self.app.deck.top is self and not ui.controls.was_typing
         if listening and not ui.controls.by_keyboard:
             # A button that was clicked must not take the game's Enter.
             ui.controls.focus = None
@@ -60,16 +61,19 @@ class PlayScreen(VisitScreen):
 
     def handle(self, event: pygame.event.Event) -> None:
         controls, stage = self.app.controls, self.visit.stage
-        if stage is None or (self.typing and event.type == pygame.KEYDOWN and not stage.plain):
-            return
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_t and not self.typing:
-            controls.focus = chat.FIELD
-        elif (self.typing and event.type == pygame.KEYDOWN) or not stage.handle(event):
+        assert stage is not None
+        if event.type != pygame.KEYDOWN:
+            stage.handle(event)
+            if event.type == pygame.MOUSEBUTTONDOWN:
+                controls.focus = None
+        elif stage.plain and event.key in ARROWS and (self.typing or not stage.match.realtime):
             super().handle(event)
-        elif event.type == pygame.MOUSEBUTTONDOWN or (
-            event.type == pygame.KEYDOWN and not stage.plain
-        ):
-            controls.focus = None
+        elif event.key == pygame.K_t and not self.typing:
+            controls.focus = chat.FIELD
+        elif not self.typing:
+            stage.handle(event)
+            if event.key in ARROWS:
+                controls.focus = None
 
     def escape(self) -> None:
         if self.typing:

@@ -4,22 +4,17 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
-from twistedgames import replay_file
-from twistedgames.catalog import Catalog
 from twistedgames.client import Event
 from twistedgames.wire.replies import (
     Error,
     History,
     Leaderboard,
     MatchRecord,
-    MatchStory,
-    ReplayFile,
     Welcome,
 )
-from twistedgames.wire.requests import AskHistory, AskLeaderboard, AskReplay, AskStory
+from twistedgames.wire.requests import AskHistory, AskLeaderboard
 from twistedgames_clients.screens.base import VisitScreen, counted, duration, header
-from twistedgames_clients.screens.dialogs import frame
-from twistedgames_clients.screens.replay import ReplayScreen
+from twistedgames_clients.screens.story import ReplayDownload, StoryDialog
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
@@ -54,10 +49,6 @@ class RecordsScreen(VisitScreen):
                 self._board = event
             case History():
                 self._matches, self._more = [*(self._matches or ()), *event.matches], event.more
-            case MatchStory() if self.app.deck.top is self:
-                self.app.deck.open(StoryDialog(self.app, event))
-            case ReplayFile() if self.app.deck.top is self:
-                self._watch(event.data)
             case Error():
                 self._trouble = event.message
 
@@ -76,13 +67,8 @@ class RecordsScreen(VisitScreen):
         self._board = None
         self.client.send(AskLeaderboard(self._game))
 
-    def _watch(self, data: bytes) -> None:
-        try:
-            recording = replay_file.parse(data, Catalog.installed())
-        except replay_file.BadReplay as error:
-            self.app.complain(f"That cannot be played here: {error}.")
-        else:
-            self.app.deck.open(ReplayScreen(self.app, recording))
+    def _open(self, dialog: type[StoryDialog | ReplayDownload], record: MatchRecord) -> None:
+        self.app.deck.open(dialog(self.app, record))
 
     def _draw_awaited(self, ui: Ui, box: Box) -> None:
         if self._trouble:
@@ -138,32 +124,15 @@ class RecordsScreen(VisitScreen):
         scores = ", ".join(f"{result.name} {result.score}" for result in ranked)
         text(scores, (row.x + 100, row.y + 38), width=row.w - 290)
         story, replay = Box(row.right - 178, row.y + 11, 168, 32).columns(2, 6)
-        for place, verb, request in ((story, "Story", AskStory), (replay, "Replay", AskReplay)):
-            ui.button(
-                place, verb, self.visit.sender(request(record.match)), name=f"{verb} {record.match}"
-            )
-
-
-class StoryDialog(VisitScreen):
-    modal = True
-    focus = "Close"
-
-    def __init__(self, app: "App", story: MatchStory) -> None:
-        super().__init__(app)
-        self._story = story
-        self._scroll = Scroll()
-
-    def draw(self, ui: Ui) -> None:
-        record = self._story.record
-        body, buttons = frame(
-            ui, f"{self.visit.title(record.game)}, match {record.match}", 620, 820
+        ui.button(
+            story, "Story", partial(self._open, StoryDialog, record), name=f"Story {record.match}"
         )
-        for row, line in ui.rows(body, self._scroll, self._story.lines, 25, 0):
-            ui.canvas.text(
-                duration(line.seconds), (row.x + 40, row.cy), 13, theme.DIM, align="right"
-            )
-            ui.canvas.text(line.text, (row.x + 56, row.cy), 15, width=row.w - 56)
-        ui.button(buttons, "Close", self.escape)
+        ui.button(
+            replay,
+            "Replay",
+            partial(self._open, ReplayDownload, record),
+            name=f"Replay {record.match}",
+        )
 
 
 def _outcome(record: MatchRecord) -> tuple[str, theme.Colour]:

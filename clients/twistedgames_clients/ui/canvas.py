@@ -1,10 +1,11 @@
 """Drawing in units of your own choice, at the window's full resolution."""
 
-from collections.abc import Iterable
-from typing import Literal, Self, TypeAlias
+from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
+from typing import Literal, TypeAlias
 
 import pygame
-from attrs import evolve, frozen
+from attrs import frozen
 
 from twistedgames_clients.ui import fonts, sprites
 from twistedgames_clients.ui.box import Box, Point
@@ -27,13 +28,13 @@ class Canvas:
     origin: Point = (0, 0)
     opacity: float = 1
 
-    def at(self, point: Point, zoom: float = 1) -> Self:
+    def at(self, point: Point, zoom: float = 1) -> "Canvas":
         """A canvas whose (0, 0) is at this point, and whose units are `zoom` times as large."""
-        return evolve(self, origin=self._place(point), scale=self.scale * zoom)
+        return Canvas(self.surface, self.scale * zoom, self._place(point), self.opacity)
 
-    def faded(self, opacity: float) -> Self:
+    def faded(self, opacity: float) -> "Canvas":
         """A canvas on which everything is see-through: 0 is invisible, 1 is solid."""
-        return evolve(self, opacity=self.opacity * clamp(opacity))
+        return Canvas(self.surface, self.scale, self.origin, self.opacity * clamp(opacity))
 
     def pixels(self, box: Box) -> pygame.Rect:
         x, y = self._place((box.x, box.y))
@@ -62,8 +63,9 @@ class Canvas:
             self.surface.blit(image, (rect.x + strip[0], rect.y + strip[1]), strip)
 
     def gradient(self, box: Box, top: Colour, bottom: Colour) -> None:
+        """Always solid."""
         rect = self.pixels(box)
-        self._blit(sprites.gradient(rect.w, rect.h, top, bottom), rect.topleft)
+        self.surface.blit(sprites.gradient(rect.w, rect.h, top, bottom), rect)
 
     def circle(self, centre: Point, radius: float, colour: Colour, *, line: float = 0) -> None:
         (x, y), reach = self._place(centre), self._length(radius)
@@ -81,10 +83,17 @@ class Canvas:
 
     def shape(self, at: Point, points: Iterable[Point], colour: Colour, *, line: float = 0) -> None:
         """A filled polygon, or a path that is `line` thick. The points are relative to `at`."""
-        scaled = tuple((round(x * self.scale, 1), round(y * self.scale, 1)) for x, y in points)
-        image, (left, top) = sprites.shape(scaled, colour, line * self.scale)
+        image, (left, top) = sprites.shape(tuple(points), self.scale, colour, line)
         x, y = self._place(at)
         self._blit(image, (round(x) + left, round(y) + top))
+
+    def stamp(self, box: Box, draw: Callable[..., object], *arguments: Hashable) -> None:
+        """Call `draw(canvas, *arguments)` just once, and reuse the picture, which has no glows.
+
+        That canvas's (0, 0) is the middle of the box.
+        """
+        rect = self.pixels(box)
+        self._blit(_stamp(rect.size, self.scale, draw, arguments), rect.topleft)
 
     def text(
         self,
@@ -137,3 +146,15 @@ class Canvas:
 
     def _points(self, size: float) -> int:
         return max(4, round(size * self.scale))
+
+
+@lru_cache(maxsize=256)
+def _stamp(
+    size: tuple[int, int],
+    scale: float,
+    draw: Callable[..., object],
+    arguments: tuple[Hashable, ...],
+) -> pygame.Surface:
+    image = pygame.Surface(size, pygame.SRCALPHA)
+    draw(Canvas(image, scale, (size[0] / 2, size[1] / 2)), *arguments)
+    return image

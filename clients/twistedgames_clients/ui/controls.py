@@ -58,6 +58,8 @@ class Controls:
         self.focus: str | None = None
         self.pointer: Point = (-1, -1)
         self.by_keyboard = False
+        self.was_typing = False
+        """While a frame is being drawn: whether a field had the focus in the one before."""
         self._pressed = pressed
         self._dragged: str | None = None
         self._focus_at: Point | None = None
@@ -79,6 +81,7 @@ class Controls:
 
     def clear(self) -> None:
         """Start a new frame, or a dialog that covers what has been drawn so far."""
+        self.was_typing = self.editor is not None
         self.shown, self.lists = [], []
 
     def add(self, control: Control) -> None:

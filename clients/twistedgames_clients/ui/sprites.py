@@ -8,7 +8,8 @@ from pygame import SRCALPHA, Surface
 from twistedgames_clients.ui.box import Point
 from twistedgames_clients.ui.theme import NIGHT, Colour, mix
 
-_FINE = 3
+# pygame shrinks exactly only by a power of two.
+_FINE = 4
 
 
 @lru_cache(maxsize=512)
@@ -34,8 +35,11 @@ def _disc(radius: int, colour: Colour, line: int) -> Surface:
 
 
 @lru_cache(maxsize=1024)
-def shape(points: tuple[Point, ...], colour: Colour, line: float) -> tuple[Surface, Point]:
+def shape(
+    points: tuple[Point, ...], scale: float, colour: Colour, line: float
+) -> tuple[Surface, Point]:
     """A polygon, or a round-ended path if `line` is not 0; and where its top left corner goes."""
+    points, line = tuple((x * scale, y * scale) for x, y in points), line * scale
     margin = line / 2 + 2
     xs, ys = zip(*points, strict=True)
     left, top = int(min(xs) - margin), int(min(ys) - margin)
@@ -60,18 +64,19 @@ def _stroke(image: Surface, path: list[pygame.Vector2], colour: Colour, radius: 
 @lru_cache(maxsize=256)
 def glow(w: int, h: int, colour: Colour) -> Surface:
     """Light that fades to black at its rim, to be added to what lies below."""
-    image = pygame.transform.smoothscale(_light(), (w, h))
-    image.fill(colour, special_flags=pygame.BLEND_RGB_MULT)
+    image = Surface((w, h), depth=32)
+    image.fill(colour)
+    image.blit(_light(w, h), (0, 0), special_flags=pygame.BLEND_RGB_MULT)
     return image
 
 
-@lru_cache(maxsize=1)
-def _light() -> Surface:
+@lru_cache(maxsize=32)
+def _light(w: int, h: int) -> Surface:
     image = Surface((256, 256), depth=32)
     for radius in range(128, 0, -1):
         level = round(255 * (1 - (radius / 128) ** 2) ** 4)
         pygame.draw.circle(image, (level, level, level), (128, 128), radius)
-    return image
+    return pygame.transform.smoothscale(image, (w, h))
 
 
 @lru_cache(maxsize=4)
@@ -102,7 +107,7 @@ def shade(w: int, h: int) -> Surface:
 
 def forget() -> None:
     """Free what was drawn for another size of window."""
-    for cached in (rounded, _disc, shape, glow, gradient):
+    for cached in (rounded, _disc, shape, glow, _light, gradient):
         cached.cache_clear()
 
 

@@ -1,5 +1,6 @@
 """The client's colours and its sense of motion."""
 
+from functools import lru_cache
 from typing import TypeAlias
 
 Colour: TypeAlias = tuple[int, int, int]
@@ -29,6 +30,7 @@ def seat_colour(seat: int) -> Colour:
     return _SEATS[seat % len(_SEATS)]
 
 
+@lru_cache(maxsize=1024)
 def mix(start: Colour, end: Colour, share: float) -> Colour:
     """The colour that lies `share` of the way from `start` to `end`."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))

@@ -22,11 +22,15 @@ _BULL = (*_HALF_BULL, *((-x, y) for x, y in reversed(_HALF_BULL)))
 
 
 def bull(canvas: Canvas, at: Point, size: float, colour: Colour) -> None:
-    canvas.shape(at, [(x * size / 20, y * size / 20) for x, y in _BULL], colour)
+    canvas.at(at, size / 20).shape((0, 0), _BULL, colour)
 
 
 def face(canvas: Canvas, centre: Point, card: int, zoom: float = 1) -> None:
-    here, heads = canvas.at(centre, zoom), bull_heads(card)
+    canvas.at(centre, zoom).stamp(_FACE.inset(-3), _draw_face, card)
+
+
+def _draw_face(here: Canvas, card: int) -> None:
+    heads = bull_heads(card)
     paper = _PAPER[heads]
     here.rect(_FACE.moved(0, 2), theme.mix(paper, theme.NIGHT, 0.55), 7)
     here.rect(_FACE, paper, 7)

@@ -1,0 +1,96 @@
+"""One finished match, fetched part by part: told in words, or to be played back."""
+
+from typing import TYPE_CHECKING
+
+import pygame
+
+from twistedgames import replay_file
+from twistedgames.catalog import Catalog
+from twistedgames.client import Event
+from twistedgames.wire.replies import Error, MatchRecord, MatchStory, ReplayFile, StoryLine, Welcome
+from twistedgames.wire.requests import AskReplay, AskStory
+from twistedgames_clients.screens.base import VisitScreen, duration
+from twistedgames_clients.screens.dialogs import frame
+from twistedgames_clients.screens.replay import ReplayScreen
+from twistedgames_clients.ui import theme
+from twistedgames_clients.ui.controls import ARROWS, Scroll
+from twistedgames_clients.ui.widgets import Ui
+
+if TYPE_CHECKING:
+    from twistedgames_clients.app import App
+
+
+class StoryDialog(VisitScreen):
+    modal = True
+    focus = "Close"
+
+    def __init__(self, app: "App", record: MatchRecord) -> None:
+        super().__init__(app)
+        self._record = record
+        self._lines: list[StoryLine] = []
+        self._last: MatchStory | None = None
+        self._rest: int | None = 0
+        self._scroll = Scroll()
+
+    def heard(self, event: Event) -> None:
+        if isinstance(event, MatchStory) and event.record.match == self._record.match:
+            self._lines += event.lines
+            self._last, self._rest = event, event.rest
+        elif isinstance(event, Error | Welcome):
+            self.escape()
+
+    def draw(self, ui: Ui) -> None:
+        record, text = self._record, ui.canvas.text
+        title = f"{self.visit.title(record.game)}, match {record.match}"
+        body, buttons = frame(ui, title, 620, 820)
+        for row, line in ui.rows(body, self._scroll, self._lines, 25, 0):
+            text(duration(line.seconds), (row.x + 40, row.cy), 13, theme.DIM, align="right")
+            text(line.text, (row.x + 56, row.cy), 15, width=row.w - 56)
+        if self._last is None:
+            ui.spinner(body.centre)
+        elif not self._lines:
+            why = "The server no longer keeps this match's moves." if self._last.pruned else ""
+            ui.empty(body, "Nothing to tell", why)
+        if self._rest is not None and self._scroll.first == self._scroll.most:
+            self.client.send(AskStory(record.match, self._rest))
+            self._rest = None
+        ui.button(buttons, "Close", self.escape)
+
+    def handle(self, event: pygame.event.Event) -> None:
+        if event.type == pygame.KEYDOWN and event.key in ARROWS:
+            self._scroll.by(ARROWS[event.key][1])
+
+
+class ReplayDownload(VisitScreen):
+    modal = True
+    focus = "Cancel"
+
+    def __init__(self, app: "App", record: MatchRecord) -> None:
+        super().__init__(app)
+        self._match = record.match
+        self._data = b""
+        self.client.send(AskReplay(record.match))
+
+    def heard(self, event: Event) -> None:
+        if isinstance(event, ReplayFile) and event.match == self._match:
+            self._data += event.data
+            if event.rest is not None and len(self._data) <= replay_file.MAX_BYTES:
+                self.client.send(AskReplay(self._match, event.rest))
+            else:
+                self._watch()
+        elif isinstance(event, Error | Welcome):
+            self.escape()
+
+    def draw(self, ui: Ui) -> None:
+        body, buttons = frame(ui, "Fetching the replay", 220)
+        ui.spinner(body.centre)
+        ui.button(buttons, "Cancel", self.escape)
+
+    def _watch(self) -> None:
+        self.escape()
+        try:
+            recording = replay_file.parse(self._data, Catalog.installed())
+        except replay_file.BadReplay as error:
+            self.app.complain(f"That cannot be played here: {error}.")
+        else:
+            self.app.deck.open(ReplayScreen(self.app, recording))

@@ -1,0 +1,98 @@
+import re
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from tests.clients.driver import WindowCase
+from twistedgames.games import nimmt
+from twistedgames.match import Match
+from twistedgames_clients.scenes.nimmt import table
+from twistedgames_clients.scenes.nimmt.pacing import Pacer
+
+
+def answer(client):
+    view = client.match.view
+    client.match.act({"card": view.hand[-1]} if view.choosing == "card" else {"row": 0})
+
+
+def turns(seats):
+    """The views before and after each step of a deal."""
+    match = Match(nimmt.game, seats, nimmt.NimmtOptions(max_deals=1), bytes(16))
+    while match.waiting:
+        before = match.view(None)
+        for seat in match.waiting:
+            hand = match.view(seat).hand
+            match.answer(seat, nimmt.Choice(row=1) if before.revealed else nimmt.Choice(hand[0]))
+        yield before, match.view(None)
+
+
+def told(pacer, now):
+    """Each beat until the pacer rests, and when that was."""
+    beats = []
+    while pacer.beat:
+        if not beats or beats[-1] is not pacer.beat:
+            beats.append(pacer.beat)
+        now += 0.02
+        pacer.advance(now)
+    return beats, now
+
+
+class PacingTests(SynchronousTestCase):
+    def test_each_turn_is_told_card_by_card_from_the_old_table_to_the_new(self):
+        pacer, now = Pacer(), 0
+        for before, after in turns(10):
+            pacer.add(before, after, now)
+            began = now
+            beats, now = told(pacer, now)
+            if after.last != before.last:
+                placed = [beat.placing.card for beat in beats if beat.placing]
+                self.assertEqual(placed, sorted(play.card for play in after.last.plays))
+                self.assertEqual(beats[0].heads, before.heads)
+                self.assertEqual((beats[-1].rows, beats[-1].heads), (after.rows, after.heads))
+                self.assertTrue(5 < now - began < 9, now - began)
+
+    def test_a_backlog_is_hurried_but_all_told(self):
+        pacer = Pacer()
+        for before, after in turns(4):
+            pacer.add(before, after, 0)
+        beats, seconds = told(pacer, 0)
+        self.assertEqual(sum(bool(beat.placing) for beat in beats), 40)
+        self.assertLess(seconds, sum(beat.seconds for beat in beats) / 2)
+
+
+class SceneTests(WindowCase):
+    def test_a_click_plays_that_card_and_the_reveal_can_be_followed(self):
+        ada, bo = self.duel("nimmt")
+        card = ada.view.hand[9]
+        ada.click_pixel(ada.on_stage(table.hand_box(9, 10).centre))
+        self.assertIn("Waiting for Bo", ada.text)
+        other = bo.match.view.hand[-1]
+        answer(bo)
+        lines = []
+        for _ in range(20):
+            ada.wait(0.2)
+            lines += re.findall(r"(\w+) plays (\d+)", ada.text)
+        order = sorted([("Ada", str(card)), ("Bo", str(other))], key=lambda play: int(play[1]))
+        self.assertEqual(list(dict.fromkeys(lines)), order)
+        self.assertIn("Choose a card", ada.text)
+
+    def test_a_deal_by_keyboard_whose_results_wait_for_the_last_reveal(self):
+        ada, bo = self.duel("nimmt", options={"max_deals": 1})
+        rows_taken = 0
+        while not ada.client.match.over:
+            if ada.app.visit.stage.busy:
+                hand = ada.view.hand
+                ada.press("return")
+                self.assertEqual((ada.view.hand, ada.client.match.answer), (hand, None))
+            if ada.view.chooser == 0:
+                self.assertIn("choose a row to take", ada.text)
+                ada.press("down", "down", "return")
+                self.assertEqual(ada.view.last.plays[0].row, 2)
+                rows_taken += 1
+            else:
+                ada.press("return")
+                answer(bo)
+                ada.wait()
+        self.assertGreater(rows_taken, 0)
+        ada.wait(2.5, 5)
+        self.assertEqual(ada.screen, "PlayScreen")
+        ada.until(lambda: ada.screen == "ResultsScreen")
