@@ -138,9 +138,10 @@ class LobbyTests(CardsCase):
         bo.say("ready")
         self.assertRegex(self.type(eve, f"#{bo.code}"), "(?s)watching.*Row 4")
         self.assertNotIn("Your card", eve.screen)
-        [cy] = self.room("pong", "Cy")
+        cy = self.player("Cy")
+        cy.say("quick", game="pong")
         self.assertIn("plays pong", self.type(eve, f"#{cy.code}"))
-        self.assertEqual(len(cy.room["seats"]), 1)
+        self.assertEqual((len(cy.room["seats"]), cy.state, eve.closed), (1, None, False))
 
     def test_the_password_is_asked_for(self):
         self.world.server.admission.password = "open sesame"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from twistedgames.classic.codecs import nimmt as words
 from twistedgames.classic.nimmt import text
+from twistedgames.classic.nimmt.style import Names
 from twistedgames.games.nimmt.table import HAND_SIZE, Cards, NimmtView
 from twistedgames.wire import codec
 from twistedgames.wire.replies import AnyReply, MatchOver, RoomInfo, State
@@ -46,7 +47,8 @@ class Narrator:
 
     def _room_changed(self, before: RoomInfo | None, room: RoomInfo) -> Iterator[str]:
         ended, self._just_ended = self._just_ended, False
-        if before is None or before.room != room.room:
+        sat_down = before is not None and before.seat is None and room.seat is not None
+        if before is None or before.room != room.room or sat_down:
             self._forget_match()
             yield from text.seated(room)
         elif ended:
@@ -63,12 +65,13 @@ class Narrator:
 
     def _state_changed(self, room: RoomInfo, state: State) -> Iterator[str]:
         before, view = self._view, codec.decode_view(state.view, NimmtView)
-        names = text.Names([seat.name for seat in room.seats], room.seat)
+        names = Names([seat.name for seat in room.seats], room.seat)
+        self.ask = state.ask
         if state.step == self._step:
             if state.answer is not None and state.waiting:
                 yield text.waiting_for([names[seat] for seat in state.waiting])
             return
-        self._view, self._step, self.ask = view, state.step, state.ask
+        self._view, self._step = view, state.step
         if len(view.hand) == HAND_SIZE:
             self._dealt = view.hand
         if before is not None and view.last is not None and view.last != before.last:

@@ -8,8 +8,10 @@ from twistedgames.classic.codecs import nimmt as words
 from twistedgames.classic.nimmt import text
 from twistedgames.classic.nimmt.narrator import Narrator
 from twistedgames.classic.nimmt.printer import Printer
+from twistedgames.classic.nimmt.style import warning
 from twistedgames.classic.nimmt.usher import GAME
 from twistedgames.classic.visit import Visit
+from twistedgames.games.nimmt import game
 from twistedgames.games.nimmt.table import ROWS, Choice
 from twistedgames.server.bucket import Bucket
 from twistedgames.wire import codec
@@ -19,6 +21,7 @@ from twistedgames.wire.replies import AnyReply, Chat, Error, Notice, RoomInfo, W
 from twistedgames.wire.text import clean
 
 MAX_TYPED_AHEAD = 16
+MAX_CODE = 32
 # Each is a rate a second and a burst.
 COMMANDS = (2, 40)
 COMPLAINTS = (20, 200)
@@ -71,14 +74,14 @@ class Person:
                 self._printer.print(*text.welcome(reply))
             case Error():
                 self._refused(reply)
+            case RoomInfo() if reply.room == self._wanted_room:
+                self._arrived(reply)
             case RoomInfo() if reply.game != GAME:
-                self._printer.print(text.other_game(reply))
-                self._visit.say(r.Create(GAME))
-                self._narrator = Narrator()
+                pass
             case Chat() if not self._printer.busy:
                 self._printer.print(text.chat(reply))
             case Notice():
-                self._printer.print(text.warning(clean(reply.text)))
+                self._printer.print(warning(clean(reply.text)))
             case _:
                 self._printer.print(*self._narrator.tell(reply))
         while self._typed_ahead and (self._narrator.room is not None or self._wants_password):
@@ -98,14 +101,26 @@ class Person:
             if room.seat is None:
                 self._command(r.Join(room.room))
             self._command(r.Ready())
-        elif word.startswith("#") and len(word) > 1:
-            self._wanted_room = word[1:][:32]
-            self._command(r.Join(self._wanted_room))
+        elif word.startswith("#") and word[1:].upper() not in ("", room.room):
+            # To join at once could start somebody's match of another game.
+            self._wanted_room = word[1:].upper()[:MAX_CODE]
+            self._command(r.Watch(self._wanted_room))
         elif request := _LOBBY.get(word) or _limit(word):
             self._command(request)
         else:
             return [text.WATCHING if room.phase == "playing" else text.LOBBY_HINT]
         return None
+
+    def _arrived(self, room: RoomInfo) -> None:
+        """At the room that was asked for by its code, as a spectator so far."""
+        self._wanted_room, self._narrator = None, Narrator()
+        if room.game != GAME:
+            self._printer.print(text.other_game(room))
+            self._visit.say(r.Create(GAME))
+        elif room.phase == "playing" or len(room.seats) == game.seats[-1]:
+            self._printer.print(*self._narrator.tell(room))
+        else:
+            self._visit.say(r.Join(room.room))
 
     def _play(self, word: str) -> list[str] | None:
         narrator, number = self._narrator, words.leading_number(word)
@@ -135,18 +150,16 @@ class Person:
             self._printer.print(*lines)
 
     def _refused(self, error: Error) -> None:
-        wanted, self._wanted_room = self._wanted_room, None
-        room = self._narrator.room
-        if error.code == Code.IN_MATCH and wanted and not (room and room.phase == "playing"):
-            self._visit.say(r.Watch(wanted))
+        if error.code == Code.BAD_OPTION:
+            self._complain(text.BAD_LIMIT)
         elif error.code == Code.BAD_PASSWORD:
             self._wants_password = True
-            self._complain(text.warning(error.message), text.ASK_PASSWORD)
-        elif room is None or error.code in (Code.ROOM_CLOSED, Code.GAME_FAILED):
-            self._printer.print(text.warning(error.message))
+            self._complain(warning(error.message), text.ASK_PASSWORD)
+        elif self._narrator.room is None or error.code in (Code.ROOM_CLOSED, Code.GAME_FAILED):
+            self._printer.print(warning(error.message))
             self._visit.end(error.code)
         else:
-            self._complain(text.warning(error.message))
+            self._complain(warning(error.message))
 
 
 def _limit(word: str) -> r.Configure | None:
