@@ -11,7 +11,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from twistedgames.api import Over
 from twistedgames.games import nimmt, tictactoe
-from twistedgames.server import realtime, tally
+from twistedgames.server import ratings, realtime, tally
 from twistedgames.server.outbox import Outbox
 from twistedgames.server.presence import Presence
 from twistedgames.server.recorder import Recorder
@@ -115,6 +115,14 @@ class PlantedFaultTests(SynchronousTestCase):
         self.wrap(tally, "add_match", lambda add, old, *match: add(add(old, *match), *match))
         self.assertCaught(Invariant.ONCE, "counts 2 results")
 
+    def test_a_rating_counts_a_match_twice(self):
+        def twice(settle, seats, results, board, **keywords):
+            once = board | settle(seats, results, board, **keywords)
+            return settle(seats, results, once, **keywords)
+
+        self.wrap(ratings, "settle", twice)
+        self.assertCaught(Invariant.ONCE, "is ranked on")
+
     def test_a_write_that_is_tried_again_opens_a_second_match(self):
         def careless(open_match, store, room, match):
             store._running.pop(room.code, None)
@@ -176,5 +184,5 @@ class PlantedFaultTests(SynchronousTestCase):
         self.assertCaught(Invariant.ENDS, "is stuck")
 
     def test_the_server_raises(self):
-        self.patch(Table, "forfeit", lambda table, seat: 1 / 0)
+        self.patch(Table, "forfeit", lambda *arguments: 1 / 0)
         self.assertCaught(Invariant.NO_TRACEBACK, "ZeroDivisionError")

@@ -12,7 +12,9 @@ from twistedgames.client import Client, Status
 from twistedgames.match import AnyMatch
 from twistedgames.replay import Diverged, Replay
 from twistedgames.server.server import Server
-from twistedgames.testing.simulation.ledger import Account
+from twistedgames.server.store import Store
+from twistedgames.testing.simulation.disk import at_once
+from twistedgames.testing.simulation.ledger import Account, Ledger
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
 from twistedgames.wire import codec
 
@@ -57,6 +59,24 @@ def check_client(verdict: Verdict, servers: Iterable[Server], client: Client) ->
     ]
     about = f"{client.name} believes in room, seat and phase {believed}; the server, in {actual}"
     verdict.require(actual == [believed], Invariant.ENDS, about)
+
+
+def check_records(verdict: Verdict, store: Store, ledger: Ledger) -> None:
+    """The history has each result once, and no standing rests on more matches than there were."""
+    finished = [account for account in ledger.matches.values() if account.outcome]
+    history = at_once(store.history(0, mine=False, game=None, before=None, limit=10_000))
+    listed, expected = sorted(each.match for each in history), [each.number for each in finished]
+    verdict.require(listed == expected, Invariant.ONCE, f"the history has {listed} of {expected}")
+    played = Counter(
+        (account.game.name, seat.player)
+        for account in finished
+        for seat in account.room.seats
+        if seat.player is not None
+    )
+    for (game, player), matches in played.items():
+        for standing in at_once(store.leaderboard(player, game, 1)):
+            about = f"{standing.name} is ranked on {standing.matches} of {matches} {game} matches"
+            verdict.require(not standing.you or standing.matches <= matches, Invariant.ONCE, about)
 
 
 def check_replay(verdict: Verdict, account: Account) -> None:

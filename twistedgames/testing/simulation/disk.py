@@ -4,16 +4,28 @@ A call has two moments: it takes effect, and later its caller hears. A failure m
 the first or between the two, and so may the caller's death.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
-from attrs import define, frozen
+from attrs import Factory, define, frozen
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.server.store import Store
+
+T = TypeVar("T")
+
+
+def at_once(call: Coroutine[Any, Any, T]) -> T:
+    """The result of a call to a store that never waits."""
+    try:
+        call.send(None)
+    except StopIteration as done:
+        result: T = done.value
+        return result
+    raise TypeError("the simulation needs a store that answers at once")
 
 
 class DiskError(Exception):
@@ -39,6 +51,13 @@ class Disk:
     took_effect: Callable[[str, tuple[Any, ...], Any], None]
     """Hears the method, arguments and result of each call, before its caller does."""
     health: Health = Health()
+    unanswered: dict["_Call", None] = Factory(dict)
+    """Were these collected, dead processes would run their `finally` blocks, at no set time."""
+
+    def release(self) -> None:
+        """After the run, when nobody is looking: let the dead processes unwind."""
+        while self.unanswered:
+            self.unanswered.popitem()[0].answer.errback(DiskError("the run is over"))
 
 
 @define(eq=False)
@@ -56,8 +75,6 @@ class Mount:
         self._disk = disk
         self._alive = True
         self._on_the_way: list[_Call] = []
-        # Were these collected, a dead process would run its `finally` blocks, at no set time.
-        self._unanswered: set[_Call] = set()
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
         return partial(self._call, method)
@@ -72,7 +89,7 @@ class Mount:
 
     async def _call(self, method: str, /, *arguments: Any, **keywords: Any) -> Any:
         call = _Call(method, arguments, keywords, Deferred())
-        self._unanswered.add(call)
+        self._disk.unanswered[call] = None
         self._on_the_way.append(call)
         self._later(self._arrive, call)
         return await call.answer
@@ -94,16 +111,17 @@ class Mount:
         self._later(self._answer, call, result)
 
     def _apply(self, call: _Call) -> Any:
-        results: list[Any] = []
-        work = getattr(self._disk.store, call.method)(*call.arguments, **call.keywords)
-        Deferred.fromCoroutine(work).addCallbacks(results.append, lambda f: results.append(f.value))
-        [result] = results
-        if not isinstance(result, Exception):
-            self._disk.took_effect(call.method, call.arguments, result)
+        try:
+            result = at_once(
+                getattr(self._disk.store, call.method)(*call.arguments, **call.keywords)
+            )
+        except Exception as error:
+            return error
+        self._disk.took_effect(call.method, call.arguments, result)
         return result
 
     def _answer(self, call: _Call, result: object) -> None:
-        self._unanswered.remove(call)
+        del self._disk.unanswered[call]
         if isinstance(result, Exception):
             call.answer.errback(result)
         else:
