@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from twisted.application.service import Service
-from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.defer import Deferred, TimeoutError, maybeDeferred
 from twisted.internet.task import deferLater
 from twisted.logger import ILogObserver
 from twisted.python.failure import Failure
@@ -17,6 +17,7 @@ from twistedgames.daemon.admin.door import AdminDoor
 from twistedgames.daemon.config import BadConfig, Config
 from twistedgames.daemon.descriptors import room_for_sockets
 from twistedgames.daemon.doors import Door, bind_doors
+from twistedgames.daemon.fairness import take_turns
 from twistedgames.daemon.log.writer import LogWriter
 from twistedgames.daemon.reload import Reloader, apply, load_certificate
 from twistedgames.daemon.settings import Settings
@@ -70,6 +71,7 @@ class Daemon(Service):
     def startService(self) -> None:
         super().startService()  # type: ignore[no-untyped-call]
         use_monotonic_time(self._reactor)
+        take_turns(self._reactor)
         self._launcher = parent.Launcher(self._runner)
         self._writer.sink.start()
         self._reactor.addSystemEventTrigger("after", "shutdown", self._writer.flush)
@@ -144,7 +146,10 @@ class Daemon(Service):
         self._reactor.callWhenRunning(self._reactor.stop)
 
     def _could_not_stop(self, failure: Failure) -> None:
-        self._log.failure("daemon.stop_failed", failure)
+        if isinstance(failure.value, TimeoutError):
+            self._log.error("daemon.stop_failed", cause="the store did not take the last writes")
+        else:
+            self._log.failure("daemon.stop_failed", failure)
         self._reactor.addSystemEventTrigger("after", "shutdown", parent.exit_with_failure)
 
     def _stop_overdue(self) -> None:

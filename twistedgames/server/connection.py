@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 # With this many messages waiting, the link stops reading.
 MAX_INBOX = 64
+# What a transport passes on for a blank line. It has no answer, but counts towards the rate.
+BLANK = b"(blank)"
 
 
 class Connection:
@@ -123,6 +125,8 @@ class Connection:
             self._call = self._server.resources.clock.callLater(seconds, self._work)
 
     def _handle(self, message: bytes) -> Deferred[None] | None:
+        if message is BLANK:
+            return None
         try:
             request = codec.decode_request(message)
             if type(request) is not Input or self.session is None:

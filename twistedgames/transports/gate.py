@@ -13,6 +13,8 @@ from twistedgames.server.server import Server
 
 # Left alone, the kernel would queue megabytes of stale states for a client that has stalled.
 SEND_BUFFER = 64 * 1024
+# One read may hold this many messages, all of which are split and queued before any is refused.
+READ_BYTES = 4096
 PROBES = 4
 # Twisted would accept a whole backlog in one go, while the matches wait.
 ACCEPTS_AT_ONCE = 20
@@ -22,6 +24,8 @@ def guard(port: Any, server: Server) -> None:
     """Wrapping each protocol would tax every write, so the port makes counted transports."""
 
     class Counted(port.transport):  # type: ignore[misc]
+        bufferSize = READ_BYTES
+
         def __init__(self, *arguments: Any) -> None:
             super().__init__(*arguments)
             server.census.opened(_host(self.getPeer()))

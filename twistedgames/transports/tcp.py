@@ -8,6 +8,7 @@ from twisted.protocols.basic import LineOnlyReceiver
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
+from twistedgames.server.connection import BLANK
 from twistedgames.server.server import Server
 from twistedgames.transports.stream import StreamLink, peer_host
 from twistedgames.wire.errors import Code, Refusal
@@ -41,8 +42,7 @@ class LineProtocol(LineOnlyReceiver):
             super().dataReceived(data)  # type: ignore[no-untyped-call]
 
     def lineReceived(self, line: bytes) -> None:
-        if line and not line.isspace():
-            self._link.connection.received(line)
+        self._link.connection.received(line if line and not line.isspace() else BLANK)
 
     def lineLengthExceeded(self, line: bytes) -> None:
         self._overflowed = True
