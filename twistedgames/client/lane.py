@@ -109,7 +109,7 @@ class Lane:
                 self._proof = proof
             case Echo(serial) if serial in self._asked:
                 self._heard_at = now
-                self._quality.timed(now - self._asked.pop(serial))
+                self._quality.timed(now - self._asked.pop(serial), by_udp=True)
             case LaneState() as state:
                 self._heard_at = now
                 self._deliver(state)

@@ -34,8 +34,10 @@ class Quality:
         missed = sum(self._gaps)
         return missed / (missed + len(self._gaps)) if missed else 0
 
-    def timed(self, round_trip: float) -> None:
-        self._round_trips.append(round_trip)
+    def timed(self, round_trip: float, *, by_udp: bool = False) -> None:
+        # The stream's retransmissions say nothing about inputs that take the lane.
+        if by_udp or self.transport != "udp":
+            self._round_trips.append(round_trip)
 
     def state_came(self, steps_on: int, transport: str) -> None:
         self.transport = transport
