@@ -92,9 +92,13 @@ class Player:
         match = self.client.match
         assert match is not None
         distance, here = aiming.distance(frame, seat), frame.paddles[seat]
-        # Setting off late keeps the paddle moving as the ball arrives.
-        waiting = distance is None or distance > 4 * abs(frame.velocity[1]) // 5
-        want = court.CENTRE[0] if waiting else aiming.landing(frame, seat) + self._aim
+        want = court.CENTRE[0]
+        if distance is not None:
+            # Setting off at the last moment keeps the paddle moving as the ball arrives.
+            goal = aiming.landing(frame, seat) + self._aim
+            steps_left = distance * 60 / max(1, abs(frame.velocity[1]))
+            if steps_left <= abs(goal - want) / court.PADDLE_SPEED + 1:
+                want = goal
         want = max(court.HALF_PADDLE, min(court.WIDTH - court.HALF_PADDLE, want))
         if not self._keys:
             match.steer(Steer(want + self._random.randint(-3, 3)))
