@@ -26,6 +26,7 @@ from twistedgames import replay_file
 from twistedgames.api import STEPS_PER_SECOND, AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.cli.asking import Asker
+from twistedgames.cli.common import Failed
 from twistedgames.client import Address, Client, Event, Internet, Status
 from twistedgames.storage.sqlite import FILE_NAME
 from twistedgames.wire import codec, replies, requests
@@ -163,7 +164,10 @@ async def audit(reactor: Any, port: int, found: Findings) -> int:
     ]
     for number in stored:
         parts = asker.parts(requests.AskReplay(number), replies.ReplayFile)
-        replay_file.parse(b"".join([part.data async for part in parts]), CATALOG)
+        try:
+            replay_file.parse(b"".join([part.data async for part in parts]), CATALOG)
+        except (Failed, replay_file.BadReplay) as error:
+            found.faults.append(f"match {number} does not replay: {error}")
     played = Counter(result.name for results in stored.values() for result in results)
     for game in CATALOG:
         board = await asker.ask(requests.AskLeaderboard(game.name), replies.Leaderboard)

@@ -50,7 +50,8 @@ class CommandTests(RecordsCase):
         lines = self.lines(history, history.tell_story, "#1")
         self.assertEqual(lines[0], "Match 1: nimmt, played by Ada, [bold]Bo")
         self.assertIn("lasted 0:31", lines[1])
-        self.assertRegex("\n".join(lines), rf"0:31 .*Ada.* {cards[0]}\b")
+        self.assertRegex(lines[3], rf"^0:31  .* plays {min(cards)}\b")
+        self.assertRegex(lines[4], rf"^ +\S+ plays {max(cards)}\b")
         self.assertEqual(lines[-1].split(), ["2", "[bold]Bo", "0", "left"])
 
     def test_the_leaderboard(self):

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
+from itertools import groupby
 
 from twistedgames.cli.asking import Asker, number, run_asking, table
 from twistedgames.cli.common import add_server
@@ -48,8 +49,15 @@ async def tell_story(asker: Asker, options: Namespace) -> str:
     players = ", ".join(result.name for result in record.results)
     heading = clean(f"Match {record.match}: {record.game}, played by {players}")
     times = f"Started {_local(record.started):%Y-%m-%d %H:%M:%S}, lasted {_clock(record.seconds)}"
-    if lines := [(_clock(line.seconds), line.text) for part in parts for line in part.lines]:
-        story = table(lines, "><")
+    steps = groupby((line for part in parts for line in part.lines), lambda line: line.step)
+    # The time stands beside a step's first line only, which sets the turns apart.
+    rows = [
+        ("" if index else _clock(line.seconds), line.text)
+        for _, lines in steps
+        for index, line in enumerate(lines)
+    ]
+    if rows:
+        story = table(rows, "><")
     else:
         story = "Its story is no longer kept." if parts[0].pruned else "There is nothing to tell."
     places = [(r.rank, r.name, r.score, "left" * r.forfeit) for r in _ranked(record)]

@@ -89,5 +89,6 @@ def explain(error: Exception) -> str:
 
 def _migrations(db: Connection) -> Config:
     config = Config(attributes={"connection": db})
-    config.set_main_option("script_location", "twistedgames.storage:migrations")
+    folder = Path(__file__).with_name("migrations")
+    config.set_main_option("script_location", str(folder).replace("%", "%%"))
     return config

@@ -81,6 +81,9 @@ class SqliteDatabase(Database):
         return lock
 
     def _check(self) -> None:
+        # The statements use RETURNING.
+        if sqlite3.sqlite_version_info < (3, 35):
+            raise StoreError(f"it needs SQLite 3.35, and this Python has {sqlite3.sqlite_version}")
         folder = next(parent for parent in self.path.parents if parent.exists())
         if not folder.is_dir():
             raise StoreError(f"{folder} is not a directory")
