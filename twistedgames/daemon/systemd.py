@@ -3,13 +3,14 @@
 import os
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import count
+from stat import S_ISSOCK
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
-from twisted.python.systemd import ListenFDs
 
 
 def notify(state: str) -> None:
@@ -33,13 +34,13 @@ def feed_watchdog(clock: IReactorTime, alive: Callable[[], bool]) -> None:
 
 def inherited(kind: socket.SocketKind, port: int) -> socket.socket | None:
     """The socket that systemd holds on this port, to be used in place of binding one."""
-    return _inherited().pop((kind, port), None)
+    return _inherited().pop((kind, port), None) if port else None
 
 
 @cache
 def _inherited() -> dict[tuple[int, int], socket.socket]:
     found: dict[tuple[int, int], socket.socket] = {}
-    for descriptor in ListenFDs.fromEnvironment().inheritedDescriptors():
+    for descriptor in _descriptors():
         # A copy, since a `systemd:` endpoint may want the descriptor itself.
         passed = socket.socket(fileno=os.dup(descriptor))
         if passed.family in (socket.AF_INET, socket.AF_INET6):
@@ -48,3 +49,15 @@ def _inherited() -> dict[tuple[int, int], socket.socket]:
         else:
             passed.close()
     return found
+
+
+def _descriptors() -> Iterator[int]:
+    """Twisted takes LISTEN_FDS out of the environment as it is imported, so we look for ourselves.
+
+    systemd passes them in a row from 3, and Python makes no inheritable descriptor of its own.
+    """
+    with suppress(OSError):
+        for descriptor in count(3) if sys.platform == "linux" else ():
+            if not os.get_inheritable(descriptor) or not S_ISSOCK(os.fstat(descriptor).st_mode):
+                return
+            yield descriptor

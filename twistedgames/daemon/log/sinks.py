@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from queue import Full, Queue
@@ -31,9 +32,15 @@ class Sink(Protocol):
 class FileSink:
     """It appends and holds nothing back, so a file may be renamed or truncated at any moment."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, owner: int | None = None) -> None:
+        """A new file goes to `owner`, or else logrotate could not read it as that user."""
         self.lost = 0
         self._path = path.absolute()
+        if sys.platform != "win32" and owner is not None:
+            # Never an existing one, which the owner may have made a link to any file.
+            with suppress(OSError), open(self._path, "xb") as new:
+                os.fchmod(new.fileno(), 0o640)
+                os.fchown(new.fileno(), owner, -1)
         self._file = self._open()
 
     def write(self, level: str, text: str) -> None:

@@ -86,7 +86,7 @@ def _sink(runner: Mapping[str, Any]) -> Sink:
     detached = not (runner.get("nodaemon") or runner.get("debug") or sys.platform == "win32")
     name = runner.get("logfile") or ("twistd.log" if detached else "-")
     if name != "-":
-        return FileSink(Path(name))
+        return FileSink(Path(name), runner.get("uid"))
     if detached:
         raise CannotStart("--logfile - needs --nodaemon")
     return stream_sink(sys.stdout)
