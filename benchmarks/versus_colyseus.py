@@ -98,7 +98,9 @@ def compare_cpu(rounds: int, seconds: float) -> None:
     peer = median(run.cpu_us for run in runs["Colyseus"])
     for name, its in runs.items():
         cpu, states = [run.cpu_us for run in its], median(run.states for run in its)
-        print(f"  {name:<25}{spread(cpu):<22}{median(cpu) / peer:.2f} x  {states} states a second")
+        print(
+            f"  {name:<25}{spread(cpu):<22}{median(cpu) / peer:.2f} x  {states:.1f} states a second"
+        )
 
 
 def sweep(sizes: Sequence[int], rounds: int, seconds: float) -> dict[str, list[list[Run]]]:
@@ -112,7 +114,7 @@ def sweep(sizes: Sequence[int], rounds: int, seconds: float) -> dict[str, list[l
             found[name].append(list(runs))
             late = spread([run.late_ms for run in runs], 1)
             cpu, started = median(r.cpu_us for r in runs), median(r.started for r in runs)
-            notes = f"{median(run.states for run in runs)} states, {cpu:.0f} µs"
+            notes = f"{median(run.states for run in runs):.1f} states, {cpu:.0f} µs"
             notes += f", only {started:.0f} started" * (started < rooms)
             notes += ", generator-limited" * any(run.generator_limited for run in runs)
             held = sum(run.held for run in runs)

@@ -106,6 +106,27 @@ class BarePortTests(SynchronousTestCase):
         peer.send(Opcode.CONT, b"\xa9")
         self.assertEqual(self.socket.life, ["opened", "hé".encode()])
 
+    def test_a_read_that_only_looks_like_a_short_frame_is_not_taken_for_one(self):
+        peer = self.opened()
+        inner = Frame(Opcode.TEXT, b"forged").serialize(mask=True)
+        peer.protocol.dataReceived(bytes([0x89, 0x80 | len(inner), 0, 0, 0, 0]))
+        peer.protocol.dataReceived(inner)
+        peer.send(Opcode.TEXT, b"real")
+        self.assertEqual(self.socket.life, ["opened", b"real"])
+        self.assertEqual(peer.read()[0], Frame(Opcode.PONG, inner))
+
+    def test_a_whole_frame_among_fragments_is_an_error(self):
+        peer = self.opened()
+        peer.send(Opcode.TEXT, fin=False)
+        peer.send(Opcode.TEXT, b"barges in")
+        self.assert_closes_with(peer, 1002)
+
+    def test_every_size_makes_the_round_trip(self):
+        peer = self.opened()
+        for size in range(260):
+            peer.send(Opcode.TEXT, text := ("é" * (size // 2) + "x" * (size % 2)).encode())
+            self.assertEqual([bytes(frame.data) for frame in peer.read()], [text])
+
     def test_compression_is_declined(self):
         response = self.connect(extensions=[ClientPerMessageDeflateFactory()]).open()
         self.assertEqual(response.status_code, 101)

@@ -94,12 +94,14 @@ class Metrics:
 
 def _time_calls(store: Store, latency: Histogram) -> None:
     def timed(name: str, call: Callable[..., Awaitable[Any]]) -> Callable[..., Awaitable[Any]]:
+        observe = latency.labels(name).observe
+
         async def run(*arguments: Any, **keywords: Any) -> Any:
             began = perf_counter()
             try:
                 return await call(*arguments, **keywords)
             finally:
-                latency.labels(name).observe(perf_counter() - began)
+                observe(perf_counter() - began)
 
         return run
 

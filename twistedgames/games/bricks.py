@@ -5,7 +5,7 @@ from math import atan2, degrees
 from random import Random
 from typing import Final, Self
 
-from attrs import define, evolve, frozen
+from attrs import define, evolve
 
 from twistedgames.api import TICK, Game, NoOptions, Over, Rng, Story, Tick, who
 from twistedgames.games import aiming, court
@@ -34,7 +34,7 @@ def corner(row: int, column: int) -> tuple[int, int]:
     return _LEFT + _ACROSS * column, _TOP + _DOWN * row
 
 
-@frozen
+@define(unsafe_hash=True)
 class BricksView(CourtView):
     bricks: tuple[int, ...]
     """By row from the top: bit `column` is set while that brick stands."""

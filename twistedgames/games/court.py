@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from math import isqrt
 from typing import Final, TypeAlias, TypeVar
 
-from attrs import evolve, frozen
+from attrs import define, evolve
 
 from twistedgames.api import STEPS_PER_SECOND, Coordinate, Rng
 from twistedgames.games.steering import Point, Steer, chase, retarget
@@ -45,7 +45,7 @@ _STRIDE: Final = RADIUS * SUB
 _UNIT: Final = 10_000
 
 
-@frozen
+@define(unsafe_hash=True)
 class CourtView:
     """What the views of pong and bricks both start with."""
 

@@ -19,7 +19,7 @@ class PongOptions:
     points: Annotated[int, Meta(ge=1, le=99, title="Points to win")] = 5
 
 
-@frozen
+@define(unsafe_hash=True)
 class PongView(CourtView):
     score: tuple[int, int]
 

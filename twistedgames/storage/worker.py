@@ -22,7 +22,7 @@ T = TypeVar("T")
 P = ParamSpec("P")
 
 # A transaction costs as much as dozens of rows, so rows for which nobody waits gather this long.
-GATHER_SECONDS = 0.05
+GATHER_SECONDS = 0.15
 MAX_BATCH = 1_000
 # A room or a connection has one call waiting at most, so only a bug gets near this.
 MAX_WAITING = 100_000

@@ -3,8 +3,12 @@
 `WebSocket` is an ordinary Twisted protocol that reads its own opening handshake, so a factory can
 serve it on a bare port. Under twisted.web, `WebSocketResource` hands it the connection and reads
 the request back to it, which leaves one place where a handshake is judged.
+
+A match is nearly all of two shapes: a read that is exactly one short text frame, and a state of a
+few hundred bytes. The library costs as much for those as the rest of the server, so they skip it.
 """
 
+import struct
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
@@ -29,6 +33,9 @@ SILENT_BEATS = 3
 MAX_PINGS_A_BEAT = 100
 LINGER_SECONDS = 1
 
+_WHOLE_TEXT, _MASKED, _MASKED_HEADER, _SHORT = 0x81, 0x80, 6, 125
+_MEDIUM_HEADER = struct.Struct("!BBH")
+
 
 class WebSocket(Protocol):
     """Subclass it: override `opened`, `received` and `closed`, and perhaps the others."""
@@ -41,7 +48,10 @@ class WebSocket(Protocol):
         self._timer: IDelayedCall | None = None
         self._fragments = bytearray()
         self._handshake_size = self._silent_beats = self._pings = 0
-        self._was_opened = self._open = False
+        self._was_opened = self._open = self._fragmented = False
+        self._short = min(_SHORT, max_message)
+        self._unparsed = 0
+        """Bytes that the library has been given and has not yet made a frame of."""
 
     def admits(self, request: Request) -> bool:
         """False answers the handshake with 403."""
@@ -64,7 +74,11 @@ class WebSocket(Protocol):
 
     def frame(self, message: bytes) -> bytes:
         """UTF-8 as one text frame; or nothing, once the connection is closing."""
-        return Frame(Opcode.TEXT, message).serialize(mask=False) if self._open else b""
+        if not self._open:
+            return b""
+        if _SHORT < (size := len(message)) <= 0xFFFF:
+            return _MEDIUM_HEADER.pack(_WHOLE_TEXT, _SHORT + 1, size) + message
+        return Frame(Opcode.TEXT, message).serialize(mask=False)
 
     def close(self, code: int = CloseCode.NORMAL_CLOSURE, reason: str = "") -> None:
         """Flush and hang up, without waiting long for a peer that does not read."""
@@ -81,12 +95,31 @@ class WebSocket(Protocol):
 
     def dataReceived(self, data: bytes) -> None:
         self._silent_beats = 0
+        size = len(data) - _MASKED_HEADER
+        if (
+            0 < size <= self._short
+            and data[0] == _WHOLE_TEXT
+            and data[1] == _MASKED | size
+            and self._open
+            and not (self._unparsed or self._fragmented)
+        ):
+            mask = int.from_bytes((data[2:_MASKED_HEADER] * 32)[:size])
+            self._deliver((int.from_bytes(data[_MASKED_HEADER:]) ^ mask).to_bytes(size))
+        else:
+            self._parse(data)
+
+    def _parse(self, data: bytes) -> None:
         wire = self._wire
         wire.receive_data(data)
+        self._unparsed += len(data)
         for event in wire.events_received():
             if isinstance(event, Request):
+                # If the count is ever off, it stays off, and the library reads everything.
+                _, blank_line, early = data.partition(b"\r\n\r\n")
+                self._unparsed = len(early) if blank_line else MAX_HANDSHAKE
                 self._shake_hands(event)
             elif self._open and isinstance(event, Frame):
+                self._unparsed -= _wire_size(len(event.data))
                 self._read(event)
         if wire.writes:
             self._flush()
@@ -125,6 +158,7 @@ class WebSocket(Protocol):
                 self._deliver(bytes(frame.data))
             case Opcode.TEXT | Opcode.CONT:
                 self._fragments += frame.data
+                self._fragmented = not frame.fin
                 if frame.fin:
                     message, self._fragments = bytes(self._fragments), bytearray()
                     self._deliver(message)
@@ -188,6 +222,10 @@ class WebSocket(Protocol):
     def _cancel_timer(self) -> None:
         if self._timer is not None and self._timer.active():
             self._timer.cancel()
+
+
+def _wire_size(payload: int) -> int:
+    return _MASKED_HEADER + payload + (0 if payload <= _SHORT else 2 if payload <= 0xFFFF else 8)
 
 
 class WebSocketResource(Resource):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Final, NamedTuple, TypeAlias
 
-from attrs import frozen
+from attrs import define
 
 from twistedgames.api import STEPS_PER_SECOND, Coordinate
 from twistedgames.games.steering import Point, Steer, chase, only, retarget
@@ -30,7 +30,7 @@ Slots: TypeAlias = tuple[Point | None, ...]
 """Things that come and go. Each keeps its index for as long as it exists."""
 
 
-@frozen
+@define(unsafe_hash=True)
 class ShooterView:
     planes: tuple[Coordinate, ...]
     """By seat, the plane's x."""
