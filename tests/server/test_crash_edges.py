@@ -20,10 +20,10 @@ class SlowStoreTests(ServerCase):
         store, gate = self.world.store, Deferred()
         real = getattr(store, method)
 
-        async def held(*arguments):
+        async def held(*arguments, **keywords):
             setattr(store, method, real)
             await gate
-            return await real(*arguments)
+            return await real(*arguments, **keywords)
 
         setattr(store, method, held)
         return gate
@@ -37,3 +37,22 @@ class SlowStoreTests(ServerCase):
         eve.say("watch", room=ada.code)
         saved.callback(None)
         self.assertEqual(types(eve.take()), ["room", "state"])
+
+    def test_a_missed_result_that_is_read_slowly_does_not_end_the_rematch(self):
+        ada, bo = self.match("tictactoe", "Ada", "Bo")
+        for turn, col in enumerate([0, 1, 0, 1, 0]):
+            (bo if turn % 2 else ada).act(row=turn // 2, col=col)
+        ada.say("ready")
+        read = self.hold("history")
+        again = self.player("Ada", key=ada.key, playing=True)
+        bo.say("ready")
+        read.callback(None)
+        self.assertEqual((again.room["phase"], again.all("over")), ("playing", []))
+
+
+class MissedResultTests(ServerCase):
+    def test_a_result_from_another_room_is_not_told(self):
+        ada, bo = self.match("tictactoe", "Ada", "Bo")
+        bo.say("leave")
+        ada.say("create", game="pong")
+        self.assertEqual(self.player("Ada", key=ada.key, playing=True).all("over"), [])

@@ -79,7 +79,10 @@ class Records:
             read = store.history(session.player, mine=True, game=None, before=None, limit=1)
             with suppress(Refusal):
                 for last in await from_store(self._resources, read):
-                    connection.send(MatchOver(last.match, last.results, last.seat))
+                    # Their last match may have been elsewhere, and the next may have begun by now.
+                    here = (last.game, last.seconds) == (room.game.name, room.tally.last_seconds)
+                    if here and room.tally.matches and room.table is None:
+                        connection.send(MatchOver(last.match, last.results, last.seat))
 
     async def _answer(self, viewer: int, request: r.RecordRequest) -> AnyReply:
         match request:
