@@ -32,7 +32,11 @@ class ProcessClock:
     def callLater(
         self, delay: float, callable: Callable[..., Any], *args: object, **kwargs: object
     ) -> IDelayedCall:
-        return self._clock.callLater(delay, lambda: self.alive and callable(*args, **kwargs))
+        call = self._clock.callLater(delay, lambda: self.alive and callable(*args, **kwargs))
+        # A dead process that unwinds may cancel a timer which, for all it knows, has yet to ring.
+        cancel = call.cancel
+        call.cancel = lambda: cancel() if self.alive else None  # type: ignore[method-assign]
+        return call
 
     def getDelayedCalls(self) -> list[IDelayedCall]:
         return list(self._clock.getDelayedCalls())

@@ -26,6 +26,7 @@ class Witness:
         self._ledger = ledger
         self._verdict = verdict
         self._player: int | None = None
+        self._code: str | None = None
         self._seat: int | None = None
         self._account: Account | None = None
         self._results: set[int] = set()
@@ -37,6 +38,8 @@ class Witness:
         match event:
             case Welcome():
                 self._player, self._seat, self._account = int(event.player), None, None
+                # Someone who may have missed a result is told it on their return.
+                self._results.clear()
             case RoomInfo():
                 self._room(event)
             case State() | Answered() if self._account is None:
@@ -58,7 +61,7 @@ class Witness:
         self._verdict.note("told", f"{self._name} {text}")
 
     def _room(self, room: RoomInfo) -> None:
-        self._seat = room.seat
+        self._code, self._seat = room.room, room.seat
         finished = room.stats.matches if room.stats else 0
         if finished:
             last = self._ledger.find(room.room, finished - 1)
@@ -105,6 +108,8 @@ class Witness:
         again = over.match in self._results
         self._require(not again, Invariant.ONCE, f"the result of match {over.match} twice")
         self._results.add(over.match)
+        here = account is None or account.room.code == self._code
+        self._require(here, Invariant.ONCE, f"the result of {account} again, in room {self._code}")
 
     def _require_saved(self, account: Account, step: int, seat: int) -> None:
         about = f"of seat {seat}'s answer at step {step} of {account}, which is not saved"
