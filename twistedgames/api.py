@@ -35,6 +35,7 @@ __all__ = [
 ]
 
 STEPS_PER_SECOND: Final = 60
+"""How often a real-time game steps."""
 
 Options = TypeVar("Options")
 Action = TypeVar("Action")
@@ -68,6 +69,7 @@ class Tick:
 
 
 TICK: Final = Tick()
+"""What `pending` returns while a game runs in real time."""
 
 
 @frozen
@@ -125,7 +127,10 @@ class Game(Generic[Options, Action, View]):
     """Raise it whenever the same seed and inputs would give another match."""
 
     title: str
+    """The name that players see."""
+
     summary: str = ""
+    """One sentence, for the lobby."""
 
     seats: range
     """How many may play: `range(2, 11)` is two to ten."""
@@ -134,7 +139,10 @@ class Game(Generic[Options, Action, View]):
     """Each field has a default. `Meta(title=...)` labels it in the room screen."""
 
     action: type[Action]
+    """What a player sends. Clients that have no scene for the game make controls from it."""
+
     view: type[View]
+    """What `Rules.view` returns."""
 
     start: Callable[[int, Options, Rng], Rules[Action, View]]
     """`start(seat_count, options, rng)` sets up a match."""
@@ -155,6 +163,12 @@ class Game(Generic[Options, Action, View]):
     scores: Callable[[View], Sequence[int]] | None = None
     """The scores so far, from a spectator's view, for a match that ends by forfeit."""
 
+    disguise: Callable[[Any, int | None, Random], None] | None = None
+    """Declares the secrets: `disguise(rules, seat, random)` changes all that a seat must not know.
+
+    Only `twistedgames check` calls it, on a copy. If the seat can then tell, something leaks.
+    """
+
     cooperative: bool = False
     """True if the seats play as one team, or alone: it keeps best scores, and no ratings."""
 
@@ -163,3 +177,4 @@ class Game(Generic[Options, Action, View]):
 
 
 AnyGame: TypeAlias = Game[Any, Any, Any]
+"""A game of whichever types."""

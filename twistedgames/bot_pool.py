@@ -2,7 +2,9 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from msgspec import Raw, msgpack
@@ -70,8 +72,9 @@ class _Worker(ProcessProtocol):
 class BotPool:
     """A `Thinker`. Workers are started when they are first needed."""
 
-    def __init__(self, reactor: Any) -> None:
+    def __init__(self, reactor: Any, game_files: Iterable[Path] = ()) -> None:
         self._reactor = reactor
+        self._game_files = [str(path) for path in game_files]
         self._turns = DeferredSemaphore(MAX_WORKERS)
         self._workers: set[_Worker] = set()
         self._idle: list[_Worker] = []
@@ -117,6 +120,6 @@ class BotPool:
         self._workers.add(worker)
         worker.ended.addCallback(lambda _: self._workers.discard(worker))
         # -P keeps the working directory, which may be anyone's, off the import path.
-        command = [sys.executable, "-P", "-m", bot_worker.__name__]
+        command = [sys.executable, "-P", "-m", bot_worker.__name__, *self._game_files]
         self._reactor.spawnProcess(worker, sys.executable, command, env=dict(os.environ))
         return worker

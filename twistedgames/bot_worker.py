@@ -1,13 +1,14 @@
 """The program that thinks for bots: questions on standard input, answers on standard output.
 
 Each is MessagePack after a four-byte length. It ends when its input does, so it never outlives
-the daemon.
+the daemon. Its arguments are the files of games that are not installed.
 """
 
 import os
 import signal
 import sys
 import traceback
+from pathlib import Path
 from random import Random
 
 from msgspec import Raw, Struct, msgpack
@@ -34,7 +35,7 @@ def answer(catalog: Catalog, question: Question, random: Random) -> Answer:
             raise LookupError(f"version {question.version} of {question.game} is not installed")
         view = msgpack.decode(question.view, type=game.view)
         return Answer(Raw(msgpack.encode(game.bots[question.level](view, question.seat, random))))
-    except Exception:
+    except (Exception, SystemExit):
         return Answer(Raw(msgpack.encode(None)), traceback.format_exc())
 
 
@@ -46,7 +47,7 @@ def main() -> None:
     questions, answers = sys.stdin.buffer, sys.stdout.buffer
     # A game's print() must not end up among the answers.
     sys.stdout = sys.stderr
-    catalog, random = Catalog.installed(), Random()
+    catalog, random = Catalog.installed(files=map(Path, sys.argv[1:])), Random()
     while length := int.from_bytes(questions.read(4)):
         question = msgpack.decode(questions.read(length), type=Question)
         reply = msgpack.encode(answer(catalog, question, random))

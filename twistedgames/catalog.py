@@ -1,19 +1,25 @@
 """The games that are installed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from traceback import extract_tb
 from typing import Self
 
 from attrs import frozen
 
 from twistedgames.api import AnyGame, Game
+from twistedgames.game_file import games_in
+from twistedgames.vetting import Unfit, vet
 
 ENTRY_POINT_GROUP = "twistedgames.games"
+_BUILT_IN = "twistedgames"
 
 
 @frozen
 class Rejected:
-    """An entry point that did not give a game."""
+    """An entry point that did not give a game. For a game's file, `package` is its path."""
 
     entry_point: str
     package: str
@@ -25,21 +31,33 @@ class Catalog:
 
     def __init__(self, games: Iterable[AnyGame] = ()) -> None:
         self._versions: dict[str, dict[int, AnyGame]] = {}
+        self._owners: dict[str, str] = {}
+        self._files: set[str] = set()
         self.rejected: list[Rejected] = []
         for game in games:
             self.add(game)
 
     @classmethod
-    def installed(cls, points: Iterable[EntryPoint] | None = None) -> Self:
-        """Load every registered game. One that is broken costs the others nothing."""
+    def installed(
+        cls, points: Iterable[EntryPoint] | None = None, *, files: Iterable[Path] = ()
+    ) -> Self:
+        """Load every registered game. One that is broken costs the others nothing.
+
+        A name belongs to the first that takes it: the built-in games, then `files`, and then
+        the other packages in alphabetical order.
+        """
         catalog = cls()
-        for point in entry_points(group=ENTRY_POINT_GROUP) if points is None else points:
-            try:
-                catalog.add(point.load())
-            except Exception as error:
-                package = point.dist.name if point.dist else point.module
-                cause = f"{type(error).__name__}: {error}"
-                catalog.rejected.append(Rejected(point.name, package, cause))
+        points = entry_points(group=ENTRY_POINT_GROUP) if points is None else points
+        ordered = sorted(points, key=_package)
+        for point in ordered:
+            if _package(point) == _BUILT_IN:
+                catalog._load(point.name, _BUILT_IN, partial(_game_at, point))
+        for path in files:
+            catalog._files.add(str(path))
+            catalog._load(path.stem, str(path), partial(games_in, path))
+        for point in ordered:
+            if _package(point) != _BUILT_IN:
+                catalog._load(point.name, _package(point), partial(_game_at, point))
         return catalog
 
     def add(self, game: AnyGame) -> None:
@@ -59,3 +77,33 @@ class Catalog:
     def __iter__(self) -> Iterator[AnyGame]:
         """The newest version of each game, by name."""
         return (versions[max(versions)] for _, versions in sorted(self._versions.items()))
+
+    def _load(self, label: str, package: str, load: Callable[[], Iterable[object]]) -> None:
+        try:
+            for game in [vet(found) for found in load()]:
+                owner = self._owners.setdefault(game.name, package)
+                # A file may be installed as well, or import a game to build on.
+                if self._files & {owner, package} and self.find(game.name, game.version) is game:
+                    continue
+                if owner != package:
+                    raise Unfit(f"the name {game.name} is taken by {owner}")
+                self.add(game)
+        except (Exception, SystemExit) as error:
+            self.rejected.append(Rejected(label, package, _cause(error)))
+
+
+def _cause(error: BaseException) -> str:
+    """One line, which says where if a module raised while it was being imported."""
+    if isinstance(error, Unfit):
+        return str(error)
+    frames = [frame for frame in extract_tb(error.__traceback__) if frame.name == "<module>"]
+    where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error}{where}"
+
+
+def _package(point: EntryPoint) -> str:
+    return point.dist.name if point.dist else point.value.partition(":")[0]
+
+
+def _game_at(point: EntryPoint) -> list[object]:
+    return [point.load()]

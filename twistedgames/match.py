@@ -6,7 +6,21 @@ from typing import Any, Generic, TypeAlias
 
 from msgspec import Struct
 
-from twistedgames.api import Action, Ask, Game, Illegal, Options, Over, Rng, Story, Tick, View, who
+from twistedgames.api import (
+    TICK,
+    Action,
+    Ask,
+    Game,
+    Illegal,
+    Options,
+    Over,
+    Rng,
+    Story,
+    Tick,
+    View,
+    who,
+)
+from twistedgames.vetting import vet_pending
 
 
 class Entry(Struct, Generic[Action], array_like=True, frozen=True, gc=False):
@@ -29,7 +43,7 @@ class Match(Generic[Options, Action, View]):
         self.game = game
         self.seats = seats
         self.rules = game.start(seats, options, Rng(seed))
-        self.pending = self.rules.pending()
+        self.pending = vet_pending(self.rules.pending(), seats)
         self.step = 0
         self.sealed: dict[int, Action] = {}
         self.held: dict[int, Action] = {}
@@ -107,7 +121,8 @@ class Match(Generic[Options, Action, View]):
     def _play(self, actions: dict[int, Action]) -> Story:
         story = self.rules.step(actions)
         self.step += 1
-        self.pending = self.rules.pending()
+        pending = self.rules.pending()
+        self.pending = pending if pending is TICK else vet_pending(pending, self.seats)
         return story
 
 

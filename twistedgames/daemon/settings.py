@@ -111,6 +111,12 @@ class Settings:
             live=True,
         ),
     ] = LOOPBACK
+    game_file: Annotated[
+        tuple[Path, ...],
+        Setting(
+            values.path, "A game's .py file, to host without installing. Repeatable.", many=True
+        ),
+    ] = ()
     games: Annotated[
         tuple[str, ...],
         Setting(values.games, "The games on offer, separated by commas. [default: all]", live=True),

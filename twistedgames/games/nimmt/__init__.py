@@ -19,4 +19,5 @@ game = Game(
     start=Nimmt.start,
     bots={"easy": bots.easy, "hard": bots.hard},
     scores=lambda view: view.heads,
+    disguise=Nimmt.disguise,
 )

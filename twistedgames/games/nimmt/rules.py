@@ -5,6 +5,7 @@ and its owner is asked for one. No other card can be too low: the lowest then en
 """
 
 from collections.abc import Mapping
+from random import Random
 from typing import Annotated, Self
 
 from attrs import Factory, define, frozen
@@ -95,6 +96,15 @@ class Nimmt:
             last=self.last,
             seen=tuple(self.seen),
         )
+
+    def disguise(self, seat: int | None, random: Random) -> None:
+        """The others might hold any of the cards that this seat has not seen."""
+        known = self.seen if seat is None else self.seen + self.hands[seat]
+        unseen = [card for card in DECK if card not in known]
+        random.shuffle(unseen)
+        for other, hand in enumerate(self.hands):
+            if other != seat:
+                hand[:] = sorted(unseen.pop() for _ in hand)
 
     def _deal(self) -> None:
         deck = list(DECK)
