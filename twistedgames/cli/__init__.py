@@ -12,10 +12,13 @@ COMMANDS = {
     "check-config": "check a daemon's config file",
     "bench": "load a daemon with rooms, and report how it holds them",
     "bot": "play as a bot, in a process of its own",
+    "check": "play a game many times, and check that it keeps to the API",
     "find": "list the daemons on the local network",
     "history": "list finished matches, or tell one turn by turn",
     "leaderboard": "show a game's ratings or best scores",
+    "new": "write a small game that already plays, as a package to build on",
     "replay": "save a finished match as a file",
+    "schema": "print the JSON Schema of the protocol's messages",
 }
 
 

@@ -9,6 +9,7 @@ from twisted.internet.defer import Deferred
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.cli.common import Failed, add_server, run_reactor
+from twistedgames.cli.games import find_game
 from twistedgames.client import Client, Event, Internet, Status
 from twistedgames.client.bot import Autopilot
 from twistedgames.wire.errors import Code
@@ -18,7 +19,7 @@ from twistedgames.wire.text import clean
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME")
+    parser.add_argument("game", metavar="GAME", help="an installed game's name, or a .py file")
     add_server(parser)
     parser.add_argument("--room", metavar="CODE", help="join this room (default: quick match)")
     parser.add_argument("--level", type=str.lower, help="easy or hard (default: easy)")
@@ -33,10 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    catalog = Catalog.installed()
-    if (game := catalog.find(options.game)) is None:
-        known = ", ".join(game.name for game in catalog)
-        raise SystemExit(f"twistedgames: there is no game {options.game!r}; there are: {known}")
+    catalog, game = find_game(options.game)
     level = options.level or next(iter(game.bots))
     if level not in game.bots:
         known = ", ".join(game.bots)

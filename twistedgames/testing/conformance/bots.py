@@ -1,0 +1,61 @@
+"""Asking bots, and holding them to the rules."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+import msgspec
+
+from twistedgames.api import STEPS_PER_SECOND, Tick
+from twistedgames.bot_pool import THINK_SECONDS
+from twistedgames.testing.conformance.failure import Check, CheckFailed
+from twistedgames.testing.conformance.position import Position, send_action
+from twistedgames.testing.conformance.timing import TRIES, Timer
+from twistedgames.testing.conformance.values import brief
+
+
+def legal_move(position: Position, rules: Any, level: str, seat: int, random: Random) -> Any:
+    game = position.game
+    view = rules.view(None if game.shared_view else seat)
+    # In real time a bot gets the very view that the rules made, and could spoil them through it.
+    action = position.ask(rules, f"The {level} bot", lambda: game.bots[level](view, seat, random))
+    chose = f"The {level} bot in seat {seat} chose {brief(action)}"
+    try:
+        if send_action(game, action) != action:
+            raise TypeError(f"expected {brief(game.action)}")
+    except (TypeError, msgspec.ValidationError) as error:
+        advice = "Return an instance of the game's action type, with each field within its bounds."
+        raise CheckFailed(Check.BOTS, f"{chose}, which is no action: {error}", advice) from None
+    if (objection := position.objection(rules, seat, action)) is not None:
+        raise CheckFailed(
+            Check.BOTS,
+            f"{chose}, and check refuses it: {objection}\nIts view: {brief(view)}",
+            "Have the bot choose among the actions that check allows. If its view does not show "
+            "which those are, add that to the view: players need it too.",
+        )
+    return action
+
+
+def examine(position: Position, level: str, seat: int, seed: int, timer: Timer) -> float:
+    """Have a bot choose in a copy of a position. Returns the seconds that it took."""
+    rules, game = position.restore(), position.game
+    realtime = isinstance(rules.pending(), Tick)
+    view, bot = rules.view(None if game.shared_view else seat), game.bots[level]
+    spent = _time(timer, lambda: legal_move(position, rules, level, seat, Random(seed)))
+    limit = 1 / STEPS_PER_SECOND if realtime else THINK_SECONDS
+    again = (_time(timer, lambda: bot(view, seat, Random(seed))) for _ in range(TRIES))
+    if spent > limit and (not realtime or min(again) > limit):
+        raise CheckFailed(
+            Check.TICK if realtime else Check.BOTS,
+            f"The {level} bot thought for {spent:.3f} s, and the limit is {limit:.3g} s.",
+            "A real-time bot runs inside the tick: follow a simple rule, and do not search."
+            if realtime
+            else "Bound its search by depth or by the number of positions.",
+        )
+    return spent
+
+
+def _time(timer: Timer, work: Callable[[], object]) -> float:
+    began = timer()
+    work()
+    return timer() - began

@@ -1,0 +1,118 @@
+"""Playing a match again, here and in fresh processes, which this module is the program of."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+from msgspec import Struct, convert, msgpack
+
+from twistedgames.api import AnyGame, Story
+from twistedgames.game_file import LOOSE_PREFIX, import_file
+from twistedgames.match import AnyMatch, Entry
+from twistedgames.replay import Replay
+from twistedgames.testing.conformance.failure import Check, CheckFailed
+
+HASH_SEEDS = ("1", "2")
+_IN_FRESH_PROCESS = "TWISTEDGAMES_CHECK_REPLAYS"
+_PROGRAM = f"from {__name__} import main; main()"
+
+
+class Recording(Struct):
+    number: int
+    seats: int
+    options: Any
+    seed: bytes
+    entries: list[Any]
+    digests: list[int]
+    """Before the first step, and after each."""
+
+    def play(self, game: AnyGame) -> Iterator[tuple[AnyMatch, int]]:
+        """The match and its digest, for each of `digests`."""
+        action: Any = game.action
+        entries = convert(self.entries, list[Entry[action]], str_keys=True)
+        options = convert(self.options, game.options, str_keys=True)
+        replay = Replay(self.seats, options, self.seed, len(self.digests) - 1, entries)
+        match = replay.start(game)
+        yield match, digest(match, None)
+        for story in replay.play(match):
+            yield match, digest(match, story)
+
+    def first_difference(self, game: AnyGame) -> int | None:
+        """The step at which a replay goes another way."""
+        step = 0
+        try:
+            for expected, played in zip_longest(self.digests, self.play(game)):
+                if played is None or played[1] != expected:
+                    return step
+                step += 1
+        except Exception:
+            return step
+        return None
+
+
+class _Job(Struct):
+    path: list[str]
+    module: str
+    file: str | None
+    attribute: str
+    recordings: list[Recording]
+
+
+def digest(match: AnyMatch, story: Story) -> int:
+    viewers = [None] if match.game.shared_view else [None, *range(match.seats)]
+    return crc32(msgpack.encode([list(map(match.view, viewers)), story, match.pending]))
+
+
+def replay_afresh(game: AnyGame, recordings: Sequence[Recording]) -> tuple[Recording, int] | None:
+    """The first match that goes another way under another hash seed, and the step."""
+    if _IN_FRESH_PROCESS in os.environ:
+        raise RuntimeError('call check_game under `if __name__ == "__main__":`, or in a test')
+    module, attribute = _home_of(game)
+    by_file = module == "__main__" or module.startswith(LOOSE_PREFIX)
+    file = sys.modules[module].__file__ if by_file else None
+    job = msgpack.encode(_Job([*map(str, sys.path)], module, file, attribute, list(recordings)))
+    for hash_seed in HASH_SEEDS:
+        environment = {**os.environ, "PYTHONHASHSEED": hash_seed, _IN_FRESH_PROCESS: "1"}
+        command = [sys.executable, "-P", "-c", _PROGRAM]
+        done = subprocess.run(command, input=job, env=environment, capture_output=True)
+        if done.returncode:
+            raise CheckFailed(
+                Check.REPLAYS,
+                f"A fresh process cannot load the game.\n{done.stderr.decode(errors='replace')}",
+                f"Make {module} importable by itself, as the daemon's bots need it to be.",
+            )
+        for recording, step in zip(recordings, msgpack.decode(done.stdout), strict=True):
+            if step is not None:
+                return recording, step
+    return None
+
+
+def _home_of(game: AnyGame) -> tuple[str, str]:
+    """The module and the name by which another process can find this very game."""
+    homes = [
+        (name, attribute)
+        for name, module in list(sys.modules.items())
+        if getattr(module, "__dict__", {}).get("__file__")
+        for attribute, value in list(vars(module).items())
+        if value is game
+    ]
+    if not homes:
+        advice = "Define it at a module's top level, as an entry point needs: game = Game(...)."
+        raise CheckFailed(Check.REPLAYS, "A fresh process cannot find the game.", advice)
+    # A module is listed again when it has finished loading, so the one that made it comes first.
+    return min(homes, key=lambda home: home[0] == "__main__")
+
+
+def main() -> None:
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    job = msgpack.decode(sys.stdin.buffer.read(), type=_Job)
+    sys.path[:] = job.path
+    module = import_file(Path(job.file)) if job.file else import_module(job.module)
+    game = getattr(module, job.attribute)
+    answers.write(msgpack.encode([each.first_difference(game) for each in job.recordings]))

@@ -1,0 +1,178 @@
+"""Many matches at each seat count, and what can be said only of them all."""
+
+import shlex
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import count, islice
+from pathlib import Path
+from random import Random
+from traceback import extract_tb, format_exception_only, format_list
+
+import twistedgames
+from twistedgames.api import AnyGame, Illegal
+from twistedgames.testing.conformance import bots, replays
+from twistedgames.testing.conformance.failure import Check, CheckFailed
+from twistedgames.testing.conformance.playout import Playout
+from twistedgames.testing.conformance.position import Position
+from twistedgames.testing.conformance.prediction import Forecasts
+from twistedgames.testing.conformance.replays import Recording
+from twistedgames.testing.conformance.timing import Timer, confirm_slow_step
+from twistedgames.vetting import Unfit, vet
+
+# Unless told how many: at each seat count, this many matches, or fewer if they are long.
+MATCHES = range(4, 51)
+STEPS = 30_000
+# Bots may be slow, so each level is asked in as many positions as it can take in this time.
+BOT_SECONDS = 2
+
+_ENGINE = Path(twistedgames.__file__).parent
+
+
+def check_game(game: AnyGame, *, matches: int | None = None) -> None:
+    """Run `twistedgames check` on a game, or raise `CheckFailed`. Call it from any test.
+
+    It plays this many `matches` at each seat count: by default 50, or as few as 4 long ones.
+    """
+    if matches is not None and matches < 1:
+        raise ValueError("matches must be at least 1")
+    Survey(game).run(seeds=None if matches is None else range(matches))
+
+
+class Survey:
+    """`target` is what to type after `twistedgames check` to get this game."""
+
+    def __init__(
+        self, game: AnyGame, target: str | None = None, timer: Timer = time.perf_counter
+    ) -> None:
+        try:
+            self.game = vet(game)
+        except Unfit as error:
+            raise CheckFailed(Check.API, "The daemon would reject it.", f"{error}.") from None
+        self.recordings: list[Recording] = []
+        self.forecasts = Forecasts(game)
+        self.steps = 0
+        self.seconds = 0.0
+        self.largest_packed_view = 0
+        self.bot_moves = dict.fromkeys(game.bots, 0)
+        self._target = shlex.quote(target or game.name)
+        self._timer = timer
+        self._hid_something = False
+
+    def run(
+        self,
+        seat_counts: Iterable[int] | None = None,
+        seeds: range | None = None,
+        progress: Callable[[int, int, int], None] = lambda seats, matches, steps: None,
+    ) -> None:
+        seat_counts = list(seat_counts or self.game.seats)
+        for seats in seat_counts:
+            matches, steps = len(self.recordings), self.steps
+            playouts = [self._play(seats, seed) for seed in seeds or self._enough_seeds()]
+            self._examine_bots(seats, playouts, BOT_SECONDS / len(seat_counts))
+            progress(seats, len(self.recordings) - matches, self.steps - steps)
+        self._replay_afresh()
+        if self.game.disguise is not None and not self._hid_something:
+            advice = "Have it change, in place, what the seat must not know. It returns nothing."
+            raise CheckFailed(Check.SECRETS, "disguise never changed the rules.", advice)
+
+    def _enough_seeds(self) -> Iterator[int]:
+        enough = self.steps + STEPS
+        for seed in islice(count(), MATCHES[-1]):
+            if seed < MATCHES[0] or self.steps < enough:
+                yield seed
+
+    def _play(self, seats: int, seed: int) -> tuple[int, Playout]:
+        playout = Playout(self.game, seats, seed, self.forecasts)
+        with self._located(seats, seed, lambda: playout.step, lambda: playout.options):
+            recording = playout.play(self._timer)
+            if (step := recording.first_difference(self.game)) is not None:
+                playout.step = step
+                raise CheckFailed(
+                    Check.REPLAYS,
+                    "The same seed and inputs gave another match the second time.",
+                    "Take chance only from the Rng that start is given, never from random or the "
+                    "time. Keep nothing in globals, class attributes or the options.",
+                )
+            for match, _ in recording.play(self.game) if playout.slow_steps else ():
+                if (actions := playout.slow_steps.get(match.step)) is not None:
+                    playout.step = match.step
+                    position = Position(self.game, seats, match.step, match.rules)
+                    confirm_slow_step(position, actions, self._timer)
+        self.recordings.append(recording)
+        self.steps += playout.match.step
+        self.seconds += playout.seconds
+        self.largest_packed_view = max(self.largest_packed_view, playout.largest_packed_view)
+        self._hid_something |= playout.hid_something
+        return seed, playout
+
+    def _examine_bots(self, seats: int, playouts: list[tuple[int, Playout]], time: float) -> None:
+        moments = [(seed, each, *moment) for seed, each in playouts for moment in each.positions]
+        Random(0).shuffle(moments)
+        for level in self.game.bots:
+            spent = 0.0
+            for seed, playout, position, seat in moments[:2000]:
+                step, options = position.step, playout.options
+                with self._located(seats, seed, lambda: step, lambda: options):  # noqa: B023
+                    spent += bots.examine(position, level, seat, step + seed, self._timer)
+                self.bot_moves[level] += 1
+                if spent > time:
+                    break
+
+    def _replay_afresh(self) -> None:
+        if (found := replays.replay_afresh(self.game, self.recordings)) is None:
+            return
+        recording, step = found
+        with self._located(recording.seats, recording.number, lambda: step, lambda: None):
+            raise CheckFailed(
+                Check.REPLAYS,
+                "The same seed and inputs gave another match in a fresh process.",
+                "The order of a set, hash() of text and id() differ in each process. Loop over "
+                "sorted(a_set), keep sets out of views, and draw no chance at import time.",
+            )
+
+    @contextmanager
+    def _located(
+        self, seats: int, seed: int, step: Callable[[], int], options: Callable[[], object]
+    ) -> Iterator[None]:
+        """Say where a failure happened. Any exception of the game's is one."""
+
+        def where() -> str:
+            unusual = options() not in (None, self.game.options())
+            place = f"{seats} seat{'s' * (seats > 1)}, seed {seed}, step {step()}"
+            return place + f", with {options()}" * unusual
+
+        try:
+            yield
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note(f"The check was at {where()}.")
+            raise
+        except (Exception, SystemExit) as error:
+            failure = error if isinstance(error, CheckFailed) else _raised(error)
+            failure.where = where()
+            failure.again = f"twistedgames check {self._target} --seats {seats} --seed {seed}"
+            raise failure from None
+
+
+def _raised(error: BaseException) -> CheckFailed:
+    if isinstance(error, Unfit):
+        problem, _, advice = str(error).rpartition("\n")
+        return CheckFailed(Check.API, problem, advice)
+    frames = extract_tb(error.__traceback__)
+    engine = [
+        index
+        for index, frame in enumerate(frames)
+        if Path(frame.filename).is_relative_to(_ENGINE / "testing")
+        or Path(frame.filename) == _ENGINE / "match.py"
+    ]
+    own = frames[engine[-1] + 1 :] or frames[-1:]
+    trace = "".join([*format_list(own), *format_exception_only(error)])
+    advice = {
+        "check": "A client may send any value of the action's type. Narrow it with Meta, as in "
+        "Annotated[int, Meta(ge=0, le=6)], or raise Illegal.",
+        "step": "step gets any action that check lets through, so refuse the others there. In "
+        "real time, a seat that has sent nothing yet is missing from actions.",
+    }.get(own[0].name, "An exception in a game closes its room. Mend the line above.")
+    if isinstance(error, Illegal) and own[0].name != "check":
+        advice = "Only check may raise Illegal. By the time of step, it is too late to refuse."
+    return CheckFailed(Check.API, f"The game raised an exception.\n{trace}", advice)
