@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # The editable install links each file, so it is redone when one is added or removed.
 FOLDERS := $(shell find twistedgames clients -type d -not -name __pycache__ -not -name '*.egg-info')
 
-.PHONY: run play test check
+.PHONY: run play test check examples docs
 
 run: $(VENV)/with-daemon
 	$(BIN)/twistd --nodaemon --pidfile= twistedgames $(ARGS)
@@ -22,6 +22,16 @@ check: $(VENV)/with-dev
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32
 	$(BIN)/lint-imports
+
+# Installed beside the environment, so that the other tests still find five games.
+examples: $(VENV)/with-dev
+	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target build/examples examples/connect4 examples/snake
+	PYTHONPATH=build/examples $(BIN)/python -m pytest examples
+
+docs: $(VENV)/with-dev
+	$(BIN)/pdoc --output-directory build/docs twistedgames.api twistedgames.testing \
+		'!twistedgames.testing.' twistedgames_clients.scene
+	$(BIN)/twistedgames schema > build/docs/protocol.schema.json
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

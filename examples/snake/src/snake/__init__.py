@@ -1,0 +1,1 @@
+"""Snake, a game for twistedgames."""
