@@ -14,7 +14,7 @@ from twistedgames.wire.a2s import DISCOVERY_PORT
 from twistedgames.wire.requests import DEFAULT_PORT
 
 # Two rounds, in case the first broadcast is lost.
-SEARCH_SECONDS = 1.5 * ROUND_SECONDS
+SEARCH_SECONDS = 2.5 * ROUND_SECONDS
 
 _NONE_NEARBY = """\
 No server answered on {networks}. Check that:
