@@ -11,6 +11,7 @@ from typing import Any
 
 from attrs import field, fields_dict, frozen
 
+from twistedgames.api import AnyGame
 from twistedgames.daemon.settings import SECRETS, SETTINGS, Setting, Settings, spelt
 from twistedgames.daemon.values import Expected, installed_games
 from twistedgames.server.limits import Limits
@@ -33,9 +34,9 @@ class Config:
 
     def load(self) -> Settings:
         if self.file is None:
-            return _coherent(Settings(**self.flags))
+            return _settle(dict(self.flags))
         try:
-            return _coherent(Settings(**{**_read_file(self.file), **self.flags}))
+            return _settle({**_read_file(self.file), **self.flags})
         except BadConfig as error:
             raise BadConfig(f"{self.file}: {error}") from None
 
@@ -58,7 +59,14 @@ def _read(read: Callable[[object], object], label: str, value: object, *, quote:
         raise BadConfig(f"{label} takes {expected}" + f", not {value!r}" * quote) from None
 
 
-def _coherent(settings: Settings) -> Settings:
+def _settle(chosen: dict[str, Any]) -> Settings:
+    """Check what depends on more than one setting."""
+    if chosen.keys() & {"games", "defaults"}:
+        games = {game.name: game for game in installed_games(files=chosen.get("game_file", ()))}
+        if unknown := set(chosen.get("games", ())) - games.keys():
+            raise BadConfig(f"games takes one or more of {', '.join(games)}, not {min(unknown)!r}")
+        chosen["defaults"] = _defaults(chosen.get("defaults", {}), games)
+    settings = Settings(**chosen)
     secure = settings.tls_port is not None or settings.web_tls_port is not None
     if settings.tls_certificate is None and (secure or settings.tls_key):
         raise BadConfig("tls-port, web-tls-port and tls-key need a tls-certificate")
@@ -73,7 +81,7 @@ def _read_file(path: Path) -> dict[str, Any]:
         if name == "limits":
             found[name] = _limits(value)
         elif name == "defaults":
-            found[name] = _defaults(value)
+            found[name] = value
         else:
             found[name] = read_setting(SETTINGS[name], spelt(name), value, path.parent)
     return found
@@ -156,8 +164,7 @@ def _number(value: Any, *, whole: bool, least: int | None) -> object:
     return value
 
 
-def _defaults(table: object) -> dict[str, dict[str, Any]]:
-    games = {game.name: game for game in installed_games()}
+def _defaults(table: object, games: Mapping[str, AnyGame]) -> dict[str, dict[str, Any]]:
     defaults: dict[str, dict[str, Any]] = {}
     for name, options in _entries(table, games, "defaults"):
         standard = games[name].options()
@@ -166,5 +173,6 @@ def _defaults(table: object) -> dict[str, dict[str, Any]]:
         try:
             change_options(standard, defaults[name])
         except Refusal as refusal:
-            raise BadConfig(f"defaults.{name}: {refusal}") from None
+            expected, _, where = str(refusal).removeprefix("Bad option: ").partition(" - at `$")
+            raise BadConfig(f"defaults.{name}{where.rstrip('`')}: {expected}") from None
     return defaults

@@ -1,5 +1,6 @@
 """The daemon as a Twisted service: what starts, in which order, and how it stops."""
 
+import gc
 from contextlib import suppress
 from typing import Any
 
@@ -56,11 +57,12 @@ class Daemon(Service):
             raise CannotStart(str(error)) from None
         self._writer = LogWriter.for_runner(reactor, settings, runner)
         self._reloader: Reloader | None = None
+        self._was_ready = False
         parent.give_state_dir(settings.state_dir, runner)
         self._store = check_store(reactor, settings)
         self._sweeper: Sweeper | None = None
         self._doors: list[Door] = bind_doors(reactor, settings, self._secure, self._writer)
-        self._bots = BotPool(reactor)
+        self._bots = BotPool(reactor, settings.game_file)
         self._server: Server | None = None
         self._starting: Deferred[None] = Deferred()
 
@@ -90,7 +92,7 @@ class Daemon(Service):
         settings = self._settings
         await self._store.open()
         self._log.info("store.opened", database=self._store.database.name)
-        catalog = installed_games()
+        catalog = installed_games(files=settings.game_file)
         for bad in catalog.rejected:
             self._log.error(
                 "game.rejected", game=bad.entry_point, package=bad.package, cause=bad.cause
@@ -121,6 +123,10 @@ class Daemon(Service):
         )
         if server.admission.capacity < FEW_CONNECTIONS <= settings.limits.connections:
             self._log.warn("daemon.few_descriptors", connections=server.admission.capacity)
+        # What is loaded by now lasts as long as we do. Walking it would take several ticks.
+        gc.collect()
+        gc.freeze()
+        self._was_ready = True
         self._launcher.report(None)
         systemd.notify("READY=1")
         systemd.feed_watchdog(self._reactor, lambda: server.health.ticking)
@@ -172,4 +178,5 @@ class Daemon(Service):
             await self._bots.stop()
             await close_store(self._reactor, self._store)
         self._writer.folder.summarise()
-        self._log.info("daemon.stopped")
+        if self._was_ready:
+            self._log.info("daemon.stopped")

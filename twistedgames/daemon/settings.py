@@ -113,9 +113,7 @@ class Settings:
     ] = LOOPBACK
     game_file: Annotated[
         tuple[Path, ...],
-        Setting(
-            values.path, "A game's .py file, to host without installing. Repeatable.", many=True
-        ),
+        Setting(values.path, "A game's .py file, to host without installing.", many=True),
     ] = ()
     games: Annotated[
         tuple[str, ...],

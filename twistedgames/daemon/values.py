@@ -128,8 +128,6 @@ def password(value: object) -> str | None:
 
 def games(value: object) -> tuple[str, ...]:
     given = value if isinstance(value, list) else str(value).replace(",", " ").split()
-    names = tuple(str(name).strip().lower() for name in given)
-    known = [game.name for game in installed_games()]
-    if not names or not set(names) <= set(known):
-        raise Expected(f"one or more of {', '.join(known)}")
-    return names
+    if not given:
+        raise Expected("one or more games")
+    return tuple(str(name).strip().lower() for name in given)
