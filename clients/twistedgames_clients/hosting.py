@@ -95,5 +95,5 @@ class Host:
     def _exited(self, last_line: str) -> None:
         self._child, self.addresses = None, []
         if not self._ready.called:
-            self._ready.errback(CannotHost(re.sub(r"^\S+ \[\S+\] ", "", last_line)))
+            self._ready.errback(CannotHost(re.sub(r"^(\S+ \[\S+\]|twistedgames:) ", "", last_line)))
         self._ended.callback(None)

@@ -104,6 +104,10 @@ class Scene(Generic[View]):
         """A few characters beside a player's name, such as their score."""
         return ""
 
+    def won(self, view: View) -> bool:
+        """At the end of a game that is played alone or as a team: whether to celebrate."""
+        return False
+
     def busy(self) -> bool:
         """True during an animation that the results, or a replay's next turn, should wait for."""
         return False

@@ -99,6 +99,10 @@ class Stage:
     def busy(self) -> bool:
         return self._guarded(lambda scene: scene.busy(), False)
 
+    @property
+    def won(self) -> bool:
+        return self._guarded(lambda scene: scene.won(self.match.view), False)
+
     def tally(self, seat: int) -> str:
         return self._guarded(lambda scene: str(scene.tally(seat, self._view)), "")
 

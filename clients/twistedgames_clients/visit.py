@@ -132,7 +132,7 @@ class Visit:
         if not self.own:
             profile.visited(self._label, welcome.server)
         self._app.save()
-        wish, self.wish = self.wish, Wish()
+        wish, self.wish, self.refusal = self.wish, Wish(), None
         if welcome.room is not None:
             return
         watched = self._room.room if self._room and self._room.seat is None else None

@@ -1,5 +1,7 @@
 """The window: every screen is laid out on one page, which is scaled to fit."""
 
+import os
+
 import pygame
 
 from twistedgames_clients.ui import fonts, sprites, theme
@@ -17,6 +19,9 @@ class Window:
         """Raises `pygame.error` if there is no display."""
         pygame.display.init()
         pygame.font.init()
+        if pygame.display.get_driver() == "x11":
+            # SDL would copy each frame through OpenGL, which crawls where that has no hardware.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         desktop = pygame.display.get_desktop_sizes()[0]
         w, h = size or (PAGE.w, PAGE.h)
         w, h = max(w, SMALLEST[0]), max(h, SMALLEST[1])

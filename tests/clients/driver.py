@@ -1,14 +1,14 @@
 """A window that a test sits in front of: it reads what is drawn, and posts keys and clicks."""
 
 import pygame
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, fail, succeed
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.e2e.harness import scratch
 from twistedgames.testing import World
 from twistedgames.wire import requests
 from twistedgames_clients.app import App
-from twistedgames_clients.hosting import Host
+from twistedgames_clients.hosting import CannotHost
 from twistedgames_clients.launch import begin
 from twistedgames_clients.main import parse
 from twistedgames_clients.profile import Profile
@@ -38,6 +38,21 @@ class FakeFinder:
         return None
 
 
+class FakeHost:
+    """It starts no process: the world's server stands in for the hosted one."""
+
+    addresses = ("192.0.2.1:7420",)
+    trouble = None
+    running = False
+
+    def start(self, name):
+        self.running = not self.trouble
+        return fail(CannotHost(self.trouble)) if self.trouble else succeed(World.address)
+
+    async def stop(self):
+        self.running = False
+
+
 class Player:
     size = 640, 360
 
@@ -48,7 +63,7 @@ class Player:
         arguments = parse([*flags, "--data-dir", str(test.folder)])
         profile = Profile.claim(arguments.data_dir, arguments.name)
         profile.saved.window = self.size
-        host = Host(None, profile.hosting_folder)
+        host = FakeHost()
         self.app = App(self.world.network, profile, host, FakeFinder(), self.close, scenes)
         play = self.app.speaker.play
         self.app.speaker.play = lambda tone: (self.tones.append(tone), play(tone))

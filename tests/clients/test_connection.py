@@ -33,6 +33,15 @@ class ConnectionTests(WindowCase):
         ada.press("9")
         self.assertEqual(ada.view.board, ((1, None, None), (None, 0, None), (None, None, 0)))
 
+    def test_a_shutdown_is_told_apart_from_a_drop(self):
+        ada = self.online()
+        self.world.stop()
+        ada.wait(10)
+        self.assertIn("The server has stopped", ada.text)
+        self.world.start()
+        ada.wait(3)
+        self.assertEqual(ada.screen, "LobbyScreen")
+
     def test_a_spectator_is_back_in_the_room_after_a_drop(self):
         code = self.other("Bo", Create("pong")).room.room
         eve = self.online("--room", code, "--watch")

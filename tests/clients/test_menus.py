@@ -75,6 +75,21 @@ class ArrivalTests(WindowCase):
         ada.press("return")
         self.assertEqual((ada.client.name, ada.client.welcome.player), ("Ada L", player))
 
+    def test_a_host_is_told_what_to_give_out_and_is_asked_before_stopping(self):
+        ada = self.open("--name", "Ada")
+        ada.click("Host a game")
+        self.assertIn("FRIENDS CONNECT TO 192.0.2.1:7420", ada.text)
+        ada.press("escape")
+        self.assertTrue(ada.app.host.running)
+        ada.click("Stop it")
+        self.assertEqual((ada.screen, ada.app.host.running), ("ServersScreen", False))
+
+    def test_a_server_that_cannot_start_says_why(self):
+        ada = self.open("--name", "Ada")
+        ada.app.host.trouble = "port 7420 is in use"
+        ada.click("Host a game")
+        self.assertIn("The server did not start: port 7420 is in use", ada.text)
+
     def test_room_and_watch_flags(self):
         code = self.other("Bo", Create("nimmt")).room.room
         self.assertEqual(self.online("--room", code.lower()).client.room.seat, 1)

@@ -91,7 +91,7 @@ class MatchTests(WindowCase):
             ada.click(card)
             ada.click("Play alone")
             ada.until(lambda: ada.screen == "ResultsScreen", within=120, pace=1)
-            self.assertIn(f"{ada.view.score:,} points", ada.text)
+            self.assertIn(f"Game over: {ada.view.score:,} points", ada.text)
             ada.click("Leave")
 
     def test_tictactoe_by_mouse_arrows_and_digits(self):

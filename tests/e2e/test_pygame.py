@@ -1,7 +1,7 @@
 """The real pygame client, as a process, with SDL's dummy drivers in place of a screen."""
 
-import select
 import sys
+import threading
 
 from tests.e2e.harness import Daemon, Process, ProcessCase, Socket, scratch
 
@@ -58,9 +58,19 @@ class PygameTests(ProcessCase):
 
     def move(self, window, key, opponent):
         """Press until it is played: the window may not have heard yet that it is its turn."""
-        while not select.select([opponent.socket], [], [], 0.2)[0]:
-            window.press(key)
-        return opponent.until("state")
+        played = threading.Event()
+
+        def keep_pressing():
+            while not played.wait(0.2):
+                window.press(key)
+
+        presser = threading.Thread(target=keep_pressing)
+        presser.start()
+        try:
+            return opponent.until("state")
+        finally:
+            played.set()
+            presser.join()
 
     def test_it_hosts_for_as_long_as_the_window_is_open(self):
         ada = Window(self, "pong", "--host", "--server", "127.0.0.1", "--port", 0, "--name", "Ada")

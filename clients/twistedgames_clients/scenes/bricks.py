@@ -29,6 +29,9 @@ class BricksScene(CourtScene[BricksView]):
         if view.pause and view.lives == LIVES:
             self.count_down(canvas, view.pause, 400)
 
+    def won(self, view: BricksView) -> bool:
+        return not any(view.bricks)
+
     def tally(self, seat: int, view: BricksView) -> str:
         return str(view.score)
 

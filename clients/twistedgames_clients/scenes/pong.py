@@ -37,7 +37,7 @@ class PongScene(CourtScene[PongView]):
         fresh = 1 - theme.ease((self.now - self._scored.get(seat, -9)) / 1.2)
         colour = self.colour(seat)
         if fresh:
-            canvas.faded(0.5 * fresh).glow(Box.around((x, y), 300, 300), colour)
+            canvas.faded(0.35 * fresh).glow(Box.around((x, y), 300, 300), colour)
         canvas.faded(0.55 + fresh).text(str(score), (x, y), 104, colour, bold=True, align="centre")
         caption = x, y + (62 if y > STAGE.cy else -62)
         canvas.faded(0.7).text(

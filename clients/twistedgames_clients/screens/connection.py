@@ -49,6 +49,8 @@ class ConnectionNotice(VisitScreen):
             words = (
                 f"{address}: {trouble}. Still trying. Check the address, and that it is running."
             )
+        elif (refusal := self.visit.refusal) and refusal.code == Code.SHUTDOWN:
+            title, words = "The server has stopped", f"Reconnecting as soon as {address} is back."
         else:
             title = "Reconnecting"
             seated = self.client.room and self.client.room.seat is not None

@@ -142,7 +142,7 @@ def _outcome(record: MatchRecord) -> tuple[str, theme.Colour]:
     if mine is None or len(record.results) == 1:
         return "Played", theme.BLUE
     if all(result.rank == 1 for result in record.results):
-        return "Level", theme.BLUE
+        return "Shared", theme.BLUE
     if mine.rank == 1:
         return "Won", theme.GREEN
     return "Lost" if len(record.results) == 2 else f"No. {mine.rank}", theme.ORANGE

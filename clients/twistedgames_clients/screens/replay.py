@@ -56,7 +56,7 @@ class ReplayScreen(Screen):
         ui.button(Box(1128, 24, 80, 40), "Close", self.escape, "quiet")
         if self.playback.ended and not self._stage.busy:
             together = self._recording.game.cooperative
-            words, _ = verdict(record.results, None, together=together)
+            words, _ = verdict(record.results, self._stage, together=together)
             box = Box.around((STAGE_BOX.cx, STAGE_BOX.bottom - 70), 460, 60)
             ui.canvas.rect(box, theme.RAISED, 30)
             ui.canvas.text(words, box.centre, 24, theme.GOLD, bold=True, align="centre", width=420)

@@ -10,6 +10,7 @@ from twistedgames_clients import sound
 from twistedgames_clients.screens.base import SIDEBAR, VisitScreen, header
 from twistedgames_clients.screens.chat import draw_chat
 from twistedgames_clients.screens.statistics import draw_statistics
+from twistedgames_clients.stage import Stage
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
@@ -32,8 +33,9 @@ class ResultsScreen(VisitScreen):
         assert match is not None and match.over is not None
         self._over = match.over
         together = len(match.over.results) == 1 or bool(match.game and match.game.cooperative)
+        assert self.visit.stage is not None
         self._headline, self._cheerful = verdict(
-            match.over.results, match.over.seat, together=together
+            match.over.results, self.visit.stage, together=together
         )
         self._results, self._statistics = Scroll(), Scroll()
         app.speaker.play(sound.WIN if self._cheerful else sound.LOSE)
@@ -113,11 +115,13 @@ class ResultsScreen(VisitScreen):
             canvas.rect(Box.around(at, 3 + 5 * abs(sway), 9), theme.seat_colour(index), 1)
 
 
-def verdict(results: list[Result], seat: int | None, *, together: bool) -> tuple[str, bool]:
-    """The headline for the player in a seat, and whether it is good news."""
+def verdict(results: list[Result], stage: Stage, *, together: bool) -> tuple[str, bool]:
+    """The headline for whoever is looking at a stage, and whether it is good news."""
+    seat = stage.match.seat
     winners = [result for result in results if result.rank == 1]
     if together:
-        return f"{max(result.score for result in results):,} points", True
+        points = f"{max(result.score for result in results):,} points"
+        return (f"Victory! {points}", True) if stage.won else (f"Game over: {points}", False)
     if len(winners) == len(results):
         return "A draw", False
     if any(winner.seat == seat for winner in winners):

@@ -154,8 +154,9 @@ class NimmtScene(Scene[NimmtView]):
             flown = (progress - 0.35 - 0.04 * index) * 2
             at = table.between(table.row_place(play.row, index), owner, flown)
             cards.face(canvas.faded(2.2 - 2.4 * flown), at, card)
-        at = owner[0] + 34, owner[1] - 22 * progress
-        canvas.faded(4 * progress - 1).text(f"+{play.heads}", at, 24, theme.RED, bold=True)
+        badge, at = canvas.faded(4 * progress - 1), (owner[0] + 22, owner[1] + 26)
+        badge.circle(at, 18, theme.RED)
+        badge.text(f"+{play.heads}", at, 16, theme.NIGHT, bold=True, align="centre")
 
     def _tell(self, beat: Beat) -> tuple[str, Colour]:
         if play := beat.taking or beat.placing:
