@@ -74,6 +74,9 @@ class Catalog:
             return None
         return versions.get(max(versions) if version is None else version)
 
+    def versions(self, name: str) -> list[int]:
+        return sorted(self._versions.get(name, ()))
+
     def __iter__(self) -> Iterator[AnyGame]:
         """The newest version of each game, by name."""
         return (versions[max(versions)] for _, versions in sorted(self._versions.items()))

@@ -158,7 +158,8 @@ class Load:
         player = Player(self._selector, plan.server, framing, self._meter, entered)
         self._players.append(player)
         name = f"Bench {len(self._players)}"
-        player.send(Hello(PROTOCOL, name, None, plan.password, True, plan.transport == "udp"))
+        lane = plan.transport == "udp"
+        player.send(Hello(PROTOCOL, name, None, plan.password, bot=True, lane=lane, local=True))
         return player
 
     def _run(self, seconds: float, doing: str) -> None:

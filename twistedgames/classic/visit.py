@@ -48,7 +48,7 @@ class Visit:
 
     def hello(self, name: str, *, bot: bool = False, password: str | None = None) -> None:
         self._greeted = True
-        self.say(Hello(PROTOCOL, name, password=password, bot=bot))
+        self.say(Hello(PROTOCOL, name, password=password, bot=bot, local=True))
 
     def say(self, request: AnyRequest) -> None:
         if not self.over:

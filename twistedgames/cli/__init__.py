@@ -13,6 +13,7 @@ COMMANDS = {
     "bench": "load a daemon with rooms, and report how it holds them",
     "bot": "play as a bot, in a process of its own",
     "check": "play a game many times, and check that it keeps to the API",
+    "copy": "copy a SQLite state into an empty PostgreSQL database",
     "find": "list the daemons on the local network",
     "history": "list finished matches, or tell one turn by turn",
     "leaderboard": "show a game's ratings or best scores",

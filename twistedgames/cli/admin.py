@@ -36,6 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         return command
 
     add(m.Status, "show the daemon's health and how busy it is")
+    add(m.Nodes, "list the nodes of the cluster, and their load")
     add(m.Rooms, "list the rooms, private ones too")
     add(m.Players, "list who is connected or holds a seat")
     kick = add(m.Kick, "take someone out of their room and disconnect them")
@@ -53,9 +54,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     say.add_argument("text", metavar="TEXT", nargs="+")
     say.add_argument("--room", metavar="CODE", help="only this room")
     add(m.Close, "close a room; a match in it has no result").add_argument("room", metavar="CODE")
-    drain = add(m.Drain, "let matches finish and start no more").add_mutually_exclusive_group()
-    drain.add_argument("--wait", action="store_true", help="return when the last has finished")
-    drain.add_argument("--off", action="store_true", help="let matches start again")
+    drain = add(m.Drain, "start no more matches; let them finish, or hand them to other nodes")
+    how = drain.add_mutually_exclusive_group()
+    how.add_argument("--wait", action="store_true", help="return when the last has finished")
+    how.add_argument("--off", action="store_true", help="let matches start again")
     add(m.Backup, "copy the database, while people play").add_argument(
         "file", metavar="FILE", type=Path, nargs="?", help="default: in the state directory"
     )

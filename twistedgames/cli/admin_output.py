@@ -10,8 +10,9 @@ def describe(command: m.Command, result: Any) -> str:
     match command:
         case m.Status():
             facts = {**result, "uptime": timedelta(seconds=result["uptime"])}
-            return _columns([[key, _cell(value)] for key, value in facts.items()])
-        case m.Rooms() | m.Players() | m.Bans():
+            nodes = f"\n\n{_table(facts.pop('nodes'))}" if facts.get("nodes") else ""
+            return _columns([[key, _cell(value)] for key, value in facts.items()]) + nodes
+        case m.Rooms() | m.Players() | m.Bans() | m.Nodes():
             return _table(result) if result else f"No {type(command).__name__.lower()}."
     return _outcome(command, result)
 
@@ -31,7 +32,8 @@ def _outcome(command: m.Command, result: Any) -> str:
         case m.Drain(off=True):
             return "Matches may start again."
         case m.Drain():
-            return f"Draining: no match starts. Matches under way: {result['matches']}."
+            fate = "rooms go to other nodes" if result.get("heirs") else "no match starts"
+            return f"Draining: {fate}. Matches under way: {result['matches']}."
         case m.Backup():
             return f"Wrote {result['file']} ({result['bytes']:,} bytes)."
     waiting = f" Needs a restart: {_cell(result['restart'])}." if result["restart"] else ""

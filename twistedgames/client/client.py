@@ -10,6 +10,7 @@ from twisted.internet.error import CannotListenError
 from twisted.logger import Logger
 
 from twistedgames.catalog import Catalog
+from twistedgames.client.detour import Astray, Detour, addresses_of
 from twistedgames.client.dialer import Dialer
 from twistedgames.client.lane import Lane
 from twistedgames.client.network import Network
@@ -24,6 +25,10 @@ from twistedgames.wire.replies import (
     Error,
     GameInfo,
     MatchOver,
+    NodeAddress,
+    Nodes,
+    Notice,
+    Redirect,
     RoomInfo,
     Rooms,
     State,
@@ -92,6 +97,7 @@ class Client:
         self._catalog = Catalog.installed() if catalog is None else catalog
         self._listeners: list[Callable[[Event], None]] = []
         self._farewell = ""
+        self._detour = Detour()
         self._dialer = Dialer(
             network, address, opened=self._say_hello, received=self._receive, lost=self._lost
         )
@@ -110,8 +116,11 @@ class Client:
 
     def send(self, request: AnyRequest) -> bool:
         """Send one of `twistedgames.wire.requests`. Offline, it is dropped: the result is False."""
+        if self.status is Status.ONLINE and self._detour.under_way:
+            return self._detour.keep(request)
         if self.status is not Status.ONLINE or self._dialer.stream is None:
             return False
+        self._detour.sent(request)
         self._dialer.stream.send(request)
         return True
 
@@ -131,11 +140,14 @@ class Client:
 
     def _lost(self, reason: str) -> None:
         self._close_lane()
+        self._detour.lost()
         self.trouble, self._farewell = self._farewell or reason, ""
         self._become(Status.RECONNECTING if self.welcome else Status.UNREACHABLE)
 
     def _receive(self, message: AnyReply) -> None:
         if self.status is Status.CLOSED:
+            return
+        if self._reroute(message):
             return
         match message:
             case Welcome():
@@ -152,6 +164,21 @@ class Client:
                 self._refused(message)
         self._publish(message)
 
+    def _reroute(self, message: AnyReply) -> bool:
+        """True if it was only about which node serves us, which is no listener's business."""
+        match message:
+            case Welcome() if self.status is Status.ONLINE:
+                self._welcomed(message)
+            case Redirect():
+                self._follow(message)
+            case Nodes():
+                self._learn(message.nodes)
+            case Notice(stranded=True) if self._dialer.stream and len(self._dialer.others) > 1:
+                self._dialer.stream.abort("it is cut off from its database")
+            case _:
+                return False
+        return True
+
     def _welcomed(self, welcome: Welcome) -> None:
         self.welcome, self.key, self.name, self.trouble = welcome, welcome.key, welcome.name, ""
         self.games = {game.name: game for game in welcome.games}
@@ -164,10 +191,27 @@ class Client:
         if welcome.lane is not None:
             self._open_lane(welcome.lane)
         self._dialer.proved()
+        self._learn(welcome.nodes)
+        for request in self._detour.arrived(listing=self.rooms is not None):
+            self._dialer.stream.send(request)
         self._become(Status.ONLINE)
+
+    def _learn(self, nodes: list[NodeAddress]) -> None:
+        assert self._dialer.stream is not None
+        self._dialer.others = addresses_of(nodes, tls=self.address.tls)
+        self._dialer.stream.hasty = len(self._dialer.others) > 1
+
+    def _follow(self, redirect: Redirect) -> None:
+        self._close_lane()
+        try:
+            self._dialer.divert(*self._detour.follow(redirect, self.room, tls=self.address.tls))
+        except Astray as astray:
+            self.trouble = str(astray)
+            self.stop()
 
     def _enter(self, room: RoomInfo) -> None:
         moved = self.room is None or self.room.room != room.room
+        self._detour.entered(room, moved=moved)
         rematch = self.match and self.match.over and room.phase in ("playing", "paused")
         if moved or rematch:
             self.match = None
@@ -192,7 +236,7 @@ class Client:
 
     def _open_lane(self, token: str) -> None:
         assert self._dialer.stream is not None
-        daemon = Address(self._dialer.stream.transport.getPeer().host, self.address.port)
+        daemon = Address(self._dialer.stream.transport.getPeer().host, self._dialer.address.port)
         # No UDP socket to be had, or a token that is none: the stream does everything.
         with suppress(CannotListenError, ValueError):
             self._lane = Lane(
@@ -218,6 +262,12 @@ class Client:
             self._publish(state)
 
     def _refused(self, error: Error) -> None:
+        if self.status is not Status.ONLINE or self._detour.under_way:
+            # The hello was turned down. Another node, or a later try, may do better.
+            if error.code == Code.UNAVAILABLE and self._dialer.stream is not None:
+                self._dialer.stream.abort(error.message)
+        else:
+            self._detour.refused()
         if error.code in (Code.ROOM_CLOSED, Code.GAME_FAILED):
             self.room = self.match = None
         elif error.code in _FINAL:

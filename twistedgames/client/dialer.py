@@ -1,4 +1,4 @@
-"""Keeps a stream to one daemon open, for as long as that is wanted."""
+"""Keeps a stream open to a daemon, or to any node of its cluster, for as long as that is wanted."""
 
 from collections.abc import Callable
 
@@ -27,8 +27,13 @@ class Dialer:
         lost: Callable[[str], None],
     ) -> None:
         self.stream: Stream | None = None
+        self.address = address
+        """Where the stream leads, or the next will."""
+        self.others: list[Address] = []
+        """The nodes to try in turn when it fails."""
+        self._home = address
+        self._diversion: tuple[Address, float] | None = None
         self._network = network
-        self._address = address
         self._opened = opened
         self._received = received
         self._lost = lost
@@ -43,6 +48,12 @@ class Dialer:
     def proved(self) -> None:
         """The stream turned out to be good, so the next retry comes quickly."""
         self._failures = 0
+
+    def divert(self, address: Address, delay: float) -> None:
+        """Hang up and dial another node. That does not count as losing the stream."""
+        assert self.stream is not None
+        self._diversion = address, delay
+        self.stream.abort("it sent us on")
 
     def stop(self) -> Deferred[None]:
         """Hang up, after sending what is queued. Fires when the stream has closed."""
@@ -60,17 +71,25 @@ class Dialer:
     async def _keep_open(self) -> None:
         while self._wanted:
             reason = await self._dial()
-            if self._wanted:
+            diversion, self._diversion = self._diversion, None
+            if self._wanted and diversion is None:
                 self._lost(reason)
             if self._wanted:
-                delay = RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)]
-                self._failures += 1
+                self.address, delay = diversion or self._next()
                 await deferLater(self._network.clock, delay)
+
+    def _next(self) -> tuple[Address, float]:
+        """The waits grow only once every node has been tried."""
+        ring = list(dict.fromkeys([*self.others, self._home]))
+        after = ring.index(self.address) + 1 if self.address in ring else 0
+        delay = RETRY_SECONDS[min(self._failures // len(ring), len(RETRY_SECONDS) - 1)]
+        self._failures += 1
+        return ring[after % len(ring)], delay
 
     async def _dial(self) -> str:
         stream = Stream(self._network.clock, self._received)
         try:
-            await self._network.connect(self._address, stream)
+            await self._network.connect(self.address, stream)
         except ConnectionRefusedError:
             return "nothing is listening there"
         except DNSLookupError:

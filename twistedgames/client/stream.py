@@ -16,6 +16,8 @@ from twistedgames.wire.replies import AnyReply, Pong
 from twistedgames.wire.requests import AnyRequest, Ping
 
 BEAT_SECONDS = 2
+# In a match on a cluster, where another node takes over within seconds.
+HASTY_BEAT_SECONDS = 0.75
 # Counted in beats and not in seconds, so a frozen window does not blame the daemon.
 PATIENT_BEATS = 3
 # Outside a match we ping seldom, so that a crowd of idle players costs the daemon little.
@@ -31,13 +33,14 @@ class Stream(LineOnlyReceiver):
 
     def __init__(self, clock: IReactorTime, receive: Callable[[AnyReply], None]) -> None:
         self.closed: Deferred[str] = Deferred()
+        self.hasty = False
         self._receive = receive
         self._reason = "the connection was closed"
         self._clock = clock
         self._quality = Quality()
         self._in_match: Callable[[], bool] = lambda: False
         self._silent = self._overdue = self._pings = 0
-        self._expecting = False
+        self._expecting = self._aborted = False
         self._pinged_at = 0.0
         self._heartbeat = LoopingCall(self._beat)
         self._heartbeat.clock = clock
@@ -52,7 +55,7 @@ class Stream(LineOnlyReceiver):
         self.transport.write(codec.encode(request) + self.delimiter)
 
     def abort(self, reason: str) -> None:
-        self._reason = reason
+        self._reason, self._aborted = reason, True
         self.transport.abortConnection()
 
     def connectionMade(self) -> None:
@@ -61,6 +64,8 @@ class Stream(LineOnlyReceiver):
         self._heartbeat.start(BEAT_SECONDS, now=False)
 
     def lineReceived(self, line: bytes) -> None:
+        if self._aborted:
+            return
         self._silent = self._overdue = 0
         self._expecting = False
         try:
@@ -79,6 +84,8 @@ class Stream(LineOnlyReceiver):
         self.closed.callback(_tls_complaint(reason) or self._reason)
 
     def _beat(self) -> None:
+        hasty = self.hasty and self._in_match()
+        self._heartbeat.interval = HASTY_BEAT_SECONDS if hasty else BEAT_SECONDS
         self._silent += 1
         self._overdue += self._expecting
         if self._overdue > PATIENT_BEATS:

@@ -15,6 +15,7 @@ from twistedgames.bot_pool import BotPool
 from twistedgames.clock import use_monotonic_time
 from twistedgames.daemon import parent, systemd
 from twistedgames.daemon.admin.door import AdminDoor
+from twistedgames.daemon.cluster import Membership
 from twistedgames.daemon.config import BadConfig, Config
 from twistedgames.daemon.descriptors import room_for_sockets
 from twistedgames.daemon.doors import Door, bind_doors
@@ -30,9 +31,10 @@ from twistedgames.server.events import EventLog
 from twistedgames.server.resources import Resources
 from twistedgames.server.server import Server
 from twistedgames.server.sweeper import Sweeper
+from twistedgames.storage.postgres import PostgresDatabase
 
-# Time for the farewells to leave, before the reactor drops every connection.
 FAREWELL_SECONDS = 0.1
+FAREWELL_ROUNDS = 30
 # Each step of stopping has its own patience. This is for whatever has none.
 STOP_SECONDS = 8
 FEW_CONNECTIONS = 300
@@ -64,6 +66,7 @@ class Daemon(Service):
         self._doors: list[Door] = bind_doors(reactor, settings, self._secure, self._writer)
         self._bots = BotPool(reactor, settings.game_file)
         self._server: Server | None = None
+        self._cluster: Membership | None = None
         self._starting: Deferred[None] = Deferred()
 
     def setServiceParent(self, parent: Any) -> None:
@@ -107,14 +110,21 @@ class Daemon(Service):
         self._server = server = Server(resources, settings.name)
         apply(settings, server)
         server.census.fit(self._descriptors)
+        if isinstance(self._store.database, PostgresDatabase):
+            self._cluster = Membership(self._reactor, settings, self._store, server)
         await server.start()
         self._sweeper = Sweeper(resources, server.roster)
         self._sweeper.start()
         self._reloader = Reloader(self._config, settings, server, self._writer, self._certificate)
-        self._doors.append(AdminDoor(self._reactor, settings.state_dir, self._reloader.reload))
+        node = self._cluster.node if self._cluster else None
+        self._doors.append(
+            AdminDoor(self._reactor, settings.state_dir, self._reloader.reload, node)
+        )
         facts: dict[str, object] = {}
         for door in self._doors:
             facts |= door.open(server)
+        if self._cluster is not None:
+            await self._cluster.start(self._doors, facts)
         if settings.until_stdin_closes:
             parent.stop_with_parent(self._reactor)
         games = ", ".join(game.name for game in server.lobby.offer)
@@ -170,13 +180,21 @@ class Daemon(Service):
             self._sweeper.stop()
         try:
             if self._server is not None:
-                await self._server.stop()
-                await deferLater(self._reactor, FAREWELL_SECONDS)
+                await (self._cluster.node if self._cluster else self._server).stop()
+                await self._let_farewells_leave(self._server)
         finally:
             for door in self._doors:
                 await maybeDeferred(door.close)
             await self._bots.stop()
-            await close_store(self._reactor, self._store)
+            await close_store(self._reactor, self._store, self._cluster)
         self._writer.folder.summarise()
         if self._was_ready:
             self._log.info("daemon.stopped")
+
+    async def _let_farewells_leave(self, server: Server) -> None:
+        """The reactor is about to drop every connection. Wait while some still close unaided."""
+        for _ in range(FAREWELL_ROUNDS):
+            before = server.census.open
+            await deferLater(self._reactor, FAREWELL_SECONDS)
+            if not 0 < server.census.open < before:
+                return

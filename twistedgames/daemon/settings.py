@@ -141,6 +141,18 @@ class Settings:
         str | None,
         Setting(values.text, "A database's URL. [default: SQLite in the state directory]"),
     ] = None
+    advertise: Annotated[
+        str | None,
+        Setting(
+            values.host,
+            "Where other nodes send players to reach this one. "
+            "[default: --interface, else the host's name]",
+        ),
+    ] = None
+    advertise_url: Annotated[
+        str | None,
+        Setting(values.page, "The same for browsers, if a proxy is in front of this node."),
+    ] = None
     log_level: Annotated[
         str,
         Setting(

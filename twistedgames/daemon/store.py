@@ -5,6 +5,7 @@ from typing import Any
 from twisted.internet.defer import Deferred, TimeoutError
 
 from twistedgames.daemon import parent
+from twistedgames.daemon.cluster import Membership
 from twistedgames.daemon.settings import Settings
 from twistedgames.daemon.sockets import CannotStart
 from twistedgames.server.archive import StoreError
@@ -24,9 +25,14 @@ def check_store(reactor: Any, settings: Settings) -> SqlStore:
     return SqlStore(reactor, database)
 
 
-async def close_store(reactor: Any, store: SqlStore) -> None:
+async def close_store(reactor: Any, store: SqlStore, cluster: Membership | None = None) -> None:
+    async def close() -> None:
+        if cluster is not None:
+            await cluster.close()
+        await store.close()
+
     try:
-        await Deferred.fromCoroutine(store.close()).addTimeout(CLOSE_SECONDS, reactor)
+        await Deferred.fromCoroutine(close()).addTimeout(CLOSE_SECONDS, reactor)
     except TimeoutError:
         # Python would wait for the store's thread, which is stuck.
         reactor.addSystemEventTrigger("after", "shutdown", parent.exit_with_failure)

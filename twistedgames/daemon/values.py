@@ -85,6 +85,16 @@ def interface(value: object) -> str:
         raise Expected("an IP address") from None
 
 
+def host(value: object) -> str:
+    name = str(value).strip().strip("[]")
+    with suppress(ValueError):
+        return str(ip_address(name))
+    with suppress(ValueError):
+        if not set(name) & set(":/?#"):
+            return origin_of(f"http://{name}").removeprefix("http://")
+    raise Expected("a host's name or an IP address, without a port")
+
+
 def network(value: object) -> IPv4Network | IPv6Network:
     try:
         return ip_network(str(value).strip(), strict=False)

@@ -43,5 +43,9 @@ class WebDoor:
         ports = {k: v for door in self._doors.values() for k, v in door.open(server).items()}
         return {**ports, "web": server.web_url}
 
+    def trust_nodes(self, pages: list[str], sockets: list[str]) -> None:
+        if self._site is not None:
+            self._site.origins.trust_nodes(pages, sockets)
+
     def close(self) -> object:
         return gatherResults([maybeDeferred(door.close) for door in self._doors.values()])

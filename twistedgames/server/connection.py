@@ -56,6 +56,11 @@ class Connection:
             resources.limits.hello_seconds, self._hello_overdue
         )
 
+    @property
+    def ended(self) -> bool:
+        """Nothing more will come, though what came before may not have been answered yet."""
+        return self.closed or self._lost is not None
+
     def received(self, message: bytes) -> None:
         if self.closed:
             return

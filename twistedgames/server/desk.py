@@ -1,5 +1,7 @@
 """Takes each request of a player who has said hello to whatever answers it."""
 
+from functools import partial
+
 from twistedgames.server.lobby import Lobby
 from twistedgames.server.records import Records
 from twistedgames.server.resources import Resources
@@ -36,19 +38,13 @@ class Desk:
             await self._serve_player(session, request)
 
     async def _serve_player(self, session: Session, request: r.AnyRequest) -> None:
-        lobby = self._lobby
+        placement = self._resources.placement
         match request:
             case r.ListRooms():
-                lobby.list.show(session)
-            case r.Quick():
-                await lobby.quick(session, request.game)
-            case r.Create():
-                options = request.options or {}
-                await lobby.create(session, request.game, options, private=request.private)
-            case r.Join():
-                lobby.join(session, request.room)
-            case r.Watch():
-                lobby.watch(session, request.room)
+                await placement.refresh_list()
+                self._lobby.list.show(session)
+            case r.Quick() | r.Create() | r.Join() | r.Watch():
+                await placement.enter(session, request, partial(self._admit, session, request))
             case r.Leave():
                 await self._leave(session)
             case r.Say():
@@ -59,6 +55,19 @@ class Desk:
                 _prepare(session, request)
         if session.room is not None:
             await session.room.outbox.told()
+
+    async def _admit(self, session: Session, request: r.Entry) -> None:
+        lobby = self._lobby
+        match request:
+            case r.Quick():
+                await lobby.quick(session, request.game)
+            case r.Create():
+                options = request.options or {}
+                await lobby.create(session, request.game, options, private=request.private)
+            case r.Join():
+                lobby.join(session, request.room)
+            case r.Watch():
+                lobby.watch(session, request.room)
 
     async def _leave(self, session: Session) -> None:
         if (room := session.room) is not None:

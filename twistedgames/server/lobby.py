@@ -1,7 +1,7 @@
 """Finding a room, or opening one."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
 import msgspec
 from msgspec import to_builtins
@@ -35,7 +35,7 @@ class Lobby:
         self.list = RoomList(resources)
         self.offer = Offer(resources.catalog)
         self._resources = resources
-        self._guesses = Guesses(resources, "room codes")
+        self.guesses = Guesses(resources, "room codes")
         self._roster = roster
         self._ages: dict[Room, int] = {}
         self._opened = self._claiming = 0
@@ -47,12 +47,16 @@ class Lobby:
     def matches(self) -> int:
         return sum(room.table is not None for room in self.rooms.values())
 
+    def waiting(self, game: str) -> Set[Room]:
+        """The rooms that a quick match may fill."""
+        return self._waiting.get(game, frozenset())
+
     def find_game(self, name: str) -> AnyGame:
         return self.offer.find(name)
 
     def find_room(self, code: str) -> Room:
-        if (room := self.rooms.get(_as_code(code))) is None:
-            raise Refusal(Code.UNKNOWN_ROOM, f"There is no room {_as_code(code)!r}.")
+        if (room := self.rooms.get(as_code(code))) is None:
+            raise Refusal(Code.UNKNOWN_ROOM, f"There is no room {as_code(code)!r}.")
         return room
 
     async def create(
@@ -118,6 +122,7 @@ class Lobby:
             self._waiting[room.game.name].add(room)
         else:
             self._waiting[room.game.name].discard(room)
+        self._resources.placement.room_changed(room, waiting=room in self._waiting[room.game.name])
 
     def room_closed(self, room: Room) -> None:
         del self.rooms[room.code], self._ages[room]
@@ -137,12 +142,12 @@ class Lobby:
 
     def _guess_room(self, session: Session, code: str) -> Room:
         """A private room's code is its only lock, so misses are limited."""
-        room = self.rooms.get(_as_code(code))
+        room = self.rooms.get(as_code(code))
         if room is None or (room.private and room is not session.room):
             guesser = household(session.address or "")
-            self._guesses.require_some_left(guesser)
+            self.guesses.require_some_left(guesser)
             if room is None:
-                self._guesses.missed(guesser)
+                self.guesses.missed(guesser)
         room = self.find_room(code)
         if room is not session.room:
             self.offer.find(room.game.name)
@@ -188,7 +193,7 @@ class Lobby:
             room.enter(session, seated=seated, ready=ready)
 
 
-def _as_code(typed: str) -> str:
+def as_code(typed: str) -> str:
     return "".join(typed.split()).upper()
 
 

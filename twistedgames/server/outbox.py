@@ -27,6 +27,7 @@ class _Write:
     write: Callable[[], Awaitable[object]]
     holds: bool
     after: list[Callable[[], object]] = Factory(list)
+    flushes: list[Deferred[None]] = Factory(list)
 
 
 class Outbox:
@@ -38,6 +39,7 @@ class Outbox:
         self.holding = 0
         """How many writes must finish before the room's state may be told."""
         self.troubled = False
+        self._abandoned = False
         self._clock = clock
         self._scope = scope
         self._trouble = trouble
@@ -51,6 +53,8 @@ class Outbox:
 
     def save(self, write: Callable[[], Awaitable[object]], *, holds: bool = True) -> None:
         """Queue a write. With `holds=False`, the room may go on talking meanwhile."""
+        if self._abandoned:
+            return
         queued = _Write(write, holds)
         self._writes.append(queued)
         if holds:
@@ -58,6 +62,20 @@ class Outbox:
             self._last_held = queued
         if len(self._writes) == 1:
             Deferred.fromCoroutine(self._drain())
+
+    def stall(self, cause: str, until: Callable[[], Awaitable[object]]) -> None:
+        """Tell nothing more for now, as if the store hung."""
+        self.save(until)
+        self._set_trouble(cause)
+
+    def abandon(self) -> None:
+        """The room is another node's now. What is unsaved stays so, and is never told."""
+        self._abandoned, self._last_held = True, None
+        writes, self._writes = self._writes, deque()
+        for told in tuple(self._patient):
+            self._release(told)
+        for write in writes:
+            _flush(write)
 
     def then(self, action: Callable[[], object]) -> None:
         if self._last_held is None:
@@ -76,10 +94,10 @@ class Outbox:
         return told
 
     def flushed(self) -> Deferred[None]:
-        """Fires when every write so far is durable."""
+        """Fires when every write so far is durable, or abandoned."""
         flushed: Deferred[None] = Deferred()
         if self._writes:
-            self._writes[-1].after.append(lambda: flushed.callback(None))
+            self._writes[-1].flushes.append(flushed)
         else:
             flushed.callback(None)
         return flushed
@@ -88,6 +106,8 @@ class Outbox:
         while self._writes:
             queued = self._writes[0]
             await self._persist(queued.write)
+            if self._abandoned:
+                return
             self.holding -= queued.holds
             # The list may grow as it is walked.
             for action in queued.after:
@@ -98,11 +118,15 @@ class Outbox:
             if self.troubled:
                 self._set_trouble(None)
             self._writes.popleft()
+            more = bool(self._writes)
+            _flush(queued)
+            if not more:
+                return  # Whoever heard of that may have started another drain.
 
     async def _persist(self, write: Callable[[], Awaitable[object]]) -> None:
         slow = self._clock.callLater(SLOW_SECONDS, self._set_trouble, "it does not answer")
         failures = 0
-        while True:
+        while not self._abandoned:
             try:
                 await write()
                 break
@@ -114,7 +138,7 @@ class Outbox:
             slow.cancel()
 
     def _set_trouble(self, cause: str | None) -> None:
-        if self.troubled == (cause is not None):
+        if self._abandoned or self.troubled == (cause is not None):
             return
         self.troubled = cause is not None
         with self._scope:
@@ -126,3 +150,8 @@ class Outbox:
         if told in self._patient:
             self._patient.remove(told)
             told.callback(None)
+
+
+def _flush(write: _Write) -> None:
+    while write.flushes:
+        write.flushes.pop(0).callback(None)

@@ -5,6 +5,7 @@ until they are back. While nobody at all is looking, nothing moves and no wait r
 """
 
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -15,10 +16,12 @@ _DESERTED = "deserted"
 
 
 class Presence:
-    __slots__ = ("_drops", "_table", "_unheard", "running")
+    __slots__ = ("_drops", "_table", "_unheard", "countdown", "running")
 
     def __init__(self, table: "Table") -> None:
         self.running = True
+        self.countdown = inf
+        """If less than the limit, how long the next countdown is."""
         self._table = table
         self._drops = [0] * len(table.seats)
         self._unheard: tuple[int, ...] = ()
@@ -81,7 +84,8 @@ class Presence:
         elif not table.match.ticking:
             self.running = True
         elif not self.running:
-            room.scope.alarm(_RESUME, room.resources.limits.resume_seconds, self._resume)
+            seconds = min(self.countdown, room.resources.limits.resume_seconds)
+            room.scope.alarm(_RESUME, seconds, self._resume)
 
     def stop(self) -> None:
         for key in (_RESUME, _DESERTED, *range(len(self._table.seats))):
@@ -100,5 +104,5 @@ class Presence:
             self._table.room.close("none of its players came back")
 
     def _resume(self) -> None:
-        self.running = True
+        self.running, self.countdown = True, inf
         self._table.room.changed()

@@ -1,5 +1,7 @@
 """Brings back the rooms that an earlier run left in the store."""
 
+from collections.abc import Container
+
 import msgspec
 
 from twistedgames import journal
@@ -19,8 +21,17 @@ class Unrecoverable(Exception):
     pass
 
 
-def recover(resources: Resources, roster: Roster, lobby: Lobby, stored: StoredRoom) -> None:
-    """A room that cannot come back stays in the store, for a run that has its game."""
+def recover(
+    resources: Resources,
+    roster: Roster,
+    lobby: Lobby,
+    stored: StoredRoom,
+    moved: Container[int] = (),
+) -> Room | None:
+    """A room that cannot come back stays in the store, for a run that has its game.
+
+    Players who have `moved` are known to have given up their seats in it.
+    """
     saved, running = stored.room, stored.match
     try:
         if stored.damage is not None:
@@ -32,10 +43,10 @@ def recover(resources: Resources, roster: Roster, lobby: Lobby, stored: StoredRo
         number = running.number if running else None
         about = {"game": saved.game, "room": saved.code, "match": number}
         resources.log.error("room.unrecoverable", **about, cause=str(error) or repr(error))
-        return
+        return None
     room = lobby.add(game, saved)
     with room.scope:
-        gone = _seat_players(room, roster, saved, match)
+        gone = _seat_players(room, roster, saved, match, moved)
         resources.log.info("room.recovered", **room.log_fields, seats=len(saved.seats))
         if match is not None and running is not None:
             Table.recover(room, match, running)
@@ -45,6 +56,7 @@ def recover(resources: Resources, roster: Roster, lobby: Lobby, stored: StoredRo
             elif seat in room.seating.seats:
                 room.seating.remove(seat)
         room.changed()
+    return room
 
 
 def _find_game(resources: Resources, saved: SavedRoom, running: RunningMatch | None) -> AnyGame:
@@ -71,7 +83,7 @@ def _resume(game: AnyGame, saved: SavedRoom, options: object, running: RunningMa
 
 
 def _seat_players(
-    room: Room, roster: Roster, saved: SavedRoom, match: AnyMatch | None
+    room: Room, roster: Roster, saved: SavedRoom, match: AnyMatch | None, moved: Container[int]
 ) -> list[Seat]:
     """Returns the seats of players who had moved to another room just before the crash."""
     gone = []
@@ -80,6 +92,8 @@ def _seat_players(
         room.seating.seats.append(seat)
         if match is not None and index in match.forfeits:
             seat.stand_in = True
+        elif was.player in moved:
+            gone.append(seat)
         elif was.player is not None:
             session = roster.session(was.player, was.name)
             if session.room is None:

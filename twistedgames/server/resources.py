@@ -12,6 +12,7 @@ from twistedgames.server.counts import Counts
 from twistedgames.server.events import EventLog
 from twistedgames.server.intake import Intake
 from twistedgames.server.limits import Limits
+from twistedgames.server.placement import Placement
 from twistedgames.server.store import Store
 from twistedgames.server.thinker import Thinker
 from twistedgames.server.ticker import Ticker
@@ -24,6 +25,7 @@ class Resources:
     store: Store
     thinker: Thinker
     limits: Limits = Factory(Limits)
+    placement: Placement = Factory(Placement)
     log: EventLog = Factory(EventLog)
     entropy: Random = Factory(SystemRandom)
     """For keys, seeds and room codes."""

@@ -135,6 +135,7 @@ class Room:
             self.tell_members()
 
     def tell_members(self) -> None:
+        self._landlord.room_changed(self)
         before, saved = self._saved, self.snapshot()
         if saved != before:
             self.outbox.save(partial(self.resources.store.save_room, saved))
@@ -145,7 +146,6 @@ class Room:
                 self.send(member, for_spectators)
             else:
                 self.send(member, codec.encode(msgspec.structs.replace(info, seat=member.seat)))
-        self._landlord.room_changed(self)
 
     def snapshot(self) -> SavedRoom:
         """The room as it is to be stored. Whoever takes it sees to that."""
@@ -211,6 +211,14 @@ class Room:
             self.table.stop()
             self.table.recorder.save()
         self.scope.close()
+
+    def surrender(self) -> None:
+        """Stop, and let the members go without a word: the room lives on at another node."""
+        if self.table is not None:
+            self.table.stop()
+        self.scope.close()
+        for member in tuple(self.seating.members):
+            self._let_go(member)
 
     def _welcome(self, session: Session) -> None:
         table = self.table

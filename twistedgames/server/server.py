@@ -93,11 +93,16 @@ class Server:
             raise Refusal(Code.HELLO_AGAIN, "You have already said hello.")
         name = _check(hello)
         player, key = await self._identify(connection, hello, name)
+        placement = self.resources.placement
+        returning = key == hello.key and not hello.local
+        if returning and (redirect := await placement.greet(connection, player)):
+            connection.send(redirect)
+            return
         if connection.closed:
             return
         session = self.roster.session(player, name, key)
         self._attach(session, connection)
-        session.name, session.bot = name, hello.bot
+        session.name, session.bot, session.local = name, hello.bot, hello.local
         room = session.room
         self.resources.log.info(
             "player.connected",
@@ -118,6 +123,7 @@ class Server:
                 motd=self.motd,
                 web=self.web_url,
                 lane=self.lanes.open(connection) if hello.lane else None,
+                nodes=placement.addresses(),
             )
         )
         if room is not None:

@@ -18,6 +18,8 @@ class Session:
     player: int
     name: str
     bot: bool = False
+    local: bool = False
+    """They cannot follow a redirect."""
     key_hash: bytes | None = field(default=None, repr=False)
     """None for a player of a recovered room who has not come back yet."""
     connection: "Connection | None" = None

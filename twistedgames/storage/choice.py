@@ -7,6 +7,7 @@ from sqlalchemy.exc import ArgumentError
 
 from twistedgames.server.archive import StoreError
 from twistedgames.storage.database import Database
+from twistedgames.storage.postgres import PostgresDatabase
 from twistedgames.storage.sqlite import FILE_NAME, SqliteDatabase
 
 _EXPECTED = "--database takes a URL such as sqlite:////path/to/file or postgresql://user@host/name"
@@ -24,5 +25,8 @@ def choose_database(text: str | None, state_dir: Path) -> Database:
     if scheme == "sqlite" and url.database and url.database != ":memory:":
         return SqliteDatabase(state_dir / url.database)
     if scheme in ("postgres", "postgresql", "postgresql+psycopg"):
-        return Database(url.set(drivername="postgresql+psycopg"))
+        # Part of the password would pass for the host or the name, and so reach the log.
+        if "@" in f"{url.host}{url.database}":
+            raise StoreError("--database: in a password, write @ as %40")
+        return PostgresDatabase(url.set(drivername="postgresql+psycopg"))
     raise StoreError(_EXPECTED)

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 from attrs import asdict
-from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
 
 from twistedgames.server import ratings
 from twistedgames.server.store import (
@@ -119,7 +119,7 @@ def close_match(
     _settle(db, room.game, seats, outcome, match.cooperative)
 
 
-def load_rooms(db: Connection) -> list[StoredRoom]:
+def load_rooms(db: Connection, *wanted: ColumnElement[bool]) -> list[StoredRoom]:
     earlier = pages.alias()
     last_checkpoint = (
         select(earlier.c.position)
@@ -131,6 +131,7 @@ def load_rooms(db: Connection) -> list[StoredRoom]:
     found = db.execute(
         select(rooms, matches.c.version, matches.c.seed, last_checkpoint.label("start"))
         .outerjoin_from(rooms, matches, matches.c.number == rooms.c.running)
+        .where(*wanted)
         .order_by(rooms.c.arrival)
     )
     return [_load_room(db, row) for row in found.all()]

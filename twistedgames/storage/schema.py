@@ -132,6 +132,61 @@ probes = Table(
     Column("written", Double, nullable=False),
 )
 
+# The rest is a cluster's directory. A daemon on its own leaves it empty.
+
+nodes = Table(
+    "nodes",
+    metadata,
+    Column("node", Serial, primary_key=True),
+    Column("card", Text, nullable=False),  # A Card.
+    Column("beat", Double, nullable=False),
+    Column("steady", Double, nullable=False),  # Since when its beats have had no gap.
+)
+
+# One row for each room.
+places = Table(
+    "places",
+    metadata,
+    Column("arrival", Serial, primary_key=True),
+    Column("code", Text, nullable=False, unique=True),
+    Column("node", BigInteger),
+    Column("handed", Boolean, nullable=False),
+    Column("game", Text, nullable=False),
+    Column("summary", Text),  # A RoomSummary.
+    Column("shelf", Integer),  # In the room list: 0 with a free seat, 1 without, null if unlisted.
+    Column("waiting", Boolean, nullable=False),
+    Index("places_by_node", "node"),
+    Index("places_by_shelf", "shelf", "arrival"),
+    Index("places_by_wait", "waiting", "game", "arrival"),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    Column("player", Serial, primary_key=True, autoincrement=False),
+    Column("code", Text, nullable=False),
+    Index("seats_by_room", "code"),
+)
+
+holds = Table(
+    "holds",
+    metadata,
+    Column("player", Serial, primary_key=True, autoincrement=False),
+    Column("node", BigInteger, nullable=False),
+    Column("seeking", Text),  # A game, for a quick match.
+)
+
+orders = Table(
+    "orders",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("node", BigInteger, nullable=False),
+    Column("sent", Double, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+    Column("taken", Boolean, nullable=False),
+    Column("answer", LargeBinary),
+)
+
 
 def upsert(connection: Connection, table: Table) -> Upsert:
     """An INSERT that has `on_conflict_...`, which each dialect offers under its own name."""

@@ -24,76 +24,76 @@ class SqlStore:
     ) -> None:
         self.database = database
         self._reactor = reactor
-        self._worker = Worker(reactor, database)
+        self.worker = Worker(reactor, database)
         self._now = now
 
     async def open(self) -> None:
-        await self._worker.call(self.database.open)
+        await self.worker.call(self.database.open)
 
     async def close(self) -> None:
-        await self._worker.stop()
+        await self.worker.stop()
 
     async def find_player(self, key_hash: bytes, name: str) -> int | None:
-        if (player := await self._worker.read(live.find_player, key_hash)) is not None:
+        if (player := await self.worker.read(live.find_player, key_hash)) is not None:
             # A full disk must not keep a player from their seat.
             with suppress(StoreError):
-                await self._worker.write(live.note_visit, player, name, self._now())
+                await self.worker.write(live.note_visit, player, name, self._now())
         return player
 
     async def add_player(self, key_hash: bytes, name: str) -> int:
-        return await self._worker.write(live.add_player, key_hash, name, self._now())
+        return await self.worker.write(live.add_player, key_hash, name, self._now())
 
     async def claim_room(self, room: SavedRoom) -> bool:
-        return await self._worker.write(live.claim_room, room)
+        return await self.worker.write(live.claim_room, room)
 
     async def save_room(self, room: SavedRoom) -> None:
-        await self._worker.write(live.save_room, room)
+        await self.worker.write(live.save_room, room)
 
     async def drop_room(self, code: str) -> None:
-        await self._worker.write(live.drop_room, code, self._now())
+        await self.worker.write(live.drop_room, code, self._now())
 
     async def open_match(self, room: SavedRoom, match: NewMatch) -> int:
-        return await self._worker.write(live.open_match, room, match, self._now())
+        return await self.worker.write(live.open_match, room, match, self._now())
 
     async def append(self, number: int, chunk: Chunk) -> None:
-        await self._worker.write_row(live.add_pages, (number, chunk), urgent=chunk.urgent)
+        await self.worker.write_row(live.add_pages, (number, chunk), urgent=chunk.urgent)
 
     async def close_match(
         self, room: SavedRoom, number: int, chunk: Chunk, outcome: Outcome
     ) -> None:
-        await self._worker.write(live.close_match, room, number, chunk, outcome, self._now())
+        await self.worker.write(live.close_match, room, number, chunk, outcome, self._now())
 
     async def load_rooms(self) -> list[StoredRoom]:
-        return await self._worker.read(live.load_rooms)
+        return await self.worker.read(live.load_rooms)
 
     async def history(
         self, viewer: int, *, mine: bool, game: str | None, before: int | None, limit: int
     ) -> list[MatchRecord]:
-        return await self._worker.read(records.history, viewer, mine, game, before, limit)
+        return await self.worker.read(records.history, viewer, mine, game, before, limit)
 
     async def finished_match(self, viewer: int, number: int) -> FinishedMatch | None:
-        return await self._worker.read(records.finished_match, viewer, number)
+        return await self.worker.read(records.finished_match, viewer, number)
 
     async def read_pages(self, number: int, first: int, count: int) -> list[bytes]:
-        return await self._worker.read(records.read_pages, number, first, count)
+        return await self.worker.read(records.read_pages, number, first, count)
 
     async def leaderboard(self, viewer: int, game: str, limit: int) -> list[Standing]:
-        return await self._worker.read(records.leaderboard, viewer, game, limit)
+        return await self.worker.read(records.leaderboard, viewer, game, limit)
 
     async def add_ban(self, ban: Ban) -> None:
-        await self._worker.write(upkeep.add_ban, ban)
+        await self.worker.write(upkeep.add_ban, ban)
 
     async def remove_ban(self, *, player: int | None = None, address: str | None = None) -> bool:
-        return await self._worker.write(upkeep.remove_ban, player, address, self._now())
+        return await self.worker.write(upkeep.remove_ban, player, address, self._now())
 
     async def list_bans(self) -> list[Ban]:
-        return await self._worker.read(upkeep.list_bans, self._now())
+        return await self.worker.read(upkeep.list_bans, self._now())
 
     async def touch_players(self, players: Sequence[int]) -> None:
-        await self._worker.write(upkeep.touch_players, players, self._now())
+        await self.worker.write(upkeep.touch_players, players, self._now())
 
     async def prune(self, rule: Retention) -> Pruned:
-        return await self._worker.write(upkeep.prune, rule, self._now())
+        return await self.worker.write(upkeep.prune, rule, self._now())
 
     async def backup(self, path: Path) -> None:
         # On another thread, because it takes as long as the database is large.
@@ -101,4 +101,4 @@ class SqlStore:
         await deferToThreadPool(self._reactor, pool, self.database.backup, path)
 
     async def probe(self) -> None:
-        await self._worker.write(upkeep.probe, self._now())
+        await self.worker.write(upkeep.probe, self._now())

@@ -25,11 +25,13 @@ class Origins:
     """The origin that a request was addressed to, and any others that the operator trusts."""
 
     def __init__(self, others: Iterable[str] = ()) -> None:
-        self.trust(others)
-
-    def trust(self, others: Iterable[str]) -> None:
-        """Replace the others. It holds for new sockets and newly loaded pages."""
         self._others = sorted({origin_of(other) for other in others})
+        self._node_pages: set[str] = set()
+        self._node_sockets: list[str] = []
+
+    def trust_nodes(self, pages: Iterable[str], sockets: Iterable[str]) -> None:
+        """The origins of a cluster's pages, and its nodes' WebSocket addresses."""
+        self._node_pages, self._node_sockets = set(pages), sorted(sockets)
 
     def admit(self, url: str, host: str) -> bool:
         """Is this address on the `Host` of the request, or on a trusted origin?"""
@@ -37,12 +39,14 @@ class Origins:
             origin = origin_of(url)
             # The scheme is the page's, because a proxy may have ended its TLS.
             scheme = origin.partition(":")[0]
-            return origin in self._others or origin == origin_of(f"{scheme}://{host}")
+            trusted = origin in self._others or origin in self._node_pages
+            return trusted or origin == origin_of(f"{scheme}://{host}")
         except ValueError:
             return False
 
     def content_security_policy(self) -> str:
         sockets = [origin.replace("http", "ws", 1) for origin in self._others]
+        sockets += dict.fromkeys("/".join(url.split("/")[:3]) for url in self._node_sockets)
         return "; ".join(
             [
                 "default-src 'none'",

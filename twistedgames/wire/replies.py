@@ -36,6 +36,16 @@ class GameInfo(Struct, frozen=True):
     """The JSON Schema of an action, for a client that has no scene for this game."""
 
 
+class NodeAddress(Struct, frozen=True, omit_defaults=True):
+    """One daemon of a cluster."""
+
+    host: str
+    port: int
+    url: str | None = None
+    """Its WebSocket, for a browser."""
+    tls_port: int | None = None
+
+
 class Welcome(Reply, tag="welcome", frozen=True):
     protocol: int
     player: str
@@ -51,6 +61,23 @@ class Welcome(Reply, tag="welcome", frozen=True):
     """The browser client, at an address that other machines can reach."""
     lane: str | None = None
     """The token for the fast lane, in hexadecimal."""
+    nodes: list[NodeAddress] = []
+    """In a cluster: daemons that know this key, to try when this one is gone."""
+
+
+class Nodes(Reply, tag="nodes", frozen=True):
+    """A daemon has joined the cluster. This replaces the list in `welcome`."""
+
+    nodes: list[NodeAddress]
+
+
+class Redirect(Reply, tag="redirect", frozen=True):
+    """Say hello there with the same key, and repeat the request."""
+
+    host: str
+    port: int
+    url: str | None
+    tls_port: int | None = None
 
 
 class RoomSummary(Struct, frozen=True):
@@ -220,6 +247,8 @@ class Notice(Reply, tag="notice", frozen=True):
     """News from the daemon itself, for a person."""
 
     text: str
+    stranded: bool = False
+    """This node is cut off from its cluster, so the room may have moved: try the others."""
 
 
 class Pong(Reply, tag="pong", frozen=True):
@@ -233,6 +262,8 @@ class Error(Reply, tag="error", frozen=True):
 
 AnyReply: TypeAlias = (
     Welcome
+    | Nodes
+    | Redirect
     | Rooms
     | RoomInfo
     | State

@@ -28,6 +28,8 @@ class Hello(Request, tag="hello", frozen=True):
     """Only to read the records: the daemon stores no identity, and gives no key."""
     playing: bool = False
     """The client was in a match and has had no result. If it has ended since, `over` follows."""
+    local: bool = False
+    """The client cannot follow a `redirect`, so in a cluster it gets this node's rooms only."""
 
 
 class ListRooms(Request, tag="list", frozen=True):
@@ -118,6 +120,7 @@ class AskReplay(Request, tag="replay", frozen=True):
     """The `rest` of the part before."""
 
 
+Entry: TypeAlias = Quick | Create | Join | Watch
 RecordRequest: TypeAlias = AskHistory | AskStory | AskLeaderboard | AskReplay
 AnyRequest: TypeAlias = (
     Hello

@@ -36,7 +36,7 @@ class Commands:
     async def run(self, call: m.Call) -> object:
         """The result as plain data, or `Declined`."""
         try:
-            if isinstance(call.command, m.Status | m.Rooms | m.Players | m.Bans):
+            if isinstance(call.command, m.Status | m.Rooms | m.Players | m.Bans | m.Nodes):
                 return await self._report(call.command)
             if self._server.stopping:
                 raise Declined("the daemon is stopping")
@@ -56,6 +56,10 @@ class Commands:
                 return [reports.room(room) for room in server.lobby.rooms.values()]
             case m.Players():
                 return [reports.player(session) for session in server.roster]
+            case m.Nodes():
+                raise Declined(
+                    "this daemon is on its own; --database postgresql://... joins a cluster"
+                )
             case m.Bans():
                 return [reports.ban(ban) for ban in server.admission.bans]
         return await reports.status(server, self._clock.seconds() - self._began)
@@ -68,6 +72,8 @@ class Commands:
                 return await self._moderation.ban(command, by)
             case m.Unban():
                 return await self._moderation.unban(command, by)
+            case m.Enforce():
+                return await self._moderation.enforce()
             case m.Say():
                 return self._say(command, by)
             case m.Close():
@@ -96,7 +102,9 @@ class Commands:
         server = self._server
         if server.draining == command.off:
             server.draining = not command.off
-            _tell(list(server.roster), "Matches may start again." if command.off else DRAINING)
+            # With other nodes to go to, players notice nothing.
+            if len(server.resources.placement.addresses()) < 2:
+                _tell(list(server.roster), "Matches may start again." if command.off else DRAINING)
         result = {"draining": server.draining, "matches": server.lobby.matches}
         self._log.info("admin.drain", **result, by=by)
         return result

@@ -14,7 +14,9 @@ from twisted.internet.protocol import Factory, connectionDone
 from twisted.protocols.basic import LineOnlyReceiver
 from twisted.python.failure import Failure
 
+from twistedgames.cluster.node import Node
 from twistedgames.daemon.admin.commands import Commands
+from twistedgames.daemon.admin.everywhere import Everywhere
 from twistedgames.daemon.admin.messages import (
     ENTRANCE_FILE,
     SOCKET_FILE,
@@ -33,14 +35,18 @@ MAX_SOCKET_PATH = 103
 class AdminDoor:
     """Open it only once the state directory is ours: it replaces what an earlier run left."""
 
-    def __init__(self, reactor: Any, state_dir: Path, reload: Callable[[], object]) -> None:
+    def __init__(
+        self, reactor: Any, state_dir: Path, reload: Callable[[], object], node: Node | None = None
+    ) -> None:
+        self._node = node
         self._reactor = reactor
         self._state_dir = state_dir
         self._reload = reload
         self._port: Any = None
 
     def open(self, server: Server) -> Mapping[str, object]:
-        factory = AdminFactory(server, Commands(server, self._state_dir, self._reload).run)
+        here = Commands(server, self._state_dir, self._reload).run
+        factory = AdminFactory(server, Everywhere(self._node, here).run if self._node else here)
         socket, entrance = self._state_dir / SOCKET_FILE, self._state_dir / ENTRANCE_FILE
         self._state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         socket.unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """One `Call` and one `Answer` a connection, each a line of JSON.
 
-Only `twistedgames admin` of the same release speaks this. Scripts use its `--json`.
+`twistedgames admin` speaks this, and scripts use its `--json`. The nodes of a cluster pass calls on
+to each other, also during an upgrade, so these only gain fields with defaults.
 """
 
 from typing import Any, TypeAlias
@@ -37,6 +38,14 @@ class Players(Command, frozen=True):
 
 class Bans(Command, frozen=True):
     pass
+
+
+class Nodes(Command, frozen=True):
+    pass
+
+
+class Enforce(Command, frozen=True):
+    """From another node: the bans have changed."""
 
 
 class Kick(Command, frozen=True):
@@ -78,7 +87,20 @@ class Reload(Command, frozen=True):
 
 
 AnyCommand: TypeAlias = (
-    Status | Rooms | Players | Bans | Kick | Ban | Unban | Say | Close | Drain | Backup | Reload
+    Status
+    | Rooms
+    | Players
+    | Bans
+    | Nodes
+    | Enforce
+    | Kick
+    | Ban
+    | Unban
+    | Say
+    | Close
+    | Drain
+    | Backup
+    | Reload
 )
 
 

@@ -65,6 +65,10 @@ class Moderation:
         self._log.info("admin.unban", player=player, address=address, by=by)
         return {"player": player, "address": address}
 
+    async def enforce(self) -> list[dict[str, Any]]:
+        await self._bans.load()
+        return self._expel_banned()
+
     def _expel_banned(self) -> list[dict[str, Any]]:
         expelled = []
         for session in tuple(self._server.roster):
@@ -87,13 +91,20 @@ class Moderation:
         roster = self._server.roster
         if (network := _network(who)) is not None:
             return [each for each in roster if _ip_within(each.address, network)]
-        if (number := _number(who)) is not None:
-            return [each for each in roster if each.player == number]
-        name = clean(who).casefold()
-        if len(named := [each for each in roster if each.name.casefold() == name]) > 1:
-            which = ", ".join(f"{each.player} (at {each.address})" for each in named[:20])
-            raise Declined(f"{len(named)} players are called {who!r}; give a number: {which}")
-        return named
+        number = identify(who, [reports.player(each) for each in roster])
+        return [each for each in roster if each.player == _number(number)]
+
+
+def identify(who: str, players: list[dict[str, Any]]) -> str:
+    """The number of the one player who has this name. Anything else comes back as it is."""
+    if _network(who) is not None or _number(who) is not None:
+        return who
+    name = clean(who).casefold()
+    named = {each["player"]: each["address"] for each in players if each["name"].casefold() == name}
+    if len(named) > 1:
+        which = ", ".join(f"{player} (at {at})" for player, at in list(named.items())[:20])
+        raise Declined(f"{len(named)} players are called {who!r}; give a number: {which}")
+    return str(next(iter(named), who))
 
 
 def _number(who: str) -> int | None:

@@ -5,10 +5,14 @@ from datetime import UTC, datetime
 from typing import Any
 
 from twistedgames import __version__
+from twistedgames.cluster.directory import Peer
+from twistedgames.cluster.lease import Lease
+from twistedgames.cluster.peers import FRESH_SECONDS
 from twistedgames.server.archive import Ban
 from twistedgames.server.room import Room
 from twistedgames.server.server import Server
 from twistedgames.server.session import Session
+from twistedgames.wire.address import Address
 
 
 async def status(server: Server, uptime: float) -> dict[str, Any]:
@@ -53,6 +57,23 @@ def player(session: Session) -> dict[str, Any]:
         "seat": session.seat,
         "bot": session.bot,
         "connected": connection is not None,
+    }
+
+
+def node(peer: Peer, lease: Lease) -> dict[str, Any]:
+    card = peer.card
+    state = "silent" if peer.silence >= FRESH_SECONDS else "draining" if card.draining else "ok"
+    return {
+        "node": peer.node,
+        "here": peer.node == lease.node,
+        "address": str(Address(card.address.host, card.address.port)),
+        "state": state if lease.held else "unknown",
+        "load": card.load,
+        "players": card.players,
+        "rooms": card.rooms,
+        "matches": card.matches,
+        "version": card.version,
+        "name": card.name,
     }
 
 

@@ -5,7 +5,10 @@ import { tabStore } from "../storage.js";
 import { Dialer, socketAddress } from "./dialer.js";
 
 const PROTOCOL = 1;
-const MAX_REDIRECTS = 5;
+const MAX_REDIRECTS = 8;
+// Nodes may disagree for a moment, so all but the first few redirects are followed slowly.
+const PROMPT_REDIRECTS = 3;
+const REDIRECT_PAUSE_MS = 300;
 // Dialling again would only get the same answer, or push out whoever replaced us.
 const FINAL = ["replaced", "bad_protocol", "bad_name", "bad_password", "banned", "kicked"];
 const ENTERING = ["quick", "create", "join", "watch"];
@@ -26,7 +29,8 @@ export class Client {
   #dialer = new Dialer({
     opened: () => this.#sayHello(),
     received: (message) => this.#receive(message),
-    lost: () => this.#become(this.welcome ? "reconnecting" : "connecting"),
+    lost: () => this.#lost(),
+    inMatch: () => Boolean(this.match && !this.match.over),
   });
 
   constructor(identity) {
@@ -74,6 +78,12 @@ export class Client {
     if (ENTERING.includes(message.type)) this.#entering = message;
     this.#dialer.send(message);
     return true;
+  }
+
+  #lost() {
+    // Being sent to a node that has just died is no loop.
+    this.#redirects = Math.min(this.#redirects, 1);
+    this.#become(this.welcome ? "reconnecting" : "connecting");
   }
 
   #sayHello() {
@@ -140,7 +150,8 @@ export class Client {
       return this.stop({ code: "redirect", message: why });
     }
     this.status = "connecting";
-    this.#dialer.dial(socketAddress(url));
+    const delay = this.#redirects > PROMPT_REDIRECTS ? REDIRECT_PAUSE_MS : 0;
+    this.#dialer.divert(socketAddress(url), delay);
   }
 
   #refused(error) {

@@ -1,11 +1,16 @@
-// Keeps a WebSocket to the daemon open, and measures the round trip.
+// Keeps a WebSocket open to the daemon, or to any node of its cluster, and measures the round trip.
+
+import { tabStore } from "../storage.js";
 
 // Well inside the time for which a match waits for a dropped player.
 const RETRY_MS = [250, 500, 1000, 2000];
 const PING_MS = 1000;
 // Counted in pings and not in seconds, so a tab that slept does not blame the daemon.
 const SILENT_PINGS = 6;
+// In a match on a cluster, where another node takes over within seconds.
+const HASTY_PINGS = 3;
 const ROUND_TRIPS_KEPT = 7;
+const RELOAD_MS = 10_000;
 
 /** The socket that belongs to a page's address. A socket's own address is left as it is. */
 export function socketAddress(address) {
@@ -18,6 +23,7 @@ export function socketAddress(address) {
 export class Dialer {
   #home = socketAddress(location.href);
   #address = this.#home;
+  #nodes = [];
   #socket = null;
   #retry = null;
   #failures = 0;
@@ -25,10 +31,11 @@ export class Dialer {
   #greeted = false;
   #roundTrips = [];
 
-  constructor({ opened, received, lost }) {
-    Object.assign(this, { opened, received, lost });
+  constructor({ opened, received, lost, inMatch }) {
+    Object.assign(this, { opened, received, lost, inMatch });
     setInterval(() => this.#beat(), PING_MS);
     window.addEventListener("online", () => this.#wake());
+    document.addEventListener("securitypolicyviolation", (event) => this.#blocked(event));
     document.addEventListener("visibilitychange", () => document.hidden || this.#wake());
   }
 
@@ -36,6 +43,13 @@ export class Dialer {
   get roundTrip() {
     const sorted = [...this.#roundTrips].sort((a, b) => a - b);
     return sorted[(sorted.length - 1) >> 1] ?? 0;
+  }
+
+  /** Hang up and dial another node. That does not count as losing the socket. */
+  divert(address, delay) {
+    this.stop();
+    this.#address = address;
+    this.#retry = setTimeout(() => this.dial(), delay);
   }
 
   dial(address = this.#address) {
@@ -72,6 +86,14 @@ export class Dialer {
       this.#roundTrips = [...this.#roundTrips, sample].slice(-ROUND_TRIPS_KEPT);
       return;
     }
+    if (["welcome", "nodes"].includes(message.type)) {
+      this.#nodes = (message.nodes ?? []).flatMap(({ url }) => (url ? [socketAddress(url)] : []));
+    }
+    if (message.stranded && this.#nodes.length > 1) return this.#drop();
+    if (message.code === "unavailable" && !this.#greeted) {
+      this.received(message);
+      return this.#drop();
+    }
     if (message.type === "welcome") {
       this.#failures = 0;
       this.#greeted = true;
@@ -81,17 +103,32 @@ export class Dialer {
   }
 
   #drop() {
-    // A node that we were sent to may be gone for good; the page's own will know where to go.
-    if (!this.#greeted) this.#address = this.#home;
+    const ring = [...new Set([...this.#nodes, this.#home])];
+    this.#address = ring[(ring.indexOf(this.#address) + 1) % ring.length];
     this.stop();
-    const delay = RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)];
+    // The waits grow only once every node has been tried.
+    const rounds = Math.floor(this.#failures++ / ring.length);
+    const delay = RETRY_MS[Math.min(rounds, RETRY_MS.length - 1)];
     this.#retry = setTimeout(() => this.dial(), delay * (0.75 + Math.random() / 2));
     this.lost();
   }
 
+  /** The page may reach only the nodes that there were when it was loaded, so load it again. */
+  #blocked({ effectiveDirective }) {
+    if (effectiveDirective !== "connect-src") return;
+    if (Date.now() - tabStore.get("reloaded") < RELOAD_MS) return;
+    tabStore.set("reloaded", Date.now());
+    // But only if there is a page to be had.
+    fetch("healthz").then(
+      () => location.reload(),
+      () => {},
+    );
+  }
+
   #beat() {
     if (!this.#socket) return;
-    if (++this.#silent > SILENT_PINGS) this.#drop();
+    const hasty = this.#greeted && this.#nodes.length > 1 && this.inMatch();
+    if (++this.#silent > (hasty ? HASTY_PINGS : SILENT_PINGS)) this.#drop();
     else this.#ping();
   }
 

@@ -1,0 +1,52 @@
+from pathlib import Path
+
+from twisted.trial.unittest import SynchronousTestCase, TestCase
+
+from tests import postgres
+from tests.storage.sql_contract import SqlContract
+from twistedgames.server.archive import StoreError
+from twistedgames.storage import postgres as module
+from twistedgames.storage.choice import choose_database
+
+
+class PostgresTests(SqlContract, TestCase):
+    url = None
+
+    def new_database(self):
+        self.url = self.url or postgres.shared().new_database()
+        return choose_database(self.url, Path())
+
+
+class RefusalTests(SynchronousTestCase):
+    def complaint(self, url):
+        complaint = str(self.assertRaises(StoreError, choose_database(url, Path()).check))
+        self.assertNotIn("\n", complaint)
+        self.assertNotIn("s3cret", complaint)
+        return complaint
+
+    def test_a_wrong_password(self):
+        server = postgres.shared()
+        server.execute("CREATE ROLE locked LOGIN PASSWORD 'right'")
+        for url in (
+            server.url(user="locked:s3cret"),
+            server.url(user="locked") + "&password=s3cret",
+        ):
+            self.assertIn("password authentication failed", self.complaint(url))
+
+    def test_no_such_database(self):
+        url = postgres.shared().url("nowhere", "games:s3cret")
+        self.assertIn('"nowhere" does not exist', self.complaint(url))
+
+    def test_no_server(self):
+        url = postgres.shared().url(user="games:s3cret") + "/nowhere"
+        self.assertIn("No such file", self.complaint(url))
+
+    def test_a_password_with_an_at_sign_that_is_not_escaped(self):
+        with self.assertRaises(StoreError) as raised:
+            choose_database("postgresql://games:top@s3cret@127.0.0.1/games", Path())
+        self.assertNotIn("s3cret", str(raised.exception))
+        self.assertIn("%40", str(raised.exception))
+
+    def test_no_driver(self):
+        self.patch(module, "find_spec", lambda name: None)
+        self.assertIn("twistedgames[postgres]", self.complaint("postgresql://a:s3cret@127.0.0.1/c"))

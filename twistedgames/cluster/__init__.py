@@ -1,0 +1,1 @@
+"""Several daemons as one service. docs/cluster.md tells how the parts work together."""

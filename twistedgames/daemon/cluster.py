@@ -1,0 +1,82 @@
+"""The daemon as a node: what it tells the cluster of itself, and whose pages it admits."""
+
+import socket
+from collections.abc import Mapping, Sequence
+from functools import partial
+from ipaddress import ip_address
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from twistedgames.cluster.directory import Card
+from twistedgames.cluster.node import Node
+from twistedgames.daemon.settings import Settings
+from twistedgames.daemon.sockets import CannotStart, reachable_hosts
+from twistedgames.daemon.web_door import WebDoor
+from twistedgames.server.server import Server
+from twistedgames.storage.directory.sql import SqlDirectory
+from twistedgames.storage.sql import SqlStore
+from twistedgames.web.origins import origin_of
+from twistedgames.wire.address import Address
+from twistedgames.wire.replies import NodeAddress
+
+LOCK_FILE = "node.lock"
+# Those of nodes that have gone are kept too, since their pages are still open in browsers.
+MAX_ORIGINS = 1000
+
+
+class Membership:
+    def __init__(self, reactor: Any, settings: Settings, store: SqlStore, server: Server) -> None:
+        self._settings = settings
+        self._lock = _take_state_dir(settings)
+        self._directory = SqlDirectory(reactor, store)
+        self._pages: dict[str, None] = {}
+        self.node = Node(server, self._directory)
+
+    async def start(self, doors: Sequence[object], facts: Mapping[str, Any]) -> None:
+        """The doors are open, and `facts` is what they said of themselves."""
+        for door in doors:
+            if isinstance(door, WebDoor):
+                self.node.on_pulse = partial(self._share_origins, door)
+        await self.node.start(describe(self._settings, facts))
+
+    async def close(self) -> None:
+        await self._directory.close()
+        self._lock.release()
+
+    def _share_origins(self, door: WebDoor) -> None:
+        cards = [peer.card for peer in self.node.member.peers]
+        self._pages |= dict.fromkeys(page for card in cards for page in card.pages)
+        sockets = [card.address.url for card in cards if card.address.url]
+        door.trust_nodes(list(self._pages)[-MAX_ORIGINS:], sockets)
+
+
+def describe(settings: Settings, facts: Mapping[str, Any]) -> Card:
+    bound = settings.interface and not ip_address(settings.interface).is_unspecified
+    host = settings.advertise or (settings.interface if bound else socket.gethostname().lower())
+    hosts = [host, *reachable_hosts(settings.interface)]
+    if not bound or ip_address(settings.interface).is_loopback:
+        hosts += ["localhost", "127.0.0.1"]
+    ports = {"https": facts.get("web_tls_port"), "http": facts.get("web_port")}
+    own = [
+        f"{scheme}://{Address(h, port)}/" for scheme, port in ports.items() if port for h in hosts
+    ]
+    page = own and (settings.advertise_url or own[0])
+    pages = [page, settings.web_url, *settings.web_origins, *own] if page else []
+    url = f"ws{page.removeprefix('http')}ws" if page else None
+    return Card(
+        address=NodeAddress(host, facts["port"], url, facts.get("tls_port")),
+        pages=list(dict.fromkeys(origin_of(each) for each in pages if each)),
+    )
+
+
+def _take_state_dir(settings: Settings) -> FileLock:
+    """Or this node would take over the other's admin socket, and be drained in its place."""
+    settings.state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lock = FileLock(settings.state_dir / LOCK_FILE, timeout=0, mode=0o600, thread_local=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        advice = "give each its own --state-dir"
+        raise CannotStart(f"another daemon is using {settings.state_dir}: {advice}") from None
+    return lock
