@@ -13,7 +13,7 @@ from twistedgames.client.finder import ROUND_SECONDS, Finder, Found
 from twistedgames.wire.a2s import DISCOVERY_PORT
 from twistedgames.wire.requests import DEFAULT_PORT
 
-# Two rounds, in case the first broadcast is lost.
+# Three rounds, since an answer takes four datagrams and any of them may be lost.
 SEARCH_SECONDS = 2.5 * ROUND_SECONDS
 
 _NONE_NEARBY = """\
