@@ -31,7 +31,7 @@ Wrote {name}, {what}. Its rules are in {rules}.
 Next:
   pip install -e ./{name}
   twistedgames check {name}
-  twistedgames-play --host
+  twistedgames-play {name} --host
 
 Or host it without installing, and play at http://localhost:7480/
   twistd -n twistedgames --game-file {rules}"""
