@@ -67,6 +67,12 @@ class PredictionTests(ClientCase):
         served = [view for view in self.frames(ada, 330) if any(view.score) and view.pause]
         self.assertEqual({view.ball for view in served}, {(400, 300)})
 
+    def test_an_action_may_be_plain_data(self):
+        [ada] = self.play("bricks", "Ada", weather=FAR)
+        ada.match.steer({"target": 100})
+        self.assertEqual(self.frames(ada, 60)[-1].paddles, (100,))
+        self.assertRaises(ValueError, ada.match.steer, {"target": "left"})
+
     def test_a_paused_match_stands_still(self):
         ada, bo = self.play("pong", "Ada", "Bo", weather=FAR)
         self.frames(ada, 200)

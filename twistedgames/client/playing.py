@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import Raw
+from msgspec import Raw, convert
 from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.api import AnyGame
@@ -63,7 +63,12 @@ class Playing:
             self._send(Act(self.ask, codec.embed(action)))
 
     def steer(self, action: object) -> None:
-        """Hold a real-time action. Call it as often as you like: only changes are sent."""
+        """Hold a real-time action. Call it as often as you like: only changes are sent.
+
+        Plain data does for an action. If it does not fit the game's type, that is a ValueError.
+        """
+        if self.game is not None and isinstance(action, dict):
+            action = convert(action, self.game.action)
         if action == self.steering.held or self.seat is None or not self.realtime:
             return
         step = self._prediction.stamp(self._clock.seconds()) if self._prediction else None

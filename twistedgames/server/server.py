@@ -160,7 +160,8 @@ class Server:
             self.roster.release(session)
 
     async def _identify(self, connection: Connection, hello: Hello, name: str) -> tuple[int, str]:
-        admission, address, player = self.admission, connection.link.address, None
+        admission, address = self.admission, connection.link.address
+        known: int | None = None
         try:
             admission.check_password(address, hello.password, hello.key)
             if hello.guest:
@@ -169,9 +170,10 @@ class Server:
                 may_add = partial(admission.check_newcomer, address)
                 identifying = self.roster.identify(hello.key, name, may_add)
                 player, key = await from_store(self.resources, identifying)
+            known = player
             admission.check_player(player)
         except Refusal as refusal:
-            self._log_refusal(connection, refusal, player=player, name=name)
+            self._log_refusal(connection, refusal, player=known, name=name)
             raise
         return player, key
 
