@@ -25,12 +25,13 @@ check: $(VENV)/with-dev
 
 # Installed beside the environment, so that the other tests still find five games.
 examples: $(VENV)/with-dev
-	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target build/examples examples/connect4 examples/snake
-	PYTHONPATH=build/examples $(BIN)/python -m pytest examples
+	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target build/examples \
+		examples/connect4 examples/snake
+	PYTHONPATH="$(CURDIR)/build/examples" $(BIN)/python -m pytest examples
 
 docs: $(VENV)/with-dev
-	$(BIN)/pdoc --output-directory build/docs twistedgames.api twistedgames.testing \
-		'!twistedgames.testing.' twistedgames_clients.scene
+	$(BIN)/python -W error::UserWarning -m pdoc --output-directory build/docs \
+		twistedgames.api twistedgames.testing '!twistedgames.testing.' twistedgames_clients.scene
 	$(BIN)/twistedgames schema > build/docs/protocol.schema.json
 
 $(BIN)/python:
