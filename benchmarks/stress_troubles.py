@@ -16,7 +16,8 @@ from stress_peers import HOST, Player, Target, connect, hello, line
 from twistedgames.daemon.descriptors import room_for_sockets
 
 IDLERS = 10_000
-FLOODERS = 20
+# As many as one address may have.
+FLOODERS = 300
 TRICKLERS = 1_000
 MATCHES = 3_000
 TABLES = 10
@@ -57,6 +58,10 @@ def blanks(target: Target) -> str:
 
 def endless(target: Target) -> str:
     return _flood(target, b"", b"x" * 65_536)
+
+
+def pages(target: Target) -> str:
+    return _flood(target, b"", b"GET /healthz HTTP/1.1\r\n\r\n" * 200, target.web_port)
 
 
 def connections(target: Target) -> str:
@@ -167,12 +172,12 @@ def _play(target: Target) -> bool:
     return True
 
 
-def _flood(target: Target, greeting: bytes, block: bytes) -> str:
+def _flood(target: Target, greeting: bytes, block: bytes, port: int = 0) -> str:
     """Flooders read what they are sent, so as to last, and come back when they are dropped."""
     selector, sent, made = selectors.DefaultSelector(), 0, 0
     for _ in target.rounds():
         while len(selector.get_map()) < FLOODERS:
-            peer = connect(target.port)
+            peer = connect(port or target.port)
             peer.sendall(greeting)
             peer.setblocking(False)
             selector.register(peer, selectors.EVENT_READ | selectors.EVENT_WRITE, (peer, [0]))
@@ -195,5 +200,18 @@ def _flood(target: Target, greeting: bytes, block: bytes) -> str:
     return f"{sent / 2**20:,.0f} MB on {made:,} connections, {FLOODERS} at a time"
 
 
-_CASES = (calm, idle, messages, junk, blanks, endless, connections, datagrams, deaf, trickle, clock)
+_CASES = (
+    calm,
+    idle,
+    messages,
+    junk,
+    blanks,
+    endless,
+    pages,
+    connections,
+    datagrams,
+    deaf,
+    trickle,
+    clock,
+)
 TROUBLES: dict[str, Callable[[Target], str]] = {case.__name__: case for case in (*_CASES, matches)}

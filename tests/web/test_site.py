@@ -128,8 +128,12 @@ class LimitTests(SiteCase):
 
     def test_one_connection_gets_only_so_many_answers(self):
         channel, transport = self.connect()
-        channel.dataReceived(request("/icon.svg") * 500)
+        for _ in range(500):
+            channel.dataReceived(request("/icon.svg"))
         self.assertEqual(transport.value().count(b" 200 OK"), http.MAX_REQUESTS)
+        channel, transport = self.connect()
+        channel.dataReceived(request("/icon.svg") * 500)
+        self.assertEqual(transport.value().count(b" 200 OK"), http.MAX_PIPELINED)
 
     def test_a_peer_that_does_not_read_gets_one_more_answer_and_is_dropped(self):
         channel, transport = self.connect()

@@ -1,8 +1,12 @@
 """Keeps a crowd of busy sockets from holding up the ticker."""
 
+from collections.abc import Iterator
+from time import perf_counter
 from typing import Any
 
-EVENTS_A_TURN = 50
+from twistedgames.server.turnstile import SLICE_SECONDS
+
+EVENTS_AT_ONCE = 8
 
 
 def take_turns(reactor: Any) -> None:
@@ -20,5 +24,9 @@ class _FewAtOnce:
         self._poll = epoll.poll
         self.register, self.modify, self.unregister = epoll.register, epoll.modify, epoll.unregister
 
-    def poll(self, timeout: float | None, most: int) -> Any:
-        return self._poll(timeout, min(most, EVENTS_A_TURN))
+    def poll(self, timeout: float | None, most: int) -> Iterator[tuple[int, int]]:
+        events = self._poll(timeout, EVENTS_AT_ONCE)
+        until = perf_counter() + SLICE_SECONDS
+        yield from events
+        while len(events) == EVENTS_AT_ONCE and perf_counter() < until:
+            yield from (events := self._poll(0, EVENTS_AT_ONCE))

@@ -126,8 +126,11 @@ class Connection:
             self.link.resume()
 
     def _work_later(self, seconds: float) -> None:
-        if not self.closed:
-            self._call = self._server.resources.clock.callLater(seconds, self._work)
+        server = self._server
+        if not seconds:
+            server.turnstile.join(self._work)
+        elif not self.closed:
+            self._call = server.resources.clock.callLater(seconds, self._work_later, 0)
 
     def _handle(self, message: bytes) -> Deferred[None] | None:
         if message is BLANK:

@@ -16,6 +16,7 @@ from twistedgames.server.recovery import recover
 from twistedgames.server.resources import Resources
 from twistedgames.server.roster import Roster
 from twistedgames.server.session import Session
+from twistedgames.server.turnstile import Turnstile
 from twistedgames.server.unavailable import from_store
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import Welcome
@@ -44,6 +45,7 @@ class Server:
         self.admission = Admission(resources, self.roster)
         self.census = Census(resources, self.admission)
         self.health = Health(resources)
+        self.turnstile = Turnstile(resources.clock)
 
     @property
     def draining(self) -> bool:

@@ -10,13 +10,15 @@ from twisted.web.server import Site
 
 REQUEST_SECONDS = 20
 MAX_REQUESTS = 100
+# In one read. No browser pipelines, and a hundred answers in a row would hold up the ticker.
+MAX_PIPELINED = 4
 
 
 class _Channel(HTTPChannel):
     """A request is a head of at most 16 KiB (twisted.web's own limit), and has no body."""
 
     transport: Any
-    _served = 0
+    _served = _pipelined = 0
     _backed_up = False
 
     def resetTimeout(self) -> None:
@@ -25,6 +27,10 @@ class _Channel(HTTPChannel):
     def timeoutConnection(self) -> None:
         self.transport.abortConnection()
 
+    def dataReceived(self, data: bytes) -> None:
+        self._pipelined = 0
+        super().dataReceived(data)  # type: ignore[no-untyped-call]
+
     def allHeadersReceived(self) -> None:
         if self.length != 0:
             self.transport.write(b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\n\r\n")
@@ -32,8 +38,9 @@ class _Channel(HTTPChannel):
             self.rawDataReceived = lambda data: None  # type: ignore[method-assign]
             return
         self._served += 1
+        self._pipelined += 1
         # A peer that asks again without reading would have us queue its answers without end.
-        if self._served == MAX_REQUESTS or self._backed_up:
+        if self._served == MAX_REQUESTS or self._pipelined == MAX_PIPELINED or self._backed_up:
             self.requests[-1].requestHeaders.setRawHeaders(b"Connection", [b"close"])
         super().allHeadersReceived()  # type: ignore[no-untyped-call]
 
