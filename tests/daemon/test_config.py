@@ -32,9 +32,8 @@ class FileTests(SynchronousTestCase):
         self.assertEqual(settings.proxy, (ip_network("10.0.0.1"),))
 
     def test_a_file_works_as_editors_save_it_and_people_type_it(self):
-        text = (
-            'Web_Port = "80"\nname = "Café"\n[Limits]\nturn_seconds = 5\n[defaults.Pong]\npoints=2'
-        )
+        text = 'Web_Port = "80"\nname = "Café"\n[Limits]\nturn_seconds = "5"\n'
+        text += "[defaults.Pong]\npoints=2"
         plain = self.load(text)
         self.assertEqual((plain.web_port, plain.name, plain.limits.turn_seconds), (80, "Café", 5))
         self.assertEqual(plain.defaults, {"pong": {"points": 2}})

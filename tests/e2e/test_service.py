@@ -110,7 +110,7 @@ Twist.main(["twist", "twistedgames", f"--port={{held.getsockname()[1]}}", *{QUIE
 
     def test_endpoints_a_unix_socket_and_a_proxys_header(self):
         path = scratch(self) / "play"
-        proxied = "haproxy:tcp:0:interface=127.0.0.1"
+        proxied = "haproxy:tcp:0"
         daemon = Daemon(self, "--listen", f"unix:{path}", "--listen", proxied, "--proxy=127.0.0.1")
         with socket.socket(socket.AF_UNIX) as local:
             local.connect(str(path))

@@ -150,12 +150,13 @@ class ConnectionTests(AdmissionCase):
         self.assertTrue(census.admits("192.0.2.3"))
 
     def test_a_spectator_that_never_reads_skips_states_and_is_then_dropped(self):
+        self.build(limits=Limits(slow_reader_seconds=5))
         ada, _ = self.match("pong", "Ada", "Bo", options={"points": 99})
         self.spectator(ada.code).transport.pauseProducing()
         self.world.run_until(lambda: self.world.log.named("player.disconnected"), within=120)
         [event] = self.world.log.named("player.disconnected")
         self.assertEqual((event["name"], event["reason"]), ("Eve", "too slow a reader"))
-        self.assertGreater(self.world.server.resources.counts.skipped_states, 25 * 30)
+        self.assertGreater(self.world.server.resources.counts.skipped_states, 4 * 30)
 
 
 class BanTests(AdmissionCase):

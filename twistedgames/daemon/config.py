@@ -4,6 +4,7 @@ import math
 import re
 import tomllib
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -156,6 +157,9 @@ def _limits(table: object) -> Limits:
 
 
 def _number(value: Any, *, whole: bool, least: int | None) -> object:
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = int(value) if whole else float(value)
     kinds = (int,) if whole else (int, float)
     floor = math.ulp(0) if least is None else least
     if type(value) not in kinds or not floor <= value <= 2**53:

@@ -69,5 +69,5 @@ def bind_doors(
         doors.append(door(port, "--metrics-port", partial(metrics_site, writer=writer)))
     doors += bind_classic_doors(reactor, settings)
     if settings.listen:
-        doors.append(EndpointDoor(reactor, settings.listen))
+        doors.append(EndpointDoor(reactor, settings.listen, settings.interface))
     return doors

@@ -5,7 +5,7 @@ from typing import Any
 
 from twisted.internet import tcp
 from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
-from twisted.internet.endpoints import serverFromString
+from twisted.internet.endpoints import quoteStringArgument, serverFromString
 from twisted.internet.protocol import Factory
 from twisted.python.failure import Failure
 
@@ -23,7 +23,7 @@ _KINDS = {"ssl": "tls", "tls": "tls", "unix": "unix"}
 class _Endpoint(Factory):
     noisy = False
 
-    def __init__(self, reactor: Any, description: str) -> None:
+    def __init__(self, reactor: Any, description: str, interface: str) -> None:
         self.port: Any = None
         self._description = description
         self._proxied = description.lower().startswith(_PROXIED)
@@ -31,6 +31,8 @@ class _Endpoint(Factory):
         self._kind = _KINDS.get(scheme, "tcp")
         self._server: Server | None = None
         self._factory: Factory | None = None
+        if interface and scheme in ("tcp", "ssl") and ":interface=" not in description:
+            description += f":interface={quoteStringArgument(interface)}"
         try:
             self._endpoint = serverFromString(reactor, description)
         except Exception as error:
@@ -77,8 +79,8 @@ class _Endpoint(Factory):
 
 
 class EndpointDoor:
-    def __init__(self, reactor: Any, descriptions: Sequence[str]) -> None:
-        self._endpoints = [_Endpoint(reactor, description) for description in descriptions]
+    def __init__(self, reactor: Any, descriptions: Sequence[str], interface: str) -> None:
+        self._endpoints = [_Endpoint(reactor, each, interface) for each in descriptions]
 
     def open(self, server: Server) -> Mapping[str, object]:
         return {"listen": ", ".join(endpoint.open(server) for endpoint in self._endpoints)}

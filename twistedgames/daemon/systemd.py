@@ -14,7 +14,10 @@ from twisted.internet.task import LoopingCall
 
 
 def notify(state: str) -> None:
-    if sys.platform == "win32" or not (address := os.environ.get("NOTIFY_SOCKET")):
+    address = os.environ.get("NOTIFY_SOCKET", "")
+    if sys.platform == "win32":
+        return
+    if not address:
         return
     with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
         manager.setblocking(False)

@@ -32,7 +32,7 @@ WHOLE_LOG_BURST = 20_000
 SUMMARY_SECONDS = 10
 MAX_SUMMARIES = 50
 # Only the operator can cause these.
-_NEVER_FOLDED = ("daemon.", "admin.", "config.", "log.")
+_NEVER_FOLDED = ("daemon.ready", "daemon.start", "daemon.stop", "admin.", "config.")
 
 
 class Folder:
