@@ -2,13 +2,14 @@ import itertools
 import random
 import sys
 
-from attrs import evolve
+from attrs import define, evolve
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.testing import broken_games as toys
 from tests.testing.broken_games import Move, Race, Sight, Sprint, after_step, noting, with_rules
 from twistedgames.api import Ask, Illegal, Over, Rng, who
 from twistedgames.catalog import Catalog
+from twistedgames.games import nimmt
 from twistedgames.testing import CheckFailed, check_game
 from twistedgames.testing.conformance import playout, replays, survey
 from twistedgames.testing.conformance.failure import Check
@@ -112,6 +113,27 @@ class BrokenGameTests(CheckCase):
 
         game = evolve(with_rules(Sprint, step=step), predict=None)
         self.assertFails(game, Check.API, "KeyError", "missing from actions")
+
+    def test_a_hook_with_the_wrong_arguments(self):
+        self.assertFails(with_rules(view=lambda rules: None), Check.API, "view(seat)")
+
+    def test_changing_what_is_frozen(self):
+        game = after_step(lambda rules: setattr(Move(1), "by", 2))
+        self.assertFails(game, Check.API, "attrs.evolve")
+
+    def test_an_action_that_check_cannot_take(self):
+        def check(rules, seat, action):
+            return [None, None, None][action.by]
+
+        self.assertFails(with_rules(check=check), Check.API, "IndexError", "Narrow it with Meta")
+
+    def test_a_hand_that_nimmt_shows_is_found(self):
+        class Loose(nimmt.Nimmt):
+            def view(self, seat):
+                return evolve(super().view(seat), seen=tuple(self.hands[0]))
+
+        game = evolve(nimmt.game, start=define(Loose, slots=False).start)
+        self.assertFails(game, Check.SECRETS, "view.seen")
 
     def test_refusing_in_step(self):
         def refuse(rules):

@@ -35,7 +35,7 @@ class Position:
         try:
             self._saved = msgpack.encode(rules)
             restored = self.restore()
-        except (TypeError, OverflowError, msgspec.DecodeError) as error:
+        except (TypeError, NameError, OverflowError, msgspec.DecodeError) as error:
             raise CheckFailed(
                 Check.CHECKPOINTS,
                 f"{self._kind.__name__} cannot be saved and restored: {error}",

@@ -5,13 +5,11 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count, islice
-from pathlib import Path
 from random import Random
-from traceback import extract_tb, format_exception_only, format_list
 
-import twistedgames
-from twistedgames.api import AnyGame, Illegal
+from twistedgames.api import AnyGame
 from twistedgames.testing.conformance import bots, replays
+from twistedgames.testing.conformance.exceptions import explain
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 from twistedgames.testing.conformance.playout import Playout
 from twistedgames.testing.conformance.position import Position
@@ -25,8 +23,6 @@ MATCHES = range(4, 51)
 STEPS = 30_000
 # Bots may be slow, so each level is asked in as many positions as it can take in this time.
 BOT_SECONDS = 2
-
-_ENGINE = Path(twistedgames.__file__).parent
 
 
 def check_game(game: AnyGame, *, matches: int | None = None) -> None:
@@ -148,31 +144,7 @@ class Survey:
             interrupt.add_note(f"The check was at {where()}.")
             raise
         except (Exception, SystemExit) as error:
-            failure = error if isinstance(error, CheckFailed) else _raised(error)
+            failure = error if isinstance(error, CheckFailed) else explain(error)
             failure.where = where()
             failure.again = f"twistedgames check {self._target} --seats {seats} --seed {seed}"
             raise failure from None
-
-
-def _raised(error: BaseException) -> CheckFailed:
-    if isinstance(error, Unfit):
-        problem, _, advice = str(error).rpartition("\n")
-        return CheckFailed(Check.API, problem, advice)
-    frames = extract_tb(error.__traceback__)
-    engine = [
-        index
-        for index, frame in enumerate(frames)
-        if Path(frame.filename).is_relative_to(_ENGINE / "testing")
-        or Path(frame.filename) == _ENGINE / "match.py"
-    ]
-    own = frames[engine[-1] + 1 :] or frames[-1:]
-    trace = "".join([*format_list(own), *format_exception_only(error)])
-    advice = {
-        "check": "A client may send any value of the action's type. Narrow it with Meta, as in "
-        "Annotated[int, Meta(ge=0, le=6)], or raise Illegal.",
-        "step": "step gets any action that check lets through, so refuse the others there. In "
-        "real time, a seat that has sent nothing yet is missing from actions.",
-    }.get(own[0].name, "An exception in a game closes its room. Mend the line above.")
-    if isinstance(error, Illegal) and own[0].name != "check":
-        advice = "Only check may raise Illegal. By the time of step, it is too late to refuse."
-    return CheckFailed(Check.API, f"The game raised an exception.\n{trace}", advice)

@@ -1,0 +1,52 @@
+"""A game's exception, cut down to the game's own lines, with its likeliest cause."""
+
+import dataclasses
+from pathlib import Path
+from traceback import extract_tb, format_exception_only, format_list
+
+import attrs
+
+from twistedgames import match
+from twistedgames.api import Illegal
+from twistedgames.testing.conformance.failure import Check, CheckFailed
+from twistedgames.vetting import Unfit
+
+_SIGNATURES = (
+    "The engine calls start(seats, options, rng), pending(), check(seat, action), step(actions), "
+    "view(seat) and bot(view, seat, random)."
+)
+
+
+def explain(error: BaseException) -> CheckFailed:
+    if isinstance(error, Unfit):
+        problem, _, advice = str(error).rpartition("\n")
+        return CheckFailed(Check.API, problem, advice)
+    frames = extract_tb(error.__traceback__)
+    ours = [index for index, frame in enumerate(frames) if _is_engine(Path(frame.filename))]
+    theirs = frames[ours[-1] + 1 :]
+    trace = "".join([*format_list(theirs), *format_exception_only(error)])
+    advice = _advice(error, theirs[0].name) if theirs else _SIGNATURES
+    return CheckFailed(Check.API, f"The game raised an exception.\n{trace}", advice)
+
+
+def _is_engine(path: Path) -> bool:
+    return path.parent == Path(__file__).parent or path == Path(match.__file__)
+
+
+def _advice(error: BaseException, hook: str) -> str:
+    match error, hook:
+        case Illegal(), _:
+            return "Only check may raise Illegal. By the time of step, it is too late to refuse."
+        case attrs.exceptions.FrozenError() | dataclasses.FrozenInstanceError(), _:
+            return "The rules change, so they are @define. Copy a frozen value with attrs.evolve."
+        case LookupError() | ValueError(), "check":
+            return (
+                "A client may send any value of the action's type. Narrow it with Meta, as in "
+                "Annotated[int, Meta(ge=0, le=6)], or raise Illegal."
+            )
+        case LookupError() | ValueError(), "step":
+            return (
+                "step gets any action that check lets through, so refuse the others there. In "
+                "real time, a seat that has sent nothing yet is missing from actions."
+            )
+    return "An exception in a game closes its room. Mend the line above."
