@@ -89,6 +89,15 @@ class RoomTests(ServerCase):
         self.assertEqual(bo.room["options"], {"points": 9})
         self.assertFalse(bo.room["seats"][1]["ready"])
 
+    def test_a_bot_on_the_protocol_stays_ready_when_the_options_change(self):
+        [ada] = self.room("pong", "Ada")
+        bot = self.player("Bot", bot=True)
+        bot.say("join", room=ada.code)
+        bot.say("ready")
+        ada.say("configure", options={"points": 9})
+        ada.say("ready")
+        self.assertEqual(bot.room["phase"], "playing")
+
     def test_the_host_role_passes_on_and_the_empty_room_goes(self):
         ada, bo = self.room("nimmt", "Ada", "Bo")
         ada.say("add_bot")

@@ -48,9 +48,9 @@ class Warmup:
         options = change_options(room.options, changes)
         if options != room.options:
             room.options = options
-            # The others agreed to the old options.
+            # The others agreed to the old options. A bot plays by any.
             for player in room.seating.players:
-                if player.seat is not None and player.seat != seat:
+                if player.seat is not None and player.seat != seat and not player.bot:
                     room.seating.seats[player.seat].ready = False
         room.changed()
 
