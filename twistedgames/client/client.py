@@ -102,6 +102,11 @@ class Client:
             network, address, opened=self._say_hello, received=self._receive, lost=self._lost
         )
 
+    @property
+    def node(self) -> Address:
+        """The daemon that it talks to, which in a cluster may not be the one at `address`."""
+        return self._dialer.address
+
     def start(self) -> None:
         self._dialer.start()
 
@@ -173,8 +178,8 @@ class Client:
                 self._follow(message)
             case Nodes():
                 self._learn(message.nodes)
-            case Notice(stranded=True) if self._dialer.stream and len(self._dialer.others) > 1:
-                self._dialer.stream.abort("it is cut off from its database")
+            case Notice(stranded=True):
+                self._dialer.glance_elsewhere("it is cut off from its database")
             case _:
                 return False
         return True

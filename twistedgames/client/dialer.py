@@ -55,6 +55,13 @@ class Dialer:
         self._diversion = address, delay
         self.stream.abort("it sent us on")
 
+    def glance_elsewhere(self, reason: str) -> None:
+        """Hang up and try another node. Few are tried, since this one may be right after all."""
+        another = next((each for each in self.others if each != self.address), None)
+        if self.stream is not None and another is not None:
+            self.others = [self.address, another]
+            self.stream.abort(reason)
+
     def stop(self) -> Deferred[None]:
         """Hang up, after sending what is queued. Fires when the stream has closed."""
         stopped: Deferred[None] = Deferred()

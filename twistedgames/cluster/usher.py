@@ -18,7 +18,7 @@ from twistedgames.cluster.peers import redirect_to
 from twistedgames.cluster.tenancy import Tenancy
 from twistedgames.server.addresses import household
 from twistedgames.server.connection import Connection
-from twistedgames.server.lobby import as_code
+from twistedgames.server.lobby import IN_MATCH, as_code
 from twistedgames.server.session import Session
 from twistedgames.server.unavailable import from_store
 from twistedgames.wire import requests as r
@@ -48,7 +48,7 @@ class Usher:
     ) -> None:
         member, connection, player = self._member, session.connection, session.player
         if session.playing or connection is None:
-            await admit()
+            await self._stay(request, admit)
             return
         await self._finder.require_lease()
         await self._ask(self._take_turn(player))
@@ -58,9 +58,10 @@ class Usher:
             peer = await self._route(connection, session, request)
             if connection.closed:
                 return
-            if peer is None or session.playing:
-                peer = None
+            if peer is None:
                 await admit()
+            elif session.playing:
+                raise Refusal(Code.IN_MATCH, IN_MATCH)
             else:
                 await self._leave(session)
         finally:
@@ -71,6 +72,13 @@ class Usher:
             await self._ask(_after(ended))
             member.resources.log.info("player.redirected", **session.log_fields, to=peer.node)
             connection.send(redirect_to(peer))
+
+    async def _stay(self, request: r.Entry, admit: Callable[[], Awaitable[None]]) -> None:
+        """The lobby would say that another node's room does not exist."""
+        rooms = self._member.server.lobby.rooms
+        if isinstance(request, r.Join | r.Watch) and as_code(request.room) not in rooms:
+            raise Refusal(Code.IN_MATCH, IN_MATCH)
+        await admit()
 
     async def _route(
         self, connection: Connection, session: Session, request: r.Entry

@@ -25,6 +25,7 @@ from twistedgames.wire.options import change_options
 # No two of these look or sound alike, and with no vowels they spell nothing.
 CODE_ALPHABET = "CFGHJKMPQRTWXY34679"
 CODE_LENGTH = 4
+IN_MATCH = "You are in a match. Finish it, or leave it, first."
 
 
 class Lobby:
@@ -82,6 +83,17 @@ class Lobby:
                 self._move(session, room, seated=True, ready=True)
             else:
                 await self._open(session, game, self.offer.options(game), private=False, quick=True)
+
+    def rejoin_quick(self, session: Session) -> None:
+        """Quick match passes over a player who is away, so others may now wait in a second room."""
+        here = session.room
+        if here is None or here not in self.waiting(here.game.name) or not here.warmup.gathering:
+            return
+        if len(here.seating.members) > 1 or [seat.ready for seat in here.seating.seats] != [True]:
+            return
+        others = (room for room in self.waiting(here.game.name) - {here} if room.warmup.gathering)
+        if room := min(others, key=self._ages.__getitem__, default=None):
+            self._move(session, room, seated=True, ready=True)
 
     def join(self, session: Session, code: str) -> None:
         room = self._guess_room(session, code)
@@ -199,7 +211,7 @@ def as_code(typed: str) -> str:
 
 def _require_no_match(session: Session) -> None:
     if session.playing:
-        raise Refusal(Code.IN_MATCH, "You are in a match. Finish it, or leave it, first.")
+        raise Refusal(Code.IN_MATCH, IN_MATCH)
 
 
 def _remind(room: Room, session: Session) -> None:

@@ -4,7 +4,9 @@ from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
+from twistedgames.testing.cluster.simulation import ClusterSimulation
 from twistedgames.testing.simulation import Simulation, Violation
 
 COMMAND = "python -m twistedgames.testing.simulation"
@@ -23,38 +25,41 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--first", type=int, default=0, help="the first seed (default: 0)")
     parser.add_argument("--jobs", type=int, help="processes (default: one for each core)")
     parser.add_argument("--trace", type=int, metavar="SEED", help="print all that one seed does")
+    parser.add_argument("--cluster", action="store_true", help="run 2 to 4 nodes")
     options = parser.parse_args(arguments)
+    kind = ClusterSimulation if options.cluster else Simulation
     if options.trace is not None:
-        return _trace(options.trace)
+        return _trace(kind, options.trace)
     if options.seeds < 1 or (options.jobs is not None and options.jobs < 1):
         parser.error("--seeds and --jobs take a number from 1")
-    return _batch(range(options.first, options.first + options.seeds), options.jobs)
+    return _batch(kind, range(options.first, options.first + options.seeds), options.jobs)
 
 
-def _trace(seed: int) -> int:
-    simulation = Simulation(seed)
+def _trace(kind: type[Simulation], seed: int) -> int:
+    simulation = kind(seed)
     complaint = _complaint(simulation)
     print(*simulation.verdict.trace, sep="\n")
     print(complaint or f"seed {seed} passes", f"(trace {simulation.verdict.fingerprint})")
     return int(complaint is not None)
 
 
-def _batch(seeds: range, jobs: int | None) -> int:
+def _batch(kind: type[Simulation], seeds: range, jobs: int | None) -> int:
     counts: Counter[str] = Counter()
-    failed = 0
+    failed, command = 0, COMMAND + " --cluster" * (kind is ClusterSimulation)
     with ProcessPoolExecutor(jobs) as pool:
-        for seed, (complaint, counted) in zip(seeds, pool.map(attempt, seeds), strict=True):
+        runs = pool.map(partial(attempt, kind), seeds)
+        for seed, (complaint, counted) in zip(seeds, runs, strict=True):
             counts += counted
             if complaint is not None:
                 failed += 1
-                print(f"{complaint}\n  To see it: {COMMAND} --trace {seed}", flush=True)
-    totals = ", ".join(f"{counts[kind]:,} {words}" for kind, words in _SUMMARY.items())
+                print(f"{complaint}\n  To see it: {command} --trace {seed}", flush=True)
+    totals = ", ".join(f"{counts[event]:,} {words}" for event, words in _SUMMARY.items())
     print(f"{len(seeds) - failed} of {len(seeds)} seeds passed: {totals}.")
     return int(failed > 0)
 
 
-def attempt(seed: int) -> tuple[str | None, Counter[str]]:
-    simulation = Simulation(seed)
+def attempt(kind: type[Simulation], seed: int) -> tuple[str | None, Counter[str]]:
+    simulation = kind(seed)
     return _complaint(simulation), simulation.verdict.counts
 
 

@@ -12,6 +12,7 @@ from twisted.python.failure import Failure
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.server.limits import Limits
+from twistedgames.server.server import Server
 from twistedgames.server.store import Store
 from twistedgames.storage.memory import MemoryStore
 from twistedgames.testing.clock import SteppingClock
@@ -22,6 +23,7 @@ from twistedgames.testing.simulation.ledger import Ledger
 from twistedgames.testing.simulation.player import Player
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
 from twistedgames.testing.world import World
+from twistedgames.wire.address import Address
 
 STORM_SECONDS = 60
 CALM_SECONDS = 1800
@@ -49,11 +51,11 @@ class Simulation:
         catalog, clock = Catalog(games), SteppingClock()
         self.verdict = Verdict(seed, clock)
         self.ledger = Ledger(catalog, self.verdict)
-        store = store or MemoryStore(clock.seconds)
+        store = store or self._new_store(clock)
         self.disk = Disk(clock, self._fork(), store, self._took_effect)
         self._mount = Mount(self.disk)
         self._writes_to_live: int | None = None
-        self.world = World(
+        self.world = self._new_world(
             catalog,
             seed=seed,
             limits=self._limits(),
@@ -88,6 +90,15 @@ class Simulation:
         if self.verdict.violation is not None:
             raise self.verdict.violation
 
+    def _new_store(self, clock: SteppingClock) -> Store:
+        return MemoryStore(clock.seconds)
+
+    def _new_world(self, catalog: Catalog, **options: Any) -> World:
+        return World(catalog, **options)
+
+    def _servers(self, at: Address | None = None) -> list[Server]:
+        return [self.world.server]
+
     def _storm(self) -> None:
         random = self._random
         faults = [self._crash, self._crash_soon, self._stop, self._sicken, self._heal]
@@ -99,12 +110,19 @@ class Simulation:
             elif random.random() < 0.7:
                 self._start()
 
-    def _calm(self) -> None:
-        self.verdict.note("calm")
+    def _recuperate(self) -> None:
         self._writes_to_live = None
         self._heal()
         if not self.world.running:
             self._start()
+
+    def _restart(self) -> None:
+        self._stop()
+        self._start()
+
+    def _calm(self) -> None:
+        self.verdict.note("calm")
+        self._recuperate()
         for player in self.players:
             player.restless = False
         quiet = 0
@@ -117,19 +135,18 @@ class Simulation:
         for account in self.ledger.running:
             self.verdict.fail(Invariant.ENDS, f"{account} is stuck at step {account.steps}")
         for player in self.players:
-            audit.check_client(self.verdict, [self.world.server], player.client)
+            audit.check_client(self.verdict, self._servers(player.client.node), player.client)
 
     def _go_home(self) -> None:
         """Once everyone has gone, nothing may be left behind."""
         for player in self.players:
             player.go_home()
         self._pass(2 * STUCK_SECONDS)
-        server = self.world.server
-        left = [*server.lobby.rooms, *(session.name for session in server.roster)]
-        self.verdict.require(not left, Invariant.ENDS, f"the server still holds {left}")
+        for server in self._servers():
+            left = [*server.lobby.rooms, *(session.name for session in server.roster)]
+            self.verdict.require(not left, Invariant.ENDS, f"the server still holds {left}")
         # A room whose claim was saved, but never answered, is found by the next start.
-        self._stop()
-        self._start()
+        self._restart()
         self._pass(1)
         stored = list(self.ledger.rooms)
         self.verdict.require(not stored, Invariant.ENDS, f"the store still holds {stored}")

@@ -89,7 +89,7 @@ export class Dialer {
     if (["welcome", "nodes"].includes(message.type)) {
       this.#nodes = (message.nodes ?? []).flatMap(({ url }) => (url ? [socketAddress(url)] : []));
     }
-    if (message.stranded && this.#nodes.length > 1) return this.#drop();
+    if (message.stranded) return this.#glanceElsewhere();
     if (message.code === "unavailable" && !this.#greeted) {
       this.received(message);
       return this.#drop();
@@ -111,6 +111,14 @@ export class Dialer {
     const delay = RETRY_MS[Math.min(rounds, RETRY_MS.length - 1)];
     this.#retry = setTimeout(() => this.dial(), delay * (0.75 + Math.random() / 2));
     this.lost();
+  }
+
+  /** Few nodes are tried, since this one may be right after all. */
+  #glanceElsewhere() {
+    const another = this.#nodes.find((node) => node !== this.#address);
+    if (!another) return;
+    this.#nodes = [this.#address, another];
+    this.#drop();
   }
 
   /** The page may reach only the nodes that there were when it was loaded, so load it again. */

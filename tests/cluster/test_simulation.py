@@ -1,0 +1,47 @@
+from collections import Counter
+
+from twisted.trial.unittest import SynchronousTestCase
+
+from twistedgames.cluster import lease
+from twistedgames.cluster.tenancy import Tenancy
+from twistedgames.cluster.usher import Usher
+from twistedgames.games import tictactoe
+from twistedgames.testing.cluster.simulation import ClusterSimulation
+from twistedgames.testing.simulation import Invariant, Violation, auction
+
+GAMES = [tictactoe.game, auction.game]
+
+
+class SimulationTests(SynchronousTestCase):
+    def test_the_cluster_survives_a_batch_in_which_everything_happens(self):
+        counts = Counter()
+        for seed in range(4):
+            simulation = ClusterSimulation(seed, GAMES)
+            simulation.run()
+            counts += simulation.verdict.counts
+        faults = ("crash", "stop", "freeze", "partition", "drain", "outage")
+        events = ["node.evicted", "cluster.evicted", "room.lost", "room.handed_over", "match.over"]
+        events += ["match.recovered", "player.redirected", *(f"fault.{each}" for each in faults)]
+        self.assertEqual([event for event in events if not counts[event]], [])
+
+    def assertFound(self, invariant):
+        with self.assertRaises(Violation) as raised:
+            for seed in range(30):
+                ClusterSimulation(seed, GAMES).run()
+        self.assertIs(raised.exception.invariant, invariant, raised.exception)
+
+    def test_it_finds_a_node_that_trusts_its_lease_too_long(self):
+        self.patch(lease, "MARGIN_SECONDS", -60)
+        self.assertFound(Invariant.ONE_OWNER)
+
+    def test_it_finds_a_node_that_keeps_the_rooms_it_has_lost(self):
+        self.patch(Tenancy, "abandon", lambda self: [])
+        self.assertFound(Invariant.ONE_OWNER)
+
+    def test_it_finds_a_second_seat(self):
+        async def nowhere(self, connection, player):
+            return None
+
+        self.patch(Usher, "_hold", nowhere)
+        self.patch(Usher, "greet", nowhere)
+        self.assertFound(Invariant.ONE_OWNER)

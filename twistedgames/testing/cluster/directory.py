@@ -1,0 +1,204 @@
+"""A cluster's database in memory. The tests hold it and the real one to the same contract."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import Any
+
+from attrs import Factory, define
+
+from twistedgames.cluster import directory as d
+from twistedgames.cluster.directory import Adopted, Card, Fenced, Listing, Order, Peer, Place, Pulse
+from twistedgames.cluster.peers import can_run
+from twistedgames.server.room_list import joinable
+from twistedgames.server.store import Chunk, NewMatch, Outcome, SavedRoom
+from twistedgames.storage.memory import MemoryStore
+from twistedgames.wire.replies import RoomSummary
+
+
+@define
+class _Node:
+    card: Card
+    beat: float
+    steady: float
+
+
+@define
+class _Room:
+    node: int | None
+    game: str
+    listing: Listing = Factory(Listing)
+    handed: bool = False
+    version: int | None = None
+
+
+class MemoryDirectory:
+    """It passes the rest of the `Store` on, so one object stands for the whole database."""
+
+    def __init__(self, store: MemoryStore, now: Callable[[], float]) -> None:
+        self.nodes: dict[int, _Node] = {}
+        self.places: dict[str, _Room] = {}
+        self.seats: dict[int, str] = {}
+        self.holds: dict[int, int] = {}
+        self._store = store
+        self._now = now
+        self._numbers = count(1)
+        self._seeking: dict[int, str] = {}
+        self._orders: dict[int, list[Order]] = {}
+        self._answers: dict[int, bytes] = {}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._store, name)
+
+    async def join(self, card: Card) -> int:
+        self.nodes[node := next(self._numbers)] = _Node(card, self._now(), self._now())
+        return node
+
+    async def beat(self, node: int, card: Card, unfit: Sequence[str]) -> Pulse | None:
+        if (row := self.nodes.get(node)) is None:
+            return None
+        now = self._now()
+        if now - row.beat > d.GAP_SECONDS:
+            row.steady = now
+        row.card, row.beat = card, now
+        peers = [Peer(number, each.card, now - each.beat) for number, each in self.nodes.items()]
+        orphans = [
+            self._place(code)
+            for code, room in self.places.items()
+            if room.node is None and code not in unfit and can_run(card, room.game, room.version)
+        ]
+        steady = now - row.steady >= d.LEASE_SECONDS
+        return Pulse(peers, steady, orphans[: d.ORPHANS_PER_BEAT], self._orders.pop(node, []))
+
+    async def evict(self, other: int) -> bool:
+        row = self.nodes.get(other)
+        if expired := row is not None and self._now() - row.beat > d.LEASE_SECONDS:
+            self._remove(other, handed=False)
+        return expired
+
+    async def depart(self, node: int) -> None:
+        self._remove(node, handed=True)
+
+    async def adopt(self, codes: Sequence[str], node: int) -> list[Adopted]:
+        self._fence(node)
+        adopted = []
+        for stored in await self._store.load_rooms():
+            room = self.places[code := stored.room.code]
+            if code in codes and room.node in (None, node):
+                room.node = node
+                players = frozenset(each for each, at in self.seats.items() if at == code)
+                adopted.append(Adopted(stored, players, room.handed))
+        return adopted
+
+    async def release(self, code: str, node: int) -> None:
+        self._fence(node)
+        if (room := self.places.get(code)) and room.node == node:
+            room.node, room.handed = None, True
+
+    async def post(self, code: str, listing: Listing, node: int) -> None:
+        self._ours(code, node).listing = listing
+        self._seat(code, listing.players)
+
+    async def find_room(self, code: str) -> Place | None:
+        return self._place(code) if code in self.places else None
+
+    async def find_seat(self, player: int) -> Place | None:
+        return await self.find_room(self.seats.get(player, ""))
+
+    async def list_rooms(self, but: int, limit: int) -> list[RoomSummary]:
+        rooms = (room for room in self.places.values() if room.node not in (None, but))
+        listed = (room.listing.summary for room in rooms if room.listing.summary)
+        return sorted(listed, key=lambda summary: not joinable(summary))[:limit]
+
+    async def hold(self, player: int, node: int) -> int:
+        self._fence(node)
+        return self.holds.setdefault(player, node)
+
+    async def let_go(self, player: int, node: int) -> None:
+        if self.holds.get(player) == node:
+            del self.holds[player]
+            self._seeking.pop(player, None)
+
+    async def forsake(self, player: int, node: int) -> bool:
+        self._fence(node)
+        if (place := await self.find_seat(player)) and place.node is not None:
+            return False
+        self.seats.pop(player, None)
+        return True
+
+    async def seek(
+        self, player: int, game: str, alive: Sequence[int], roomy: Sequence[int], node: int
+    ) -> int | None:
+        self._fence(node)
+        rooms = (room for room in self.places.values() if room.game == game)
+        waiting = [room.node for room in rooms if room.listing.waiting and room.node in alive]
+        seeking = (self.holds[each] for each, sought in self._seeking.items() if sought == game)
+        found = next(iter([*waiting, *sorted(each for each in seeking if each in roomy)]), None)
+        if found in (None, node) and self.holds.get(player) == node:
+            self._seeking[player] = game
+        return found
+
+    async def send_order(self, to: int, body: bytes) -> int:
+        self._orders.setdefault(to, []).append(Order(number := next(self._numbers), body))
+        return number
+
+    async def answer_order(self, number: int, answer: bytes) -> None:
+        self._answers[number] = answer
+
+    async def collect_answers(self, numbers: Sequence[int]) -> dict[int, bytes]:
+        return {number: self._answers.pop(number) for number in numbers if number in self._answers}
+
+    async def claim_room(self, room: SavedRoom, node: int) -> bool:
+        self._fence(node)
+        if claimed := room.code not in self.places and await self._store.claim_room(room):
+            self.places[room.code] = _Room(node, room.game)
+        return claimed
+
+    async def save_room(self, room: SavedRoom, node: int) -> None:
+        self._ours(room.code, node)
+        await self._store.save_room(room)
+
+    async def drop_room(self, code: str, node: int) -> None:
+        self._fence(node)
+        if (room := self.places.get(code)) and room.node == node:
+            del self.places[code]
+            self._seat(code, frozenset())
+            await self._store.drop_room(code)
+
+    async def open_match(self, room: SavedRoom, match: NewMatch, node: int) -> int:
+        self._ours(room.code, node).version = match.version
+        return await self._store.open_match(room, match)
+
+    async def append(self, number: int, chunk: Chunk, node: int) -> None:
+        self._ours(self._store.matches[number].room.code, node)
+        await self._store.append(number, chunk)
+
+    async def close_match(
+        self, room: SavedRoom, number: int, chunk: Chunk, outcome: Outcome, node: int
+    ) -> None:
+        self._ours(room.code, node).version = None
+        await self._store.close_match(room, number, chunk, outcome)
+
+    def _fence(self, node: int) -> None:
+        if node not in self.nodes:
+            raise Fenced
+
+    def _ours(self, code: str, node: int) -> _Room:
+        if (room := self.places.get(code)) is None or room.node != node:
+            raise Fenced
+        return room
+
+    def _place(self, code: str) -> Place:
+        room = self.places[code]
+        return Place(code, room.node, room.game, room.version)
+
+    def _seat(self, code: str, players: frozenset[int]) -> None:
+        self.seats = {player: at for player, at in self.seats.items() if at != code}
+        self.seats |= dict.fromkeys(sorted(players), code)
+
+    def _remove(self, node: int, *, handed: bool) -> None:
+        self.nodes.pop(node, None)
+        for room in self.places.values():
+            if room.node == node:
+                room.node, room.handed = None, handed
+        self.holds = {player: by for player, by in self.holds.items() if by != node}
+        self._seeking = {each: game for each, game in self._seeking.items() if each in self.holds}
