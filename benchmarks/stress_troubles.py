@@ -197,7 +197,7 @@ def _flood(target: Target, greeting: bytes, block: bytes, port: int = 0) -> str:
                 peer.close()
     for key in selector.get_map().values():
         key.data[0].close()
-    return f"{sent / 2**20:,.0f} MB on {made:,} connections, {FLOODERS} at a time"
+    return f"{sent / 2**20:,.0f} MB offered on {made:,} connections, {FLOODERS} at a time"
 
 
 _CASES = (

@@ -45,7 +45,7 @@ class LineProtocol(LineOnlyReceiver):
         self._link.connection.received(line if line and not line.isspace() else BLANK)
 
     def lineLengthExceeded(self, line: bytes) -> None:
-        self._overflowed = True
+        self._overflowed, self._buffer = True, b""
         message = f"A message has at most {self.MAX_LENGTH} bytes."
         self._link.connection.refuse(Refusal(Code.TOO_LONG, message, fatal=True))
 
@@ -59,6 +59,8 @@ class LineProtocol(LineOnlyReceiver):
         pass
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        # This object is part of a cycle, which may wait long for the collector.
+        self._buffer = b""
         self._link.ended("connection lost")
 
     def _hang_up(self) -> None:
