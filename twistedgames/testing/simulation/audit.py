@@ -108,6 +108,9 @@ def _check_sightings(verdict: Verdict, account: Account, match: AnyMatch) -> Non
             continue
         if seen.view == codec.encode(match.view(seen.seat)):
             continue
+        # For a player who has left and come back to watch, a datagram may overtake that news.
+        if seen.realtime and seen.view == codec.encode(match.view(None)):
+            continue
         about = f"at step {match.step} of {account}, {seen.name} was shown"
         for seat in range(match.seats):
             theirs = seen.view == codec.encode(match.view(seat))
