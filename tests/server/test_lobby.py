@@ -42,6 +42,24 @@ class QuickMatchTests(ServerCase):
         [old], _ = self.room("nimmt", "Old"), self.room("nimmt", "New")
         self.assertEqual(self.quick("nimmt", "Ada").code, old.code)
 
+    def test_whoever_comes_back_meets_the_player_who_asked_meanwhile(self):
+        ada = self.quick("pong", "Ada")
+        ada.hang_up()
+        bo = self.quick("pong", "Bo")
+        ada = self.player("Ada", key=ada.key)
+        self.world.run()
+        self.assertEqual((ada.room["phase"], names(ada.room)), ("playing", ["Bo", "Ada"]))
+        self.assertEqual(list(self.world.store.rooms), [bo.code])
+
+    def test_whoever_comes_back_to_a_room_of_their_own_making_keeps_it(self):
+        [ada] = self.room("pong", "Ada")
+        ada.say("ready")
+        ada.hang_up()
+        self.quick("pong", "Bo")
+        again = self.player("Ada", key=ada.key)
+        self.world.run()
+        self.assertEqual((again.code, names(again.room)), (ada.code, ["Ada"]))
+
     def test_asking_twice_keeps_the_seat(self):
         ada = self.quick("pong", "Ada")
         code = ada.code

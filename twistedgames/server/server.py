@@ -134,6 +134,8 @@ class Server:
             await room.outbox.told()
             if hello.playing:
                 await self.desk.records.tell_missed_result(session)
+            if session.connection is connection:
+                self.lobby.rejoin_quick(session)
 
     def expel(self, session: Session, refusal: Refusal) -> None:
         """Take a player out of their room, which forfeits a match, and hang up."""
