@@ -42,6 +42,7 @@ class HelloTests(ServerCase):
         self.assertRefused(peer.say("input", seq=1, action={}), "hello_first")
         self.assertRefused(peer.say("hello", protocol=2, name="Ada"), "bad_protocol", "2")
         self.assertRefused(peer.say("hello", protocol=1, name=" \u200b "), "bad_name")
+        self.assertRefused(peer.say("hello", protocol=1, name="\u3164\u2800"), "bad_name")
         self.assertRefused(peer.say("hello", protocol=1, name="x" * 33), "bad_name", "32")
         self.assertEqual(types(peer.say("hello", protocol=1, name="Ada", extra=1)), ["welcome"])
         self.assertRefused(peer.say("hello", protocol=1, name="Bo"), "hello_again")

@@ -7,6 +7,8 @@ MAX_CHAT = 500
 
 # Persian, the Indic scripts and emoji need these two invisible characters.
 _JOINERS = "\u200c\u200d"
+# Hangul's fillers and the empty Braille cell count as letters or symbols, and draw nothing.
+_BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 _UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs"}
 
 
@@ -20,5 +22,5 @@ def clean(text: str) -> str:
         or unicodedata.category(char) not in _UNSAFE_CATEGORIES
     )
     line = " ".join(kept.split())
-    visible = any(unicodedata.category(char)[0] in "LNPS" for char in line)
+    visible = any(unicodedata.category(char)[0] in "LNPS" and char not in _BLANKS for char in line)
     return line if visible else ""
