@@ -47,6 +47,12 @@ class HelloTests(ServerCase):
         self.assertEqual(types(peer.say("hello", protocol=1, name="Ada", extra=1)), ["welcome"])
         self.assertRefused(peer.say("hello", protocol=1, name="Bo"), "hello_again")
 
+    def test_another_protocol_is_named_whatever_else_its_hello_holds(self):
+        peer = self.connect()
+        self.assertRefused(peer.say("hello", protocol=2, user={"name": "Ada"}), "bad_protocol", "2")
+        self.assertRefused(peer.say("hello", protocol=1), "bad_message", "name")
+        self.assertRefused(peer.say("hello", protocol="2"), "bad_message", "protocol")
+
     def test_only_a_connection_without_hello_times_out(self):
         silent, ada = self.connect(), self.player("Ada")
         self.world.run(3600)

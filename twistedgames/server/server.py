@@ -18,6 +18,7 @@ from twistedgames.server.roster import Roster
 from twistedgames.server.session import Session
 from twistedgames.server.turnstile import Turnstile
 from twistedgames.server.unavailable import from_store
+from twistedgames.wire.codec import require_protocol
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import Welcome
 from twistedgames.wire.requests import PROTOCOL, Hello
@@ -203,9 +204,7 @@ def _place(session: Session) -> dict[str, object]:
 
 def _check(hello: Hello) -> str:
     """Returns the name as it will be shown."""
-    if hello.protocol != PROTOCOL:
-        message = f"This server speaks protocol {PROTOCOL}, not {hello.protocol}."
-        raise Refusal(Code.BAD_PROTOCOL, message)
+    require_protocol(hello.protocol)
     # Cut first, because cleaning costs time for each character.
     if len(hello.name) > 8 * MAX_NAME or len(name := clean(hello.name)) > MAX_NAME:
         raise Refusal(Code.BAD_NAME, f"A name has at most {MAX_NAME} characters.")

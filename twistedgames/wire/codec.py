@@ -8,7 +8,7 @@ import msgspec
 
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import AnyReply
-from twistedgames.wire.requests import AnyRequest
+from twistedgames.wire.requests import PROTOCOL, AnyRequest
 
 T = TypeVar("T")
 
@@ -19,6 +19,7 @@ class Garbled(Exception):
 
 class _Typed(msgspec.Struct):
     type: str
+    protocol: object = None
 
 
 def _tags(messages: Any) -> frozenset[str]:
@@ -54,13 +55,21 @@ def decode_request(data: bytes) -> AnyRequest:
         raise Refusal(Code.BAD_JSON, f"{error}.{hint}") from None
 
 
+def require_protocol(protocol: int) -> None:
+    if protocol != PROTOCOL:
+        raise Refusal(Code.BAD_PROTOCOL, f"This server speaks protocol {PROTOCOL}, not {protocol}.")
+
+
 def _decode_request(text: str) -> AnyRequest:
     try:
         return _requests.decode(text)
     except msgspec.ValidationError as error:
-        kind = msgspec.json.decode(text, type=_Typed).type
-        if kind not in _REQUEST_TYPES:
+        head = msgspec.json.decode(text, type=_Typed)
+        if (kind := head.type) not in _REQUEST_TYPES:
             raise Refusal(Code.UNKNOWN_TYPE, f"There is no message type {kind!r}.") from None
+        if kind == "hello" and type(head.protocol) is int:
+            # Another version's hello need not have this one's fields.
+            require_protocol(head.protocol)
         raise Refusal(Code.BAD_MESSAGE, f"Bad {kind} message: {error}") from None
 
 
