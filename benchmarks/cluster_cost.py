@@ -40,7 +40,7 @@ def cpu_seconds(server: Postgres) -> float:
 def load(daemon: Daemon, rooms: int, seconds: float) -> subprocess.Popen[bytes]:
     command = [sys.executable, "-m", "twistedgames.cli", "bench", "--server", str(daemon.address)]
     command += ["--rooms", str(rooms), "--seconds", str(round(seconds)), "--transport", "udp"]
-    return subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
 def measure(server: Postgres, rooms: int, seconds: float) -> None:
@@ -75,7 +75,7 @@ def measure(server: Postgres, rooms: int, seconds: float) -> None:
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=20)
-    parser.add_argument("rooms", type=int, nargs="*", default=[0, 30, 100])
+    parser.add_argument("rooms", type=int, nargs="*", default=[0, 20, 50])
     options = parser.parse_args()
     with database() as postgres:
         for count in options.rooms:

@@ -9,7 +9,7 @@ from twistedgames.client import Status
 from twistedgames.games import pong, tictactoe
 from twistedgames.testing.simulation.disk import Health
 from twistedgames.wire.replies import Error, State
-from twistedgames.wire.requests import Watch
+from twistedgames.wire.requests import AddBot, Create, Watch
 
 DOWN = Health(fails_before=1)
 
@@ -46,6 +46,25 @@ class FailoverTests(ClusterCase):
 
     def test_a_node_is_stopped(self):
         self.assertPlayOn(self.a.stop, within=1, losing=0)
+
+    def test_a_request_that_crosses_a_hand_over_takes_effect_once(self):
+        ada = self.client(self.a, "Ada")
+        ada.send(Create("nimmt"))
+        self.world.run(1)
+        ada.send(AddBot())
+        self.world.run(1)
+        ada.send(AddBot())
+        self.a.drain()
+        self.world.run(1)
+        self.assertNotEqual(ada.node, self.a.address)
+        self.assertEqual(len(ada.room.seats), 3)
+
+    def test_a_room_that_awaits_its_turn_to_go_may_start_a_match(self):
+        ada = self.player(self.a, "Ada")
+        self.ask(ada, "create", game="tictactoe")
+        self.ask(ada, "add_bot")
+        self.a.server.draining = True
+        self.assertIn("state", types(self.ask(ada, "ready")))
 
     def test_a_spectator_follows_a_drain(self):
         (ada, _), eve = self.rally(self.a), self.client(self.a, "Eve")

@@ -3,9 +3,11 @@ from pathlib import Path
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from tests import postgres
+from tests.storage.contract import DAY, RULE
 from tests.storage.sql_contract import SqlContract
-from twistedgames.server.archive import StoreError
+from twistedgames.server.archive import Pruned, StoreError
 from twistedgames.storage import postgres as module
+from twistedgames.storage import upkeep
 from twistedgames.storage.choice import choose_database
 
 
@@ -15,6 +17,13 @@ class PostgresTests(SqlContract, TestCase):
     def new_database(self):
         self.url = self.url or postgres.shared().new_database()
         return choose_database(self.url, Path())
+
+    async def test_one_node_prunes_at_a_time(self):
+        await self.play([await self.seat("Ada")], [1])
+        self.now += 31 * DAY
+        with self.store.database.transaction(writes=True) as db:
+            self.assertEqual(upkeep.prune(db, RULE, self.now).pages, 1)
+            self.assertEqual(await self.store.prune(RULE), Pruned())
 
 
 class RefusalTests(SynchronousTestCase):

@@ -208,6 +208,8 @@ class Client:
 
     def _follow(self, redirect: Redirect) -> None:
         self._close_lane()
+        if redirect.taken is not None and self._dialer.stream is not None:
+            self._detour.missed(self._dialer.stream.sent_after(redirect.taken))
         try:
             self._dialer.divert(*self._detour.follow(redirect, self.room, tls=self.address.tls))
         except Astray as astray:

@@ -79,6 +79,12 @@ class Detour:
         self.under_way = True
         return addresses[0], PAUSE_SECONDS * (self._redirects > PROMPT_REDIRECTS)
 
+    def missed(self, requests: list[AnyRequest]) -> None:
+        """The room moved before these reached it."""
+        for request in requests:
+            if request is not self._entry:
+                self.keep(request)
+
     def keep(self, request: AnyRequest) -> bool:
         """For the next node. Moves are not kept, since its first state asks for them anew."""
         if isinstance(request, Act | Input) or len(self._kept) >= MAX_KEPT:

@@ -1,5 +1,6 @@
 """One connection to a daemon: messages out, messages in, and noticing when it has died."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +14,7 @@ from twisted.python.failure import Failure
 from twistedgames.client.quality import Quality
 from twistedgames.wire import codec
 from twistedgames.wire.replies import AnyReply, Pong
-from twistedgames.wire.requests import AnyRequest, Ping
+from twistedgames.wire.requests import AnyRequest, Input, Ping
 
 BEAT_SECONDS = 2
 # In a match on a cluster, where another node takes over within seconds.
@@ -22,6 +23,7 @@ HASTY_BEAT_SECONDS = 0.75
 PATIENT_BEATS = 3
 # Outside a match we ping seldom, so that a crowd of idle players costs the daemon little.
 IDLE_BEATS = 15
+REQUESTS_KEPT = 16
 
 
 class Stream(LineOnlyReceiver):
@@ -42,6 +44,8 @@ class Stream(LineOnlyReceiver):
         self._silent = self._overdue = self._pings = 0
         self._expecting = self._aborted = False
         self._pinged_at = 0.0
+        self._count = 0
+        self._sent: deque[tuple[int, AnyRequest]] = deque(maxlen=REQUESTS_KEPT)
         self._heartbeat = LoopingCall(self._beat)
         self._heartbeat.clock = clock
 
@@ -50,7 +54,14 @@ class Stream(LineOnlyReceiver):
         self._quality, self._in_match = quality, in_match
         self._ping()
 
+    def sent_after(self, count: int) -> list[AnyRequest]:
+        """The latest requests that followed so many messages, inputs and pings aside."""
+        return [request for number, request in self._sent if number > count]
+
     def send(self, request: AnyRequest) -> None:
+        self._count += 1
+        if not isinstance(request, Input | Ping):
+            self._sent.append((self._count, request))
         self._expecting = True
         self.transport.write(codec.encode(request) + self.delimiter)
 

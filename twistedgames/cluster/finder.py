@@ -16,8 +16,6 @@ from twistedgames.wire.errors import Code, Refusal
 RETRY_SECONDS = 0.1
 # A node that has just woken, or just started, knows within this time where it stands.
 LEASE_PATIENCE = 2
-# A draining node gives a room up just after it has sent the players on.
-HANDOVER_PATIENCE = 1
 # Time for every other node to try a room that this one cannot run.
 ORPHAN_PATIENCE = 3
 PATIENCE = 30
@@ -54,7 +52,7 @@ class Finder:
             elif place.node == me:
                 return None
             elif place.node is not None:
-                if (peer := self._reachable(place.node, asked - began)) is not None:
+                if (peer := self._reachable(place.node)) is not None:
                     return peer
                 await self._while_silent(place.node, began + PATIENCE)
             elif tenancy.wants(place, asked=True):
@@ -63,22 +61,26 @@ class Finder:
                 orphaned = orphaned or asked
                 if asked > orphaned + ORPHAN_PATIENCE or not member.peers.for_room(place):
                     return place
-            await member.sleep(RETRY_SECONDS)
-            if connection.ended:
-                # They may be on a newer connection by now, which this one must not replace.
-                connection.close("it ended while its room was moving")
+            if not await self._still_looking(connection, place):
                 return None
         raise Refusal(Code.UNAVAILABLE, _AWAY)
 
-    def _reachable(self, node: int, waited: float) -> Peer | None:
+    async def _still_looking(self, connection: Connection, place: Place) -> bool:
+        """After a pause: False if the room has come here, or the player has gone."""
+        if not (arrived := await self._tenancy.arrival(place.code)):
+            await self._member.sleep(RETRY_SECONDS)
+        if connection.ended:
+            # They may be on a newer connection by now, which this one must not replace.
+            connection.close("it ended while its room was moving")
+        return not arrived and not connection.closed
+
+    def _reachable(self, node: int) -> Peer | None:
         peers = self._member.peers
         peer, me = peers.find(node), peers.find(self._member.lease.node)
         if peer is None or me is None or peer.silence >= FRESH_SECONDS:
             return None
         # One with our own address is our former self, killed a moment ago.
-        if peer.card.address == me.card.address:
-            return None
-        return None if peer.card.draining and waited < HANDOVER_PATIENCE else peer
+        return None if peer.card.address == me.card.address else peer
 
     async def _while_silent(self, node: int, deadline: float) -> None:
         """All its players are waiting, and need not all keep asking the database."""

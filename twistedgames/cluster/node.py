@@ -23,7 +23,7 @@ from twistedgames.cluster.member import Member
 from twistedgames.cluster.peers import Peers
 from twistedgames.cluster.placement import ClusterPlacement
 from twistedgames.cluster.store import FencedStore
-from twistedgames.cluster.tenancy import Tenancy, send_on
+from twistedgames.cluster.tenancy import POLL_SECONDS, Tenancy, send_on
 from twistedgames.cluster.usher import Usher
 from twistedgames.server.server import Server
 from twistedgames.server.store import Store
@@ -34,7 +34,6 @@ BANS_SECONDS = 10
 # have adopted its rooms, it tells its players to look there, and again now and then.
 STRANDED_SECONDS = 1.5
 STRANDED_AGAIN_SECONDS = 10
-HANDOVER_POLL_SECONDS = 0.05
 HANDOVER_SECONDS = 3
 DEPART_SECONDS = 1
 
@@ -85,7 +84,7 @@ class Node:
         member.server.draining = True
         deadline = member.now() + HANDOVER_SECONDS
         while member.now() < deadline and self._tenancy.hand_over():
-            await member.sleep(HANDOVER_POLL_SECONDS)
+            await member.sleep(POLL_SECONDS)
         try:
             await member.server.stop()
         finally:
@@ -212,7 +211,7 @@ class Node:
 
     async def _drain(self) -> None:
         while self.member.server.draining and self._tenancy.hand_over():
-            await self.member.sleep(HANDOVER_POLL_SECONDS)
+            await self.member.sleep(POLL_SECONDS)
 
     async def _load_bans(self) -> None:
         # In case an order to do so was missed. The beat reports a failure.

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from twistedgames.cluster.listings import Listings
 from twistedgames.cluster.member import Member
+from twistedgames.cluster.tenancy import heirs
 from twistedgames.cluster.usher import Usher
 from twistedgames.server.connection import Connection
 from twistedgames.server.placement import Placement
@@ -33,6 +34,9 @@ class ClusterPlacement(Placement):
     async def refresh_list(self) -> None:
         if self._member.lease.held:
             await self._listings.refresh()
+
+    def will_move(self, room: Room) -> bool:
+        return bool(heirs(self._member, room))
 
     def room_changed(self, room: Room, *, waiting: bool) -> None:
         self._listings.post(room, waiting=waiting)

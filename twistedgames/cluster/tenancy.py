@@ -1,9 +1,11 @@
 """Rooms that come to this node, and rooms that leave it."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from math import inf
 
+from msgspec.structs import replace
 from twisted.internet.defer import Deferred
 
 from twistedgames.cluster.directory import Adopted, Peer, Place
@@ -16,7 +18,10 @@ from twistedgames.server.room import Room
 # The countdown before a real-time match moves again. After a hand-over, hands are still on keys.
 HANDOVER_COUNTDOWN = 0.5
 FAILOVER_COUNTDOWN = 2.0
-HANDOVERS_AT_ONCE = 25
+# A match goes on here until its turn comes, rather than stand still in a queue over there.
+HANDOVERS_AT_ONCE = 6
+HANDOVER_PATIENCE = 1
+POLL_SECONDS = 0.05
 # Longer than anyone waits for the directory's answer.
 _REMEMBER_SECONDS = 10
 
@@ -34,6 +39,16 @@ class Tenancy:
     def moved_since(self, code: str, when: float) -> bool:
         """If so, what the directory said of the room then may no longer hold."""
         return self._moved.get(code, -inf) >= when
+
+    async def arrival(self, code: str) -> bool:
+        """Wait a little while the room is on its way. True if it is here."""
+        member = self._member
+        deadline = member.now() + HANDOVER_PATIENCE
+        while code not in self._lobby.rooms and self.moved_since(code, inf):
+            if member.now() > deadline:
+                break
+            await member.sleep(POLL_SECONDS / 2)
+        return code in self._lobby.rooms
 
     def wants(self, place: Place, *, asked: bool = False) -> bool:
         """A room that a player has `asked` for is taken even if other nodes are lighter."""
@@ -73,18 +88,12 @@ class Tenancy:
         for room in tuple(self._lobby.rooms.values()):
             if self.leaving >= HANDOVERS_AT_ONCE or not member.lease.held:
                 break
-            place = Place(
-                room.code, None, room.game.name, room.game.version if room.table else None
-            )
-            heirs = [
-                each for each in member.peers.for_room(place) if each.node != member.lease.node
-            ]
-            if not heirs or any(session.local for session in room.seating.players):
+            if not (able := heirs(member, room)):
                 continue
             more = True
             # Its members first hear what they are owed.
             if not room.outbox.holding and not self.moved_since(room.code, inf):
-                Deferred.fromCoroutine(self._hand_over(room, member.peers.pick(heirs)))
+                Deferred.fromCoroutine(self._hand_over(room, member.peers.pick(able)))
         return more or self.leaving > 0
 
     def stall(self) -> None:
@@ -143,13 +152,31 @@ class Tenancy:
         with room.scope:
             room.suspend()
         self._vacate(room)
-        send_on(connections, heir)
+        for connection in connections:
+            connection.ignore()
+        # They go once the heir is free to adopt the room, or it would only send them back.
+        overdue = member.resources.clock.callLater(HANDOVER_PATIENCE, send_on, connections, heir)
         await room.outbox.flushed()
         await member.insist(partial(member.directory.release, room.code), node)
+        self._moved[room.code] = member.now()
+        if overdue.active():
+            overdue.cancel()
+            send_on(connections, heir)
         if node == member.lease.node:
             member.resources.log.info("room.handed_over", **about, to=heir.node)
-        self._moved[room.code] = member.now()
+        if connections:
+            await self._until_adopted(room.code)
         self.leaving -= 1
+
+    async def _until_adopted(self, code: str) -> None:
+        member = self._member
+        deadline = member.now() + HANDOVER_PATIENCE
+        # This only sets the pace, and the beat reports a failure.
+        with suppress(Exception):
+            while member.now() < deadline:
+                await member.sleep(POLL_SECONDS)
+                if (place := await member.directory.find_room(code)) is None or place.node:
+                    return
 
     def _vacate(self, room: Room) -> None:
         room.surrender()
@@ -157,9 +184,17 @@ class Tenancy:
             self._lobby.room_closed(room)
 
 
+def heirs(member: Member, room: Room) -> list[Peer]:
+    """The nodes that could take a room over. None can if a player could not follow."""
+    if any(session.local for session in room.seating.players):
+        return []
+    place = Place(room.code, None, room.game.name, room.game.version if room.table else None)
+    return [peer for peer in member.peers.for_room(place) if peer.node != member.lease.node]
+
+
 def send_on(connections: Iterable[Connection], peer: Peer) -> None:
     for connection in connections:
-        connection.send(redirect_to(peer))
+        connection.send(replace(redirect_to(peer), taken=connection.taken))
         connection.close("sent to another node")
 
 

@@ -28,6 +28,7 @@ class Connection:
     __slots__ = (
         "_busy",
         "_call",
+        "_deaf",
         "_hello_timer",
         "_inbox",
         "_lost",
@@ -38,6 +39,7 @@ class Connection:
         "lane",
         "link",
         "session",
+        "taken",
     )
 
     def __init__(self, server: "Server", link: Link) -> None:
@@ -46,10 +48,12 @@ class Connection:
         self.lane: Lane | None = None
         self.session: Session | None = None
         self.closed = False
+        self.taken = 0
+        """How many of its messages have been handled."""
         self._server = server
         self._inbox: list[bytes] = []
         self._rate = Bucket()
-        self._busy = self._paused = False
+        self._busy = self._paused = self._deaf = False
         self._lost: str | None = None
         self._call: IDelayedCall | None = None
         self._hello_timer: IDelayedCall | None = resources.clock.callLater(
@@ -62,7 +66,7 @@ class Connection:
         return self.closed or self._lost is not None
 
     def received(self, message: bytes) -> None:
-        if self.closed:
+        if self._deaf:
             return
         self._inbox.append(message)
         if not self._busy:
@@ -87,11 +91,16 @@ class Connection:
         if refusal.fatal:
             self.close(refusal.code)
 
+    def ignore(self) -> None:
+        """Take no more messages, since it is about to be closed."""
+        self._deaf = True
+        self._inbox.clear()
+
     def close(self, reason: str) -> None:
         if self.closed:
             return
         self.closed = True
-        self._inbox.clear()
+        self.ignore()
         for call in (self._call, self._hello_timer):
             if call is not None and call.active():
                 call.cancel()
@@ -135,6 +144,7 @@ class Connection:
     def _handle(self, message: bytes) -> Deferred[None] | None:
         if message is BLANK:
             return None
+        self.taken += 1
         try:
             request = codec.decode_request(message)
             if type(request) is not Input or self.session is None:

@@ -8,6 +8,7 @@ from twistedgames.wire.errors import Code, Refusal
 
 if TYPE_CHECKING:
     from twistedgames.server.resources import Resources
+    from twistedgames.server.room import Room
 
 DRAINING = "This server is closing for maintenance. Matches under way finish, and no more start."
 OVERLOADED = "This server is running all the matches that its processor can. Try again shortly."
@@ -18,9 +19,9 @@ class Intake:
     _resources: "Resources"
     draining: bool = False
 
-    def objection(self) -> Refusal | None:
+    def objection(self, room: "Room | None" = None) -> Refusal | None:
         """Why no match may start now. Every way of starting one asks here."""
-        if self.draining:
+        if self.draining and not (room and self._resources.placement.will_move(room)):
             return Refusal(Code.DRAINING, DRAINING)
         ticker, limit = self._resources.ticker, self._resources.limits.tick_load
         if ticker.load > limit:
@@ -28,6 +29,6 @@ class Intake:
             return Refusal(Code.SERVER_FULL, OVERLOADED)
         return None
 
-    def require_open(self) -> None:
-        if (refusal := self.objection()) is not None:
+    def require_open(self, room: "Room | None" = None) -> None:
+        if (refusal := self.objection(room)) is not None:
             raise refusal

@@ -34,5 +34,9 @@ class Placement:
     async def refresh_list(self) -> None:
         """A player is about to be shown the room list."""
 
+    def will_move(self, room: "Room") -> bool:
+        """Whether draining hands this room to another node, so that its matches may start."""
+        return False
+
     def room_changed(self, room: "Room", *, waiting: bool) -> None:
         """Called before the change is saved or told. Quick match may fill a `waiting` room."""

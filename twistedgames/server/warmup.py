@@ -38,7 +38,7 @@ class Warmup:
 
     def set_ready(self, seat: int, ready: bool) -> None:
         if ready:
-            self._room.resources.intake.require_open()
+            self._room.resources.intake.require_open(self._room)
         self._room.seating.seats[seat].ready = ready
         self._room.changed()
 
@@ -80,7 +80,7 @@ class Warmup:
         """The host starts with those who are ready."""
         room = self._room
         self._require_host(seat, "start the match")
-        room.resources.intake.require_open()
+        room.resources.intake.require_open(room)
         host = room.seating.seats[seat]
         if len({host, *self._ready()}) < (needed := room.game.seats[0]):
             raise Refusal(Code.TOO_FEW, f"{room.game.title} needs {needed} players who are ready.")
@@ -131,7 +131,7 @@ class Warmup:
     def _may_start(self) -> bool:
         """If not, the players hear why and are no longer ready, so that they can ask again."""
         room = self._room
-        if (refusal := room.resources.intake.objection()) is None:
+        if (refusal := room.resources.intake.objection(room)) is None:
             return True
         for seat in room.seating.seats:
             if seat.ready and seat.session is not None:

@@ -10,6 +10,7 @@ from twistedgames.storage.database import Database
 # The keys of our advisory locks.
 MIGRATION_LOCK = 0x7467_0001
 MATCHMAKING_LOCK = 0x7467_0002
+PRUNING_LOCK = 0x7467_0003
 
 # Whatever the URL says wins over these. They bound the wait for a host that has gone silent.
 _CONNECTION = {

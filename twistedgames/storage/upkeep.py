@@ -6,6 +6,7 @@ from attrs import asdict
 from sqlalchemy import Connection, and_, delete, exists, func, insert, or_, select, update
 
 from twistedgames.server.archive import PRUNE_ROWS, Ban, Pruned, Retention
+from twistedgames.storage.postgres import PRUNING_LOCK
 from twistedgames.storage.schema import (
     appearances,
     bans,
@@ -50,6 +51,10 @@ def probe(db: Connection, now: float) -> None:
 
 
 def prune(db: Connection, rule: Retention, now: float) -> Pruned:
+    # Of two nodes that pruned the same journal, one would find no pages and take it for done.
+    alone = select(func.pg_try_advisory_xact_lock(PRUNING_LOCK))
+    if db.dialect.name == "postgresql" and not db.scalar(alone):
+        return Pruned()
     db.execute(delete(bans).where(bans.c.expires <= now))
     return Pruned(_prune_journals(db, rule, now), _prune_identities(db, rule, now))
 

@@ -78,6 +78,8 @@ class Redirect(Reply, tag="redirect", frozen=True):
     port: int
     url: str | None
     tls_port: int | None = None
+    taken: int | None = None
+    """When a room has moved: how many of this connection's messages had taken effect."""
 
 
 class RoomSummary(Struct, frozen=True):
