@@ -14,7 +14,7 @@ from twistedgames.client.detour import Astray, Detour, addresses_of
 from twistedgames.client.dialer import Dialer
 from twistedgames.client.lane import Lane
 from twistedgames.client.network import Network
-from twistedgames.client.playing import Playing
+from twistedgames.client.playing import Playing, earlier_matches
 from twistedgames.client.quality import Quality
 from twistedgames.wire.address import Address
 from twistedgames.wire.datagrams import LaneState
@@ -219,8 +219,9 @@ class Client:
     def _enter(self, room: RoomInfo) -> None:
         moved = self.room is None or self.room.room != room.room
         self._detour.entered(room, moved=moved)
-        rematch = self.match and self.match.over and room.phase in ("playing", "paused")
-        if moved or rematch:
+        # The last match may have ended while we were away, and with it our seat's number.
+        ended = self.match and (self.match.over or self.match.earlier != earlier_matches(room))
+        if moved or (ended and room.phase in ("playing", "paused")):
             self.match = None
         self.room = room
         if self.match:

@@ -16,6 +16,10 @@ from twistedgames.wire.replies import Answered, MatchOver, RoomInfo, State
 from twistedgames.wire.requests import Act, AnyRequest, Input
 
 
+def earlier_matches(room: RoomInfo) -> int:
+    return room.stats.matches if room.stats else 0
+
+
 class Playing:
     """What the daemon last said of one match, and the two ways of playing it.
 
@@ -32,6 +36,7 @@ class Playing:
         by_lane: Callable[[], bool] = lambda: False,
     ) -> None:
         self.game = game
+        self.earlier = earlier_matches(room)
         self.seat = room.seat
         self.names = [seat.name for seat in room.seats]
         self.step = 0
