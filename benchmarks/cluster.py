@@ -99,7 +99,8 @@ async def seat(reactor: Any, nodes: list[Address], rooms: int) -> list[Player]:
 
 
 async def strike(reactor: Any, fault: str, victim: Daemon, server: Postgres) -> None:
-    assert sys.platform == "linux"
+    if sys.platform != "linux":
+        raise SystemExit("this needs Linux")
     if fault == "kill":
         victim.process.kill()
     elif fault == "freeze":

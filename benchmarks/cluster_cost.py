@@ -25,7 +25,8 @@ SELECT txid_current(), pg_wal_lsn_diff(pg_current_wal_insert_lsn(), '0/0'),
 
 def cpu_seconds(server: Postgres) -> float:
     """Of the server and all its processes, those that have ended too."""
-    assert sys.platform == "linux"
+    if sys.platform != "linux":
+        raise SystemExit("this needs Linux")
     master = (server.data / "postmaster.pid").read_text().split()[0]
     ticks = 0
     for pid in [master, *Path(f"/proc/{master}/task/{master}/children").read_text().split()]:

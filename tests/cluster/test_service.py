@@ -61,6 +61,14 @@ class RoomTests(ClusterCase):
             self.world.run_until(lambda pair=clients: all(each.match for each in pair), within=3)
             self.assertEqual(clients[0].room.room, clients[1].room.room)
 
+    def test_a_crowd_that_asks_at_once_is_all_paired(self):
+        crowd = [self.client(machine, "Name") for machine in self.world.machines * 12]
+        self.world.disk.health = Health(0.02)
+        for client in crowd:
+            client.send(Quick("tictactoe"))
+            self.world.run(0.01)
+        self.world.run_until(lambda: all(client.match for client in crowd), within=10)
+
     def test_new_rooms_go_to_nodes_with_room_to_spare(self):
         self.build(limits=Limits(rooms=4))
         answers = []

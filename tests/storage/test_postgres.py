@@ -3,6 +3,7 @@ from pathlib import Path
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from tests import postgres
+from tests.e2e.harness import scratch
 from tests.storage.contract import DAY, RULE
 from tests.storage.sql_contract import SqlContract
 from twistedgames.server.archive import Pruned, StoreError
@@ -57,5 +58,6 @@ class RefusalTests(SynchronousTestCase):
         self.assertIn("%40", str(raised.exception))
 
     def test_no_driver(self):
+        url = f"postgresql://games:s3cret@/games?host={scratch(self)}"
         self.patch(module, "find_spec", lambda name: None)
-        self.assertIn("twistedgames[postgres]", self.complaint("postgresql://a:s3cret@127.0.0.1/c"))
+        self.assertIn("twistedgames[postgres]", self.complaint(url))

@@ -167,10 +167,11 @@ class OriginTests(SiteCase):
             self.assertEqual(self.status(origin), 403, origin)
         self.assertEqual(self.world.server.connections, {})
 
-    def test_an_origin_can_be_trusted_later(self):
-        self.site.origins.trust(["http://node3:7480"])
+    def test_a_clusters_nodes_are_trusted_as_they_join(self):
+        self.assertEqual(self.status("http://node3:7480"), 403)
+        self.site.origins.trust_nodes(["http://node3:7480"], ["ws://node3:7480/ws"])
         self.assertEqual(self.status("http://node3:7480"), 101)
-        self.assertEqual(self.status("https://node2.example"), 403)
+        self.assertIn(" ws://node3:7480;", self.site.origins.content_security_policy())
 
     def test_a_setting_cannot_add_to_the_policy(self):
         self.assertRaises(ValueError, Origins, ["http://a; script-src *"])
