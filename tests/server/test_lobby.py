@@ -60,6 +60,22 @@ class QuickMatchTests(ServerCase):
         self.world.run()
         self.assertEqual((again.code, names(again.room)), (ada.code, ["Ada"]))
 
+    def test_an_idle_host_cannot_keep_a_stranger_waiting_for_ever(self):
+        [idler] = self.room("pong", "Idler")
+        ada = self.quick("pong", "Ada")
+        self.world.run(89)
+        self.assertEqual(names(ada.room), ["Idler", "Ada"])
+        self.world.run(2)
+        self.quick("pong", "Bo")
+        self.assertEqual((names(ada.room), ada.room["phase"]), (["Ada", "Bo"], "playing"))
+        self.assertIn("not ready", idler.last("notice")["text"])
+
+    def test_friends_may_take_their_time(self):
+        ada, bo = self.room("pong", "Ada", "Bo")
+        bo.say("ready")
+        self.world.run(600)
+        self.assertEqual(names(ada.room), ["Ada", "Bo"])
+
     def test_asking_twice_keeps_the_seat(self):
         ada = self.quick("pong", "Ada")
         code = ada.code

@@ -109,6 +109,13 @@ class AbsenceTests(ServerCase):
         self.world.run(20)
         self.assertEqual((taken(ada), ada.state["ask"]), (2, 3))
 
+    def test_a_result_that_came_while_a_player_was_away_is_told_once(self):
+        ada, bo = self.match("tictactoe", "Ada", "Bo")
+        ada.hang_up()
+        bo.say("leave")
+        self.assertEqual(types(self.player("Ada", key=ada.key).take()), ["welcome", "room", "over"])
+        self.assertEqual(types(self.player("Ada", key=ada.key).take()), ["welcome", "room"])
+
     def test_a_deserted_match_is_kept_as_it_was_and_then_expires(self):
         ada, bo = self.match("tictactoe", "Ada", "Bo")
         ada.hang_up()

@@ -47,6 +47,8 @@ class Limits:
     turn_seconds: float = 45
     quick_seconds: float = 10
     """From when a quick room has enough players until it starts."""
+    ready_seconds: float = 90
+    """How long those who are not ready may keep a player from quick match waiting."""
     drop_seconds: float = 10
     """How long a match waits for a dropped player, before a bot stands in."""
     drop_waits: int = field(default=3, metadata=_MAY_BE_0)

@@ -19,6 +19,8 @@ class Seat:
     ready: bool = False
     session: Session | None = None
     stand_in: bool = False
+    hurried: bool = False
+    """Its player asked for a match at once, and has not had one here yet."""
 
     @property
     def connected(self) -> bool:
@@ -81,6 +83,7 @@ class Seating:
         self.members[session] = None
         session.seat = len(self.seats)
         self.seats.append(Seat(session.name, session.player, None, session.bot, ready, session))
+        self.seats[-1].hurried = ready
 
     def add_bot(self, level: str) -> None:
         taken = {seat.name for seat in self.seats}

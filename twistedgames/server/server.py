@@ -133,7 +133,8 @@ class Server:
             with room.scope:
                 room.returned(session)
             await room.outbox.told()
-            if hello.playing:
+            if hello.playing or session.missed_result:
+                session.missed_result = False
                 await self.desk.records.tell_missed_result(session)
             if session.connection is connection:
                 self.lobby.rejoin_quick(session)

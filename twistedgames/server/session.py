@@ -29,6 +29,7 @@ class Session:
     """When they last connected, by the server's clock."""
     room: "Room | None" = None
     seat: int | None = None
+    missed_result: bool = False
     departures: int = 0
     """How often they have left a room, which tells one stay from the next."""
     chat_rate: Bucket = Factory(Bucket)

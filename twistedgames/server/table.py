@@ -45,9 +45,10 @@ class Table:
         """Start a match for the room's seats."""
         seed = room.resources.entropy.randbytes(SEED_BYTES)
         table = cls(room, Match(room.game, len(room.seating.seats), room.options, seed))
-        table.recorder.open(room.snapshot(), seed)
+        table.recorder.open(saved := room.snapshot(), seed)
         players = ", ".join(seat.name for seat in table.seats)
-        room.outbox.then(partial(table.log, "match.started", players=players))
+        options = ", ".join(f"{name}={value}" for name, value in saved.options.items()) or None
+        room.outbox.then(partial(table.log, "match.started", players=players, options=options))
         room.changed()
         if result := table.match.result:
             table._finish(result)
@@ -174,6 +175,7 @@ class Table:
         self.recorder.close(room.snapshot(), outcome)
         room.outbox.then(partial(self._log_result, outcome))
         for member, (index, state) in farewells.items():
+            member.missed_result = member.connection is None
             room.send(member, state)
             room.send_later(member, partial(self._over, results, index))
         if tell_room:

@@ -9,11 +9,13 @@ from twistedgames.server.table import Table
 from twistedgames.wire import codec
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.options import change_options
+from twistedgames.wire.replies import Notice
 
 if TYPE_CHECKING:
     from twistedgames.server.room import Room
 
 _COUNTDOWN = "countdown"
+_IDLERS = "idlers"
 
 
 class Warmup:
@@ -96,6 +98,7 @@ class Warmup:
                 room.scope.cancel(seat)
             else:
                 room.scope.alarm(seat, limits.seat_seconds, partial(self._give_up_on, seat))
+        self._watch_idlers()
         ready = self._ready()
         anyone = any(seat.session for seat in ready)
         if anyone and len(seats) < wanted[0]:
@@ -112,7 +115,10 @@ class Warmup:
         """Whoever is not ready watches instead."""
         room = self._room
         room.scope.cancel(_COUNTDOWN)
+        room.scope.cancel(_IDLERS)
         ready = self._ready()
+        for seat in ready:
+            seat.hurried = False
         for seat in [seat for seat in room.seating.seats if seat not in ready]:
             session = seat.session
             room.scope.cancel(seat)
@@ -121,6 +127,26 @@ class Warmup:
                 room.dismiss(session, "was away when the match began")
         room.over = False
         Table.open(room)
+
+    def _watch_idlers(self) -> None:
+        """Friends may dawdle, but not while they keep a stranger from quick match waiting."""
+        room = self._room
+        if not (self._idlers() and any(seat.hurried for seat in self._ready())):
+            room.scope.cancel(_IDLERS)
+        else:
+            room.scope.alarm(_IDLERS, room.resources.limits.ready_seconds, self._bench_idlers)
+
+    def _bench_idlers(self) -> None:
+        room = self._room
+        notice = Notice("You were not ready while another player waited, so you are watching.")
+        for seat in self._idlers():
+            assert seat.session is not None
+            room.send(seat.session, codec.encode(notice))
+            room.seating.remove(seat)
+        room.changed()
+
+    def _idlers(self) -> list[Seat]:
+        return [seat for seat in self._room.seating.seats if seat.connected and not seat.ready]
 
     def _countdown_over(self) -> None:
         if self._may_start():
