@@ -37,6 +37,18 @@ class Match(Generic[Options, Action, View]):
     Sealed answers wait here and not in the rules, so no view can give one away.
     """
 
+    __slots__ = (
+        "forfeits",
+        "game",
+        "held",
+        "journal",
+        "pending",
+        "rules",
+        "sealed",
+        "seats",
+        "step",
+    )
+
     def __init__(
         self, game: Game[Options, Action, View], seats: int, options: Options, seed: bytes
     ) -> None:

@@ -136,6 +136,8 @@ class Daemon(Service):
         # What is loaded by now lasts as long as we do. Walking it would take several ticks.
         gc.collect()
         gc.freeze()
+        # A tick's datagrams alone would pass the usual threshold, and they make no cycles.
+        gc.set_threshold(10_000)
         self._was_ready = True
         self._launcher.report(None)
         systemd.notify("READY=1")

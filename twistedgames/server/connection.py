@@ -16,6 +16,7 @@ from twistedgames.wire.replies import AnyReply, Pong
 from twistedgames.wire.requests import AnyRequest, Hello, Input, Ping
 
 if TYPE_CHECKING:
+    from twistedgames.server.realtime import RealTime
     from twistedgames.server.server import Server
 
 # With this many messages waiting, the link stops reading.
@@ -38,6 +39,8 @@ class Connection:
         "closed",
         "lane",
         "link",
+        "realtime",
+        "seat",
         "session",
         "taken",
     )
@@ -47,6 +50,9 @@ class Connection:
         self.link = link
         self.lane: Lane | None = None
         self.session: Session | None = None
+        self.realtime: RealTime | None = None
+        """The match in which this connection plays `seat`."""
+        self.seat = 0
         self.closed = False
         self.taken = 0
         """How many of its messages have been handled."""
@@ -149,7 +155,10 @@ class Connection:
             request = codec.decode_request(message)
             if type(request) is not Input or self.session is None:
                 return Deferred.fromCoroutine(self._answer(request))
-            self._server.desk.steer(self.session, request)
+            if self.realtime is None:
+                self._server.desk.stray_input(self.session)
+            else:
+                self.realtime.input(self.seat, request.seq, request.step, request.action)
         except Refusal as refusal:
             self.refuse(refusal)
             return succeed(None)

@@ -19,12 +19,10 @@ class Desk:
         self._lobby = lobby
         self.records = Records(resources, lobby)
 
-    def steer(self, session: Session, request: r.Input) -> None:
-        """Inputs have no answer, so they skip the waiting that other requests do."""
-        room, seat = _seat_of(session)
-        if room.table is not None:
-            room.table.realtime.input(seat, request.seq, request.step, request.action)
-        elif not room.tally.matches:
+    def stray_input(self, session: Session) -> None:
+        """An input from someone who plays in no match. The others go straight to theirs."""
+        room, _ = _seat_of(session)
+        if not room.tally.matches:
             # After a match this is no mistake: inputs were on their way when it ended.
             raise Refusal(Code.NO_MATCH, "The match has not started.")
 

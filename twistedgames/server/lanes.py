@@ -108,10 +108,8 @@ class Lanes:
 
 
 def _steer(connection: "Connection", report: Report) -> None:
-    session = connection.session
-    if session is None or (seat := session.seat) is None or (room := session.room) is None:
-        return
-    if room.table is None or (realtime := room.table.realtime).epoch != report.epoch:
+    realtime, seat = connection.realtime, connection.seat
+    if realtime is None or realtime.epoch != report.epoch:
         return
     for seq, step, action in report.inputs:
         if seq > realtime.newest[seat]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Raw
 
-from twistedgames.api import STEPS_PER_SECOND, Illegal
+from twistedgames.api import STEPS_PER_SECOND, TICK, Illegal
 from twistedgames.server.scope import BUG
 from twistedgames.wire import codec
 from twistedgames.wire.datagrams import EPOCHS, MAX_DATAGRAM, encode_state
@@ -14,6 +14,8 @@ from twistedgames.wire.replies import State
 from twistedgames.wire.requests import MAX_STEPS_AHEAD
 
 if TYPE_CHECKING:
+    from twistedgames.server.connection import Connection
+    from twistedgames.server.lanes import Lane
     from twistedgames.server.table import Table
 
 STEPS_PER_STATE = 2
@@ -23,6 +25,28 @@ MAX_UNSAVED_STEPS = STEPS_PER_SECOND
 
 
 class RealTime:
+    """Between ticks the caches go cold, so it keeps what it needs within one reference."""
+
+    __slots__ = (
+        "_audience",
+        "_bots",
+        "_decode",
+        "_has_ticked",
+        "_match",
+        "_outbox",
+        "_pack",
+        "_queues",
+        "_recorder",
+        "_running",
+        "_shared",
+        "_shown_step",
+        "_table",
+        "_ticker",
+        "acks",
+        "epoch",
+        "newest",
+    )
+
     def __init__(self, table: "Table") -> None:
         self.acks = [0] * len(table.seats)
         self.epoch = next(table.room.resources.epochs) % EPOCHS
@@ -32,7 +56,8 @@ class RealTime:
         self._match = table.match
         self._recorder = table.recorder
         self._outbox = table.room.outbox
-        self._members = table.room.seating.members
+        self._shared = table.match.game.shared_view
+        self._audience: list[tuple[Connection, Lane | None, int | None]] = []
         self._ticker = table.room.resources.ticker
         self._running = False
         self._has_ticked = table.match.ticking
@@ -51,6 +76,19 @@ class RealTime:
         ]
         self._running = self._has_ticked = True
         self._ticker.add(self)
+
+    def regroup(self) -> None:
+        """Note who is connected now, and give the players' inputs a short cut."""
+        for connection, _, _ in self._audience:
+            if connection.realtime is self:
+                connection.realtime = None
+        members = () if self._table.stopped else self._table.room.seating.members
+        self._audience = [
+            (m.connection, m.connection.lane, m.seat) for m in members if m.connection
+        ]
+        for connection, _, seat in self._audience:
+            if seat is not None:
+                connection.realtime, connection.seat = self, seat
 
     def halt(self) -> None:
         if self._running:
@@ -99,7 +137,7 @@ class RealTime:
                 self._take_inputs()
                 if story := match.tick():
                     recorder.note(story)
-                if not match.ticking:
+                if match.pending is not TICK and not match.ticking:
                     self._table.stepped(was_ticking=True)
                     return
             if match.step - self._shown_step >= STEPS_PER_STATE and not self._outbox.holding:
@@ -127,19 +165,17 @@ class RealTime:
 
     def _show(self) -> None:
         """Each form of a state is made only if someone needs it, and once for all who share it."""
-        shared, now = self._match.game.shared_view, self._ticker.now
+        shared, now = self._shared, self._ticker.now
         datagram = line = None
-        for member in self._members:
-            if (connection := member.connection) is None:
-                continue
+        for connection, lane, seat in self._audience:
             if not shared:
                 datagram = line = None
-            if (lane := connection.lane) is not None and now < lane.open_until:
-                datagram = datagram or self._datagram(member.seat)
+            if lane is not None and now < lane.open_until:
+                datagram = datagram or self._datagram(seat)
                 if len(datagram) <= MAX_DATAGRAM:
                     lane.send(datagram)
                     continue
-            line = line or self._line(member.seat)
+            line = line or self._line(seat)
             connection.link.offer(line)
 
     def _datagram(self, seat: int | None) -> bytes:

@@ -126,6 +126,7 @@ class Table:
         self.room.scope.cancel(_TOO_LONG)
 
     def _proceed(self) -> None:
+        self.realtime.regroup()
         running = self.presence.running and not self.stopped
         if not running or not self.match.ticking:
             self.realtime.halt()
