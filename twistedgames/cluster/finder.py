@@ -10,7 +10,7 @@ from twistedgames.cluster.member import Member
 from twistedgames.cluster.peers import FRESH_SECONDS
 from twistedgames.cluster.tenancy import Tenancy
 from twistedgames.server.connection import Connection
-from twistedgames.server.unavailable import from_store
+from twistedgames.server.unavailable import STORE_AWAY, from_store
 from twistedgames.wire.errors import Code, Refusal
 
 RETRY_SECONDS = 0.1
@@ -19,8 +19,6 @@ LEASE_PATIENCE = 2
 # Time for every other node to try a room that this one cannot run.
 ORPHAN_PATIENCE = 3
 PATIENCE = 30
-
-_AWAY = "The server cannot reach its storage at the moment. Try again shortly."
 
 
 class Finder:
@@ -33,7 +31,7 @@ class Finder:
         deadline = member.now() + LEASE_PATIENCE
         while not member.lease.held:
             if member.now() >= deadline:
-                raise Refusal(Code.UNAVAILABLE, _AWAY)
+                raise Refusal(Code.UNAVAILABLE, STORE_AWAY)
             await member.sleep(RETRY_SECONDS)
 
     async def reach(
@@ -63,7 +61,7 @@ class Finder:
                     return place
             if not await self._still_looking(connection, place):
                 return None
-        raise Refusal(Code.UNAVAILABLE, _AWAY)
+        raise Refusal(Code.UNAVAILABLE, STORE_AWAY)
 
     async def _still_looking(self, connection: Connection, place: Place) -> bool:
         """After a pause: False if the room has come here, or the player has gone."""

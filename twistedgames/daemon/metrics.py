@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from inspect import iscoroutinefunction
 from time import perf_counter
-from typing import Any
+from typing import Any, get_args
 
 from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
@@ -13,6 +13,7 @@ from twistedgames import __version__
 from twistedgames.daemon.log.writer import LogWriter
 from twistedgames.server.server import Server
 from twistedgames.server.store import Store
+from twistedgames.wire.replies import Phase
 
 _TICK_BUCKETS = (0.0005, 0.001, 0.002, 0.004, 0.008, 1 / 60, 2 / 60, 0.1, 0.5, 2)
 _STORE_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
@@ -71,7 +72,7 @@ class Metrics:
         yield _gauge("sockets", "Accepted sockets of every kind.", server.census.open)
         yield _gauge("connections_limit", "The most message streams.", server.admission.capacity)
         yield _gauge("players", "Connected, or holding a seat.", len(server.roster))
-        every = [(g, phase) for g in games for phase in ("waiting", "playing", "paused", "over")]
+        every = [(g, phase) for g in games for phase in get_args(Phase)]
         yield _gauge("rooms", "Open rooms.", _tally(phases.elements(), every), "game", "phase")
         yield _gauge("matches", "Matches under way.", _tally(playing, games), "game")
         yield _gauge("draining", "1 while no match may start.", server.draining)

@@ -15,6 +15,7 @@ from platformdirs import user_data_path
 from twistedgames.daemon import values
 from twistedgames.server.addresses import LOOPBACK, Network
 from twistedgames.server.limits import Limits
+from twistedgames.wire.a2s import DISCOVERY_PORT
 from twistedgames.wire.requests import DEFAULT_PORT
 from twistedgames.wire.text import clean
 
@@ -67,7 +68,7 @@ class Settings:
     ] = ()
     discovery_port: Annotated[
         int | None, Setting(values.port_or_off, "UDP: hears clients' broadcasts, or off.")
-    ] = 7421
+    ] = DISCOVERY_PORT
     metrics_port: Annotated[
         int | None, Setting(values.port_or_off, "Prometheus text at /metrics. [default: off]")
     ] = None

@@ -29,8 +29,7 @@ def bind_stream(interface: str, port: int, flag: str) -> socket.socket:
     """`flag` names the option that chose the port, for the error."""
     if (passed := systemd.inherited(socket.SOCK_STREAM, port)) is not None:
         return passed
-    dual = interface in ("", "::") and socket.has_dualstack_ipv6()
-    family = socket.AF_INET6 if dual or ":" in interface else socket.AF_INET
+    family, dual = _family(interface)
     try:
         listener = socket.create_server(
             (interface, port), family=family, backlog=BACKLOG, dualstack_ipv6=dual
@@ -44,8 +43,7 @@ def bind_stream(interface: str, port: int, flag: str) -> socket.socket:
 def bind_datagrams(interface: str, port: int, flag: str) -> socket.socket:
     if (passed := systemd.inherited(socket.SOCK_DGRAM, port)) is not None:
         return passed
-    dual = interface in ("", "::") and socket.has_dualstack_ipv6()
-    family = socket.AF_INET6 if dual or ":" in interface else socket.AF_INET
+    family, dual = _family(interface)
     bound = socket.socket(family, socket.SOCK_DGRAM)
     try:
         if dual:
@@ -55,6 +53,12 @@ def bind_datagrams(interface: str, port: int, flag: str) -> socket.socket:
         bound.close()
         raise cannot_listen("UDP", interface, port, flag, error) from None
     return bound
+
+
+def _family(interface: str) -> tuple[socket.AddressFamily, bool]:
+    """And whether the socket is to take IPv4 as well as IPv6."""
+    dual = interface in ("", "::") and socket.has_dualstack_ipv6()
+    return socket.AF_INET6 if dual or ":" in interface else socket.AF_INET, dual
 
 
 def cannot_listen(kind: str, interface: str, port: int, flag: str, error: OSError) -> CannotStart:

@@ -11,6 +11,7 @@ from twistedgames.wire.errors import Code, Refusal
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 5
+STORE_AWAY = "The server cannot reach its storage at the moment. Try again shortly."
 
 
 async def from_store(resources: Resources, call: Coroutine[Any, Any, T]) -> T:
@@ -21,5 +22,4 @@ async def from_store(resources: Resources, call: Coroutine[Any, Any, T]) -> T:
         raise
     except Exception as error:
         resources.log.error("store.failed", cause=str(error) or type(error).__name__)
-        message = "The server cannot reach its storage at the moment. Try again shortly."
-        raise Refusal(Code.UNAVAILABLE, message) from None
+        raise Refusal(Code.UNAVAILABLE, STORE_AWAY) from None

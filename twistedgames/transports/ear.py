@@ -8,7 +8,7 @@ from twisted.internet.interfaces import IReadDescriptor
 from twisted.logger import Logger
 from zope.interface import implementer
 
-from twistedgames.wire.a2s import MAX_DATAGRAM
+from twistedgames.wire.datagrams import MAX_DATAGRAM
 
 # In one turn of the reactor. Twisted's own port counts bytes, so empty datagrams could keep it.
 MAX_READS = 64

@@ -8,8 +8,8 @@ from typing import Any
 from twisted.internet.protocol import Factory
 from twisted.python.failure import Failure
 
-from twistedgames.server.addresses import LOCAL
 from twistedgames.server.server import Server
+from twistedgames.transports.stream import host_of, peer_host
 
 # Left alone, the kernel would queue megabytes of stale states for a client that has stalled.
 SEND_BUFFER = 64 * 1024
@@ -28,12 +28,12 @@ def guard(port: Any, server: Server) -> None:
 
         def __init__(self, *arguments: Any) -> None:
             super().__init__(*arguments)
-            server.census.opened(_host(self.getPeer()))
+            server.census.opened(peer_host(self))
             _watch(self.socket, server.resources.limits.dead_peer_seconds)
 
         def connectionLost(self, reason: Failure) -> None:
             if hasattr(self, "socket"):
-                server.census.closed(_host(self.getPeer()))
+                server.census.closed(peer_host(self))
             super().connectionLost(reason)
 
     def accept_some(accept: Any = port.doRead) -> None:
@@ -49,14 +49,10 @@ class _Gate(Factory):
         self._census = server.census
 
     def buildProtocol(self, addr: Any) -> Any:
-        return self._inner.buildProtocol(addr) if self._census.admits(_host(addr)) else None
+        return self._inner.buildProtocol(addr) if self._census.admits(host_of(addr)) else None
 
     def doStop(self) -> None:
         self._inner.doStop()
-
-
-def _host(address: object) -> str:
-    return str(getattr(address, "host", LOCAL)).removeprefix("::ffff:")
 
 
 def _watch(peer: socket.socket, seconds: float) -> None:

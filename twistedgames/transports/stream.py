@@ -6,6 +6,7 @@ from typing import Any
 from twisted.internet.interfaces import IDelayedCall, IPushProducer
 from zope.interface import implementer
 
+from twistedgames.server.addresses import LOCAL
 from twistedgames.server.connection import Connection
 from twistedgames.server.server import Server
 from twistedgames.transports.express import express_of, is_plain_tcp, write_now
@@ -14,9 +15,13 @@ from twistedgames.transports.express import express_of, is_plain_tcp, write_now
 LINGER_SECONDS = 2
 
 
+def host_of(address: object) -> str:
+    """A Twisted address's IP address as people write it, or `local` on a UNIX socket."""
+    return str(getattr(address, "host", LOCAL)).removeprefix("::ffff:")
+
+
 def peer_host(transport: Any) -> str:
-    """The peer's IP address as people write it, or `local` on a UNIX socket."""
-    return str(getattr(transport.getPeer(), "host", "local")).removeprefix("::ffff:")
+    return host_of(transport.getPeer())
 
 
 @implementer(IPushProducer)

@@ -18,12 +18,11 @@ from zope.interface import implementer
 from twistedgames.server.server import Server
 from twistedgames.transports import linux_socket
 from twistedgames.transports.datagram_socket import DatagramSocket, PortableSocket, prepare
+from twistedgames.wire import a2s
 from twistedgames.wire.datagrams import MAX_DATAGRAM
 
 # So that a flood cannot hold up a tick. What is left waits in the kernel, or is dropped there.
 MAX_READS = 2048
-
-_QUERY = b"\xff\xff\xff\xff"
 
 
 class Peer(NamedTuple):
@@ -80,7 +79,7 @@ class UdpPort:
         try:
             others = self._lanes.take(self._socket.read(MAX_READS), self._reactor.seconds())
             for data, source in others:
-                if self.queries and data.startswith(_QUERY) and len(data) <= MAX_DATAGRAM:
+                if self.queries and data.startswith(a2s.PREFIX) and len(data) <= MAX_DATAGRAM:
                     self.queries(data, Peer(self._socket.address(source), source))
                 else:
                     self._lanes.dropped["malformed"] += 1

@@ -12,10 +12,11 @@ from itertools import islice
 
 from attrs import frozen
 
+from twistedgames.wire.datagrams import MAX_DATAGRAM
+
 DISCOVERY_PORT = 7421
 PREFIX = b"\xff\xff\xff\xff"
 FOLDER = "twistedgames"
-MAX_DATAGRAM = 1199
 MAX_COUNT = 255
 
 _CHALLENGE = PREFIX + b"A"
