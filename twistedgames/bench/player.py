@@ -40,12 +40,12 @@ class Player:
         address: Address,
         framing: Framing,
         meter: Meter,
-        entered: Callable[[str], None] | None = None,
+        entered: Callable[[str], None],
     ) -> None:
         self.states = 0
         self.playing = self.failed = False
         self._selector, self._framing, self._meter = selector, framing, meter
-        self._entered = entered
+        self._entered: Callable[[str], None] | None = entered
         self._seat: int | None = None
         self._seats = self._seq = self._serial = 0
         self._epoch: int | None = None

@@ -30,7 +30,7 @@ class Tenancy:
     def __init__(self, member: Member) -> None:
         self.unfit: dict[str, None] = {}
         """Rooms that could not be recovered here."""
-        self.leaving = 0
+        self._leaving = 0
         self._member = member
         self._lobby = member.server.lobby
         self._moved: dict[str, float] = {}
@@ -86,7 +86,7 @@ class Tenancy:
         """Start giving rooms to other nodes. False once no more can go, and none is on its way."""
         member, more = self._member, False
         for room in tuple(self._lobby.rooms.values()):
-            if self.leaving >= HANDOVERS_AT_ONCE or not member.lease.held:
+            if self._leaving >= HANDOVERS_AT_ONCE or not member.lease.held:
                 break
             if not (able := heirs(member, room)):
                 continue
@@ -94,7 +94,7 @@ class Tenancy:
             # Its members first hear what they are owed.
             if not room.outbox.holding and not self.moved_since(room.code, inf):
                 Deferred.fromCoroutine(self._hand_over(room, member.peers.pick(able)))
-        return more or self.leaving > 0
+        return more or self._leaving > 0
 
     def stall(self) -> None:
         """The lease is in doubt, so nothing moves and nothing is told."""
@@ -104,7 +104,8 @@ class Tenancy:
     def abandon(self) -> list[Connection]:
         """The rooms are no longer ours. Returns the connections of their members."""
         connections = []
-        for room in [*self._lobby.rooms.values(), *self._departing()]:
+        closing = sorted(self._lobby.closing, key=lambda room: room.code)
+        for room in [*self._lobby.rooms.values(), *closing]:
             connections += _connections(room)
             if not room.scope.closed:
                 self._member.resources.log.warn("room.lost", **room.log_fields)
@@ -115,9 +116,6 @@ class Tenancy:
     def forget_old_moves(self) -> None:
         horizon = self._member.now() - _REMEMBER_SECONDS
         self._moved = {code: when for code, when in self._moved.items() if when > horizon}
-
-    def _departing(self) -> list[Room]:
-        return sorted(self._lobby.closing, key=lambda room: room.code)
 
     def _set_up(self, adopted: Adopted) -> bool:
         member, saved = self._member, adopted.stored.room
@@ -146,7 +144,7 @@ class Tenancy:
 
     async def _hand_over(self, room: Room, heir: Peer) -> None:
         member, node = self._member, self._member.lease.node
-        self.leaving += 1
+        self._leaving += 1
         self._moved[room.code] = inf
         connections, about = _connections(room), room.log_fields
         with room.scope:
@@ -166,7 +164,7 @@ class Tenancy:
             member.resources.log.info("room.handed_over", **about, to=heir.node)
         if connections:
             await self._until_adopted(room.code)
-        self.leaving -= 1
+        self._leaving -= 1
 
     async def _until_adopted(self, code: str) -> None:
         member = self._member

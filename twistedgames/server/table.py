@@ -5,7 +5,7 @@
 """
 
 from functools import partial
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from twistedgames.api import Over
 from twistedgames.match import AnyMatch, Match
@@ -56,12 +56,11 @@ class Table:
             table.show_all()
 
     @classmethod
-    def recover(cls, room: "Room", match: AnyMatch, stored: RunningMatch) -> Self:
+    def recover(cls, room: "Room", match: AnyMatch, stored: RunningMatch) -> None:
         table = cls(room, match)
         table.recorder.carry_on(stored)
         table.presence.recovered()
         table.log("match.recovered", step=match.step)
-        return table
 
     @property
     def paused(self) -> bool:

@@ -1,5 +1,6 @@
 """A database by its URL: checking it, migrating it and beginning transactions. All of it blocks."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,13 +9,13 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, create_engine, inspect
+from sqlalchemy import URL, Connection, Engine, inspect
 
 from twistedgames.server.archive import StoreError
 
 
-class Database:
-    """As it stands, for a database server. `check` and `open` raise `StoreError`."""
+class Database(ABC):
+    """What SQLite and PostgreSQL share. `check` and `open` raise `StoreError`."""
 
     def __init__(self, url: URL) -> None:
         self.url = url
@@ -48,11 +49,11 @@ class Database:
         with self._engine.begin() as db:
             yield db
 
-    def backup(self, path: Path) -> None:
-        raise StoreError(f"{self.name} is not a file: back it up with pg_dump")
+    @abstractmethod
+    def backup(self, path: Path) -> None: ...
 
-    def _create_engine(self) -> Engine:
-        return create_engine(self.url, hide_parameters=True)
+    @abstractmethod
+    def _create_engine(self) -> Engine: ...
 
     def _check(self) -> None:
         engine = self._create_engine()

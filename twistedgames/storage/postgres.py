@@ -1,6 +1,7 @@
 """A PostgreSQL database, which any number of daemons share."""
 
 from importlib.util import find_spec
+from pathlib import Path
 
 from sqlalchemy import Connection, Engine, create_engine, func, select
 
@@ -26,6 +27,9 @@ _SESSION = "-c idle_in_transaction_session_timeout=2000"
 
 
 class PostgresDatabase(Database):
+    def backup(self, path: Path) -> None:
+        raise StoreError(f"{self.name} is not a file: back it up with pg_dump")
+
     def _create_engine(self) -> Engine:
         if find_spec("psycopg") is None:
             raise StoreError("it needs `pip install twistedgames[postgres]`")
