@@ -1,4 +1,4 @@
-"""Putting settings into effect, at the start and again on SIGHUP."""
+"""Putting settings into effect, at the start and again at each reload."""
 
 from typing import TYPE_CHECKING
 

@@ -33,7 +33,7 @@ class Setting:
     many: bool = False
     """The flag may be repeated and the key may be a list. The setting is a tuple."""
     live: bool = False
-    """SIGHUP changes it."""
+    """A reload changes it."""
     flag: bool = True
 
 

@@ -1,4 +1,4 @@
-"""Every size, rate and patience of the server."""
+"""The sizes, rates and patience that an operator may set, under `[limits]`."""
 
 from attrs import field, frozen
 

@@ -16,7 +16,7 @@ class Link(Protocol):
 
     @property
     def address(self) -> str:
-        """The peer's IP address, without its port."""
+        """The peer's IP address, without its port; `local` on a UNIX socket."""
 
     def send(self, message: bytes) -> None:
         """Deliver this, or drop the client whose backlog is over the limit."""

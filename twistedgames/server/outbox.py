@@ -18,7 +18,7 @@ from twistedgames.server.scope import Scope
 
 RETRY_SECONDS = (0.1, 0.25, 0.5, 1.0)
 SLOW_SECONDS = 2.0
-# While this much waits for the store, the room takes no more requests.
+# While this much waits for a store that is in trouble, the room takes no more requests.
 MAX_BACKLOG = 10_000
 
 

@@ -1,4 +1,4 @@
-"""Brings back the rooms that an earlier run left in the store."""
+"""Brings back a room that an earlier run, or another node, left in the store."""
 
 from collections.abc import Container
 

@@ -30,7 +30,7 @@ class Resources:
     entropy: Random = Factory(SystemRandom)
     """For keys, seeds and room codes."""
     whim: Random = Factory(Random)
-    """For real-time bots, whose choices say nothing about any secret."""
+    """For real-time bots and the choice of a node, which say nothing about any secret."""
     intake: Intake = field(init=False, repr=False, default=Factory(Intake, takes_self=True))
     counts: Counts = Factory(Counts)
     ticker: Ticker = field(init=False)

@@ -30,6 +30,7 @@ class Session:
     room: "Room | None" = None
     seat: int | None = None
     missed_result: bool = False
+    """Their match ended while they had no connection."""
     departures: int = 0
     """How often they have left a room, which tells one stay from the next."""
     chat_rate: Bucket = Factory(Bucket)

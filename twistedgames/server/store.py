@@ -1,8 +1,8 @@
 """What the server needs kept, and the asynchronous store that keeps it.
 
 A write is durable when its call returns. One that raises may or may not have happened, and is
-tried again with the same arguments, so every write is idempotent. A room's writes come one at a
-time and in order.
+tried again with the same arguments, so every write but `claim_room` is idempotent. A room's writes
+come one at a time and in order.
 """
 
 from typing import Any, Protocol

@@ -1,4 +1,4 @@
-"""What `status`, `rooms`, `players` and `bans` show. These keys are the `--json` output."""
+"""What `status`, `rooms`, `players`, `nodes` and `bans` show. These keys are those of `--json`."""
 
 import os
 from datetime import UTC, datetime
