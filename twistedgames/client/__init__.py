@@ -1,6 +1,7 @@
 """The headless client, for bots, tools and front ends."""
 
-from twistedgames.client.client import Client, Event, Status
+from twistedgames.client.client import Client
+from twistedgames.client.events import Event, Status
 from twistedgames.client.network import Internet, Network
 from twistedgames.client.playing import Playing
 from twistedgames.client.quality import Quality

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from twistedgames.client.client import Client, Event
+from twistedgames.client.client import Client
+from twistedgames.client.events import Event
 from twistedgames.wire.replies import MatchOver, State
 from twistedgames.wire.requests import Ready
 

@@ -1,23 +1,19 @@
 """A player's side of the protocol: what the daemon has said so far, kept current."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from enum import Enum, auto
-from typing import TypeAlias
 
 from twisted.internet.defer import Deferred
-from twisted.internet.error import CannotListenError
 from twisted.logger import Logger
 
 from twistedgames.catalog import Catalog
-from twistedgames.client.detour import Astray, Detour, addresses_of
+from twistedgames.client.detour import Astray, Detour
 from twistedgames.client.dialer import Dialer
-from twistedgames.client.lane import Lane
+from twistedgames.client.events import Event, Status
+from twistedgames.client.lane_keeper import LaneKeeper
 from twistedgames.client.network import Network
 from twistedgames.client.playing import Playing, earlier_matches
 from twistedgames.client.quality import Quality
 from twistedgames.wire.address import Address
-from twistedgames.wire.datagrams import LaneState
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import (
     Answered,
@@ -25,7 +21,6 @@ from twistedgames.wire.replies import (
     Error,
     GameInfo,
     MatchOver,
-    NodeAddress,
     Nodes,
     Notice,
     Redirect,
@@ -39,19 +34,6 @@ from twistedgames.wire.requests import PROTOCOL, AnyRequest, Hello
 # Dialling again would only get the same answer, or push out whoever replaced us.
 _FINAL = {Code.REPLACED, Code.BAD_PROTOCOL, Code.BAD_NAME}
 _FINAL |= {Code.BAD_PASSWORD, Code.BANNED, Code.KICKED}
-
-
-class Status(Enum):
-    CONNECTING = auto()
-    UNREACHABLE = auto()
-    """The daemon has not been reached yet; the client keeps trying."""
-    ONLINE = auto()
-    RECONNECTING = auto()
-    CLOSED = auto()
-    """For good: by `stop`, or for the reason in `trouble`."""
-
-
-Event: TypeAlias = AnyReply | Status
 
 
 class Client:
@@ -90,7 +72,7 @@ class Client:
         self._network = network
         # Datagrams are not encrypted, which is not what someone who chose TLS expects.
         self._wants_lane = udp and not address.tls
-        self._lane: Lane | None = None
+        self._lane = LaneKeeper(network, self.quality, lambda: self.match, self._publish)
         self._password = password
         self._bot = bot
         self._guest = guest
@@ -112,7 +94,7 @@ class Client:
 
     def stop(self) -> Deferred[None]:
         """Hang up. This is a drop, which keeps the seat for a while; send `Leave` to give it up."""
-        self._close_lane()
+        self._lane.close()
         self._become(Status.CLOSED)
         return self._dialer.stop()
 
@@ -144,15 +126,13 @@ class Client:
         self._dialer.stream.send(hello)
 
     def _lost(self, reason: str) -> None:
-        self._close_lane()
+        self._lane.close()
         self._detour.lost()
         self.trouble, self._farewell = self._farewell or reason, ""
         self._become(Status.RECONNECTING if self.welcome else Status.UNREACHABLE)
 
     def _receive(self, message: AnyReply) -> None:
-        if self.status is Status.CLOSED:
-            return
-        if self._reroute(message):
+        if self.status is Status.CLOSED or self._reroute(message):
             return
         match message:
             case Welcome():
@@ -177,7 +157,7 @@ class Client:
             case Redirect():
                 self._follow(message)
             case Nodes():
-                self._learn(message.nodes)
+                self._dialer.learn(message.nodes)
             case Notice(stranded=True):
                 self._dialer.glance_elsewhere("it is cut off from its database")
             case _:
@@ -194,20 +174,16 @@ class Client:
         assert self._dialer.stream is not None
         self._dialer.stream.watch(self.quality, lambda: bool(self.match and not self.match.over))
         if welcome.lane is not None:
-            self._open_lane(welcome.lane)
+            host = self._dialer.stream.transport.getPeer().host
+            self._lane.open(Address(host, self.node.port), welcome.lane)
         self._dialer.proved()
-        self._learn(welcome.nodes)
+        self._dialer.learn(welcome.nodes)
         for request in self._detour.arrived(listing=self.rooms is not None):
             self._dialer.stream.send(request)
         self._become(Status.ONLINE)
 
-    def _learn(self, nodes: list[NodeAddress]) -> None:
-        assert self._dialer.stream is not None
-        self._dialer.others = addresses_of(nodes, tls=self.address.tls)
-        self._dialer.stream.hasty = len(self._dialer.others) > 1
-
     def _follow(self, redirect: Redirect) -> None:
-        self._close_lane()
+        self._lane.close()
         if redirect.taken is not None and self._dialer.stream is not None:
             self._detour.missed(self._dialer.stream.sent_after(redirect.taken))
         try:
@@ -234,40 +210,11 @@ class Client:
         elif self.room and isinstance(message, State):
             info = self.games.get(self.room.game)
             game = self._catalog.find(info.name, info.version) if info else None
-            clock = self._network.clock
-            match = Playing(clock, self.send, game, self.room, self.quality, self._input_by_lane)
+            clock, by_lane = self._network.clock, self._lane.carry_input
+            match = Playing(clock, self.send, game, self.room, self.quality, by_lane)
             match.update(message, by)
             self.match = match
-        # Without the game's types, its datagrams could not be read.
-        if self._lane is not None and self.match and self.match.game:
-            self._lane.wake()
-
-    def _open_lane(self, token: str) -> None:
-        assert self._dialer.stream is not None
-        daemon = Address(self._dialer.stream.transport.getPeer().host, self._dialer.address.port)
-        # No UDP socket to be had, or a token that is none: the stream does everything.
-        with suppress(CannotListenError, ValueError):
-            self._lane = Lane(
-                self._network,
-                daemon,
-                bytes.fromhex(token),
-                self.quality,
-                lambda: self.match if self.match and self.match.game else None,
-                self._lane_state,
-            )
-
-    def _close_lane(self) -> None:
-        if self._lane is not None:
-            self._lane.close()
-            self._lane = None
-
-    def _input_by_lane(self) -> bool:
-        return self._lane is not None and self._lane.carry_input()
-
-    def _lane_state(self, datagram: LaneState) -> None:
-        if self.match and (state := self.match.unpack(datagram)):
-            self.match.update(state, "udp")
-            self._publish(state)
+        self._lane.wake()
 
     def _refused(self, error: Error) -> None:
         if self.status is not Status.ONLINE or self._detour.under_way:

@@ -6,10 +6,11 @@ from twisted.internet.defer import Deferred, succeed
 from twisted.internet.error import ConnectionRefusedError, DNSLookupError, TimeoutError
 from twisted.internet.task import deferLater
 
+from twistedgames.client.detour import addresses_of
 from twistedgames.client.network import Network
 from twistedgames.client.stream import Stream
 from twistedgames.wire.address import Address
-from twistedgames.wire.replies import AnyReply
+from twistedgames.wire.replies import AnyReply, NodeAddress
 
 # Well inside the time for which a match waits for a dropped player.
 RETRY_SECONDS = (0.25, 0.5, 1.0, 2.0)
@@ -48,6 +49,12 @@ class Dialer:
     def proved(self) -> None:
         """The stream turned out to be good, so the next retry comes quickly."""
         self._failures = 0
+
+    def learn(self, nodes: list[NodeAddress]) -> None:
+        """With another node to go to, a silent one is given up sooner."""
+        assert self.stream is not None
+        self.others = addresses_of(nodes, tls=self._home.tls)
+        self.stream.hasty = len(self.others) > 1
 
     def divert(self, address: Address, delay: float) -> None:
         """Hang up and dial another node. That does not count as losing the stream."""
