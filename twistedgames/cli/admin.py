@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-import sys
 import time
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from twistedgames.cli.admin_output import describe
+from twistedgames.cli.terminal import show
 from twistedgames.daemon.admin import messages as m
 from twistedgames.daemon.admin.caller import call
 from twistedgames.daemon.admin.messages import Declined
@@ -74,8 +74,7 @@ def run(options: Namespace) -> int:
         raise SystemExit(f"twistedgames: {declined}") from None
     except KeyboardInterrupt:
         return 130
-    text = json.dumps(result) if options.json else describe(command, result)
-    print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+    show(json.dumps(result) if options.json else describe(command, result))
     return 0
 
 

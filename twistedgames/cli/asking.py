@@ -1,6 +1,5 @@
 """What `history`, `leaderboard` and `replay` share: a visit to the records, and plain tables."""
 
-import sys
 import unicodedata
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
@@ -13,6 +12,7 @@ from twisted.internet.task import deferLater
 
 from twistedgames.catalog import Catalog
 from twistedgames.cli.common import Failed, run_reactor
+from twistedgames.cli.terminal import show
 from twistedgames.client import Address, Client, Event, Internet, Network, Status
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import Error, MatchStory, ReplayFile
@@ -82,11 +82,9 @@ def run_asking(options: Namespace, main: Callable[[Asker, Namespace], Awaitable[
             text = await main(asker, options)
         finally:
             await asker.client.stop()
-        # A name may have letters that the terminal lacks, and `head` may hang up.
+        # `head` may hang up.
         with suppress(BrokenPipeError):
-            print(
-                text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True
-            )
+            show(text)
 
     run_reactor(visit)
 

@@ -10,6 +10,7 @@ from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.cli.common import Failed, add_server, run_reactor
 from twistedgames.cli.games import find_game
+from twistedgames.cli.terminal import show
 from twistedgames.client import Client, Event, Internet, Status
 from twistedgames.client.bot import Autopilot
 from twistedgames.wire.errors import Code
@@ -98,14 +99,14 @@ class Visit:
             self._end(f"room {room.room} plays {room.game}, not {self._game.name}")
             return
         self._seated_in = room.room
-        print(clean(f"Seated in room {room.room}."), flush=True)
+        show(clean(f"Seated in room {room.room}."))
         if self._code and room.phase in ("waiting", "over"):
             self._client.send(Ready())
 
     def _report(self, over: MatchOver) -> None:
         results = sorted(over.results, key=lambda result: result.rank)
         places = "; ".join(f"{each.rank}. {each.name} ({each.score})" for each in results)
-        print(clean(f"Match {over.match}: {places}"), flush=True)
+        show(clean(f"Match {over.match}: {places}"))
         self._matches_left -= 1
         if self._matches_left == 0:
             self._client.send(Leave())

@@ -9,6 +9,7 @@ from typing import Any
 from twisted.internet.task import deferLater
 
 from twistedgames.cli.common import parse_address, run_reactor
+from twistedgames.cli.terminal import show
 from twistedgames.client.finder import ROUND_SECONDS, Finder, Found
 from twistedgames.wire.a2s import DISCOVERY_PORT
 from twistedgames.wire.requests import DEFAULT_PORT
@@ -61,8 +62,7 @@ async def _find(options: Namespace, reactor: Any) -> None:
     if options.json:
         print(json.dumps([_as_json(found) for found in finder.servers]))
     elif finder.servers:
-        encoding = sys.stdout.encoding
-        print(table(finder.servers).encode(encoding, "replace").decode(encoding))
+        show(table(finder.servers))
     if not finder.servers:
         print(_advice(options, finder), file=sys.stderr if options.json else sys.stdout)
 
