@@ -38,7 +38,7 @@ WARM_SECONDS = 5
 
 class Player:
     def __init__(self, reactor: Any, address: Address, game: str) -> None:
-        self.game, self.home = game, address
+        self.game = game
         self.pause = 0.0
         self.lost = self.errors = self.step = 0
         self.moved_at = reactor.seconds()

@@ -16,7 +16,7 @@ from twistedgames.wire.text import MAX_NAME, clean
 
 def main(argv: Sequence[str] | None = None) -> None:
     arguments = parse(argv)
-    if not all(map(find_spec, ("pygame", "bidi", "filelock", "segno"))):
+    if not all(map(find_spec, ("pygame", "bidi"))):
         sys.exit('twistedgames-play needs the extra "play": pip install "twistedgames[play]"')
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     # Without this, Windows stretches and blurs the window on a dense screen.

@@ -6,11 +6,11 @@ from typing import Any
 
 import msgspec
 
-from twistedgames.api import STEPS_PER_SECOND, Tick
+from twistedgames.api import Tick
 from twistedgames.bot_pool import THINK_SECONDS
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 from twistedgames.testing.conformance.position import Position, send_action
-from twistedgames.testing.conformance.timing import TRIES, Timer
+from twistedgames.testing.conformance.timing import TICK_SECONDS, TRIES, Timer
 from twistedgames.testing.conformance.values import brief
 
 
@@ -42,7 +42,7 @@ def examine(position: Position, level: str, seat: int, seed: int, timer: Timer) 
     realtime = isinstance(rules.pending(), Tick)
     view, bot = rules.view(None if game.shared_view else seat), game.bots[level]
     spent = _time(timer, lambda: legal_move(position, rules, level, seat, Random(seed)))
-    limit = 1 / STEPS_PER_SECOND if realtime else THINK_SECONDS
+    limit = TICK_SECONDS if realtime else THINK_SECONDS
     again = (_time(timer, lambda: bot(view, seat, Random(seed))) for _ in range(TRIES))
     if spent > limit and (not realtime or min(again) > limit):
         raise CheckFailed(

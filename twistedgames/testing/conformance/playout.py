@@ -59,17 +59,17 @@ class Playout:
         self.match = match = Match(
             evolve(self._game, start=self._start), self._seats, self.options, self._seed
         )
-        position, views = self._examine()
+        position = self._examine()
         self._digests.append(digest(match, None))
         turns = 0
         while match.result is None:
             twin = position.restore()
             if match.ticking:
-                self._tick(position, twin, views)
+                self._tick(position, twin)
             else:
                 turns += 1
                 self._turn(position, twin)
-            position, views = self._examine()
+            position = self._examine()
             _require_same(match.rules, twin)
             _require_end(turns, match.step - turns)
         entries = msgspec.to_builtins(match.journal, str_keys=True)
@@ -86,7 +86,7 @@ class Playout:
         Position(self._game, seats, 0, rules).ask(rules, "pending", rules.pending)
         return rules
 
-    def _examine(self) -> tuple[Position, dict[int | None, Any]]:
+    def _examine(self) -> Position:
         game, match = self._game, self.match
         position = Position(game, self._seats, match.step, match.rules)
         position.ask(match.rules, "pending", match.rules.pending)
@@ -103,7 +103,7 @@ class Playout:
             self.hid_something |= position.check_secrets(seat, tries, self._random)
         if game.scores is not None:
             _check_scores(game.scores(views[None]), self._seats)
-        return position, views
+        return position
 
     def _turn(self, position: Position, twin: Any) -> None:
         match = self.match
@@ -115,7 +115,7 @@ class Playout:
             story = match.answer(seat, action)
         self._stepped(began, actions, story, twin)
 
-    def _tick(self, position: Position, twin: Any, views: dict[int | None, Any]) -> None:
+    def _tick(self, position: Position, twin: Any) -> None:
         match, random = self.match, self._random
         seat = random.randrange(self._seats)
         self.positions.append((position, seat))

@@ -4,7 +4,6 @@ import shlex
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import count, islice
 from random import Random
 
 from twistedgames.api import AnyGame
@@ -74,7 +73,7 @@ class Survey:
 
     def _enough_seeds(self) -> Iterator[int]:
         enough = self.steps + STEPS
-        for seed in islice(count(), MATCHES[-1]):
+        for seed in range(MATCHES[-1]):
             if seed < MATCHES[0] or self.steps < enough:
                 yield seed
 

@@ -1,6 +1,6 @@
 // Brushes that the real-time scenes share.
 
-export const TEXT = "#ecefff";
+const TEXT = "#ecefff";
 export const DIM = "#969dc6";
 
 const HEART = new Path2D("M0 9C-16-2-7-13 0-5 7-13 16-2 0 9z");
