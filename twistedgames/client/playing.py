@@ -70,7 +70,7 @@ class Playing:
     def steer(self, action: object) -> None:
         """Hold a real-time action. Call it as often as you like: only changes are sent.
 
-        Plain data does for an action. If it does not fit the game's type, that is a ValueError.
+        A dict does for an action. If it does not fit the game's type, that is a ValueError.
         """
         if self.game is not None and isinstance(action, dict):
             action = convert(action, self.game.action)

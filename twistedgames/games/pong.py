@@ -68,7 +68,7 @@ def predict(view: PongView, seat: int | None, action: Steer | None) -> PongView:
 
 
 def easy(view: PongView, seat: int, random: Random) -> Steer:
-    """Wakes up when the ball is in its half, and misjudges about one in three."""
+    """Wakes up when the ball is in its half, and often misjudges it."""
     distance = aiming.distance(view, seat)
     if distance is None or distance > HEIGHT // 2:
         return Steer(view.targets[seat])

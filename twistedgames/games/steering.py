@@ -1,6 +1,6 @@
 """What the real-time games share: one action, one way to move, and a countdown.
 
-Each of them keeps its whole visible world in one immutable view, and has one pure function that
+Each of them keeps its whole visible world in one view, and has one pure function that
 takes it a tick further. The rules call that and add scoring and chance. `predict` calls it alone,
 so a client and the server cannot disagree on a bounce. The views are never changed, yet are not
 `frozen`: one is made on every step, and a frozen one takes several times as long to make.

@@ -133,7 +133,7 @@ class PlainScene(Scene[Any]):
 
     def _send(self, action: Any) -> None:
         try:
-            # Prediction hands the action to the game's own code.
+            # Where the game is installed, a bad action is caught before it is sent.
             typed: object = msgspec.convert(action, self._action_type)
         except msgspec.ValidationError as error:
             self._complain(f"Bad action: {error}")

@@ -1,4 +1,4 @@
-"""What can be seen of the shooter, and how it moves. Lengths are thousandths, with y upwards."""
+"""What can be seen of the shooter, and how it moves. The sky is `SIZE` square, with y upwards."""
 
 from collections.abc import Mapping
 from typing import Final, NamedTuple, TypeAlias

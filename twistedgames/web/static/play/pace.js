@@ -4,7 +4,7 @@
 // back. So we show the step that the arriving states suggest, plus a round trip, plus a margin that
 // grows with their jitter. The result is approached gently, and never runs backwards.
 
-export const STEP_MS = 1000 / 60;
+const STEP_MS = 1000 / 60;
 
 const SAMPLES = 60;
 // One step since an input is stamped with a whole step, and one for the daemon's own lateness.
