@@ -69,7 +69,7 @@ function seats(app, game) {
       h(".avatar", { "aria-hidden": true }, [...info.name][0]),
       h(".about", h("b", named(info.name)), h("small", notes.filter(Boolean).join(" · "))),
       info.ready && h("span.ready", icon("check"), "Ready"),
-      info.level && isHost(room) && iconButton("close", `Remove ${info.name}`, remove),
+      info.level && room.seat !== null && iconButton("close", `Remove ${info.name}`, remove),
     );
   });
   const free = game.max_seats - taken.length;
