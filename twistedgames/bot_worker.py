@@ -15,6 +15,8 @@ from msgspec import Raw, Struct, msgpack
 
 from twistedgames.catalog import Catalog
 
+MAX_TRACEBACK = 16_000
+
 
 class Question(Struct, frozen=True):
     game: str
@@ -36,7 +38,7 @@ def answer(catalog: Catalog, question: Question, random: Random) -> Answer:
         view = msgpack.decode(question.view, type=game.view)
         return Answer(Raw(msgpack.encode(game.bots[question.level](view, question.seat, random))))
     except (Exception, SystemExit):
-        return Answer(Raw(msgpack.encode(None)), traceback.format_exc())
+        return Answer(Raw(msgpack.encode(None)), traceback.format_exc()[-MAX_TRACEBACK:])
 
 
 def main() -> None:

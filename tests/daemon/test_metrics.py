@@ -31,6 +31,11 @@ class MetricsTests(DaemonCase):
             for sample in family.samples
         }
 
+    def test_what_happened_before_they_were_opened_is_counted(self):
+        self.match("pong", "Ada", "Bo")
+        self.site = metrics_site(self.server, self.writer)
+        self.assertEqual(self.scrape()["match_events_total", "started", "pong"], 1)
+
     def test_they_follow_play(self):
         ada, _ = self.match("pong", "Ada", "Bo")
         ada.say("nonsense")

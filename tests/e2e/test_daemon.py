@@ -93,7 +93,7 @@ class DaemonTests(ProcessCase):
     def test_a_client_that_closes_its_own_side_first_still_gets_its_answers(self):
         ada = Socket(self, Daemon(self).port)
         ada.send("hello", protocol=1, name="Ada")
-        ada.send("list")
+        ada.socket.sendall(b'{"type":"list"}')
         ada.socket.shutdown(socket.SHUT_WR)
         self.assertEqual([m["type"] for m in iter(ada.receive, None)], ["welcome", "rooms"])
 

@@ -73,11 +73,13 @@ class Prediction:
         return self._step + ahead, self._view_at(ahead)
 
     def frame(self, now: float) -> Any:
-        self._drawn = True
-        if self._timeline is None:
-            return self._views[0]
+        # If the game's `predict` raises here, states must not run into it too.
+        self._drawn = False
         view = self._view_at(int(self._ahead(now)))
-        return self._coordinates.write(view, self._smoother.glide(self._guess(now), now))
+        if self._timeline is not None:
+            view = self._coordinates.write(view, self._smoother.glide(self._guess(now), now))
+        self._drawn = True
+        return view
 
     def _lead(self) -> float:
         if self._seat is None:

@@ -27,8 +27,6 @@ class Metrics:
         self._server = server
         self._writer = writer
         self._registry = registry = CollectorRegistry()
-        self._events: Counter[tuple[str, str]] = Counter()
-        self._matches: Counter[tuple[str, str]] = Counter()
         registry.register(self)
         ProcessCollector(registry=registry)
 
@@ -41,7 +39,6 @@ class Metrics:
             "store_latency_seconds", "From a call to its answer.", _STORE_BUCKETS, "call"
         )
         server.resources.ticker.observe = self._ticked
-        server.resources.log.observers.append(self._heard)
         _time_calls(server.resources.store, self._store)
 
     def text(self) -> bytes:
@@ -50,11 +47,6 @@ class Metrics:
     def collect(self) -> Iterator[Metric]:
         yield from self._gauges()
         yield from self._counters()
-
-    def _heard(self, level: str, event: str, fields: Mapping[str, object]) -> None:
-        self._events[event, level] += 1
-        if event in _MATCH_EVENTS:
-            self._matches[str(fields["game"]), event.removeprefix("match.")] += 1
 
     def _ticked(self, late: float, took: float) -> None:
         self._late.observe(late)
@@ -85,8 +77,14 @@ class Metrics:
             "folded_log_line": self._writer.folder.folded,
             "lost_log_line": self._writer.sink.lost,
         }
-        yield _counter("match_events", "Starts and ends.", self._matches, "game", "event")
-        yield _counter("events", "Log events, written or not.", self._events, "event", "level")
+        events: Counter[tuple[str, str]] = Counter()
+        matches: Counter[tuple[str, str]] = Counter()
+        for (event, level, game), count in server.resources.log.counts.items():
+            events[event, level] += count
+            if event in _MATCH_EVENTS:
+                matches[str(game), event.removeprefix("match.")] += count
+        yield _counter("match_events", "Starts and ends.", matches, "game", "event")
+        yield _counter("events", "Log events, written or not.", events, "event", "level")
         yield _counter("refusals", "Errors sent to clients.", counts.refusals, "code")
         yield _counter("sockets_refused", "Closed unheard.", server.census.refused, "cause")
         yield _counter("datagrams_dropped", "Not used, or not sent.", server.lanes.dropped, "cause")

@@ -1,7 +1,8 @@
 """The operator's log: one event a line, as a dotted name and `key=value` pairs."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 from twisted.logger import ILogObserver, Logger, LogLevel
@@ -21,8 +22,8 @@ class EventLog:
 
     def __init__(self, observer: ILogObserver | None = None) -> None:
         self._logger = Logger(NAMESPACE, observer=observer)
-        self.observers: list[Callable[[str, str, Mapping[str, object]], None]] = []
-        """Each hears the level, name and fields of every event."""
+        self.counts: Counter[tuple[str, str, object]] = Counter()
+        """By event, level and game."""
 
     def debug(self, event: str, /, **fields: object) -> None:
         self._emit(LogLevel.debug, event, fields)
@@ -42,8 +43,7 @@ class EventLog:
 
     def _emit(self, level: Any, event: str, fields: Mapping[str, object], **extra: object) -> None:
         given = {key: value for key, value in fields.items() if value is not None}
-        for observe in self.observers:
-            observe(level.name, event, given)
+        self.counts[event, level.name, given.get("game")] += 1
         line = format_event(event, given)
         self._logger.emit(level, "{line}", line=line, event_name=event, fields=given, **extra)
 

@@ -25,6 +25,7 @@ from twistedgames.wire.options import change_options
 # No two of these look or sound alike, and with no vowels they spell nothing.
 CODE_ALPHABET = "CFGHJKMPQRTWXY34679"
 CODE_LENGTH = 4
+CODE_TRIES = 100
 IN_MATCH = "You are in a match. Finish it, or leave it, first."
 
 
@@ -190,11 +191,12 @@ class Lobby:
     async def _claim(self, room: SavedRoom) -> SavedRoom:
         """The room, under a code that the store has kept for it."""
         resources = self._resources
-        while True:
+        for _ in range(CODE_TRIES):
             code = "".join(resources.entropy.choices(CODE_ALPHABET, k=CODE_LENGTH))
             room = msgspec.structs.replace(room, code=code)
             if await from_store(resources, resources.store.claim_room(room)):
                 return room
+        raise Refusal(Code.SERVER_FULL, "This server has run out of room codes.")
 
     def _move(self, session: Session, room: Room, *, seated: bool, ready: bool = False) -> None:
         if (old := session.room) is not None and old is not room:

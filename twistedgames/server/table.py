@@ -37,14 +37,13 @@ class Table:
         self.turns = Turns(self)
         self.realtime = RealTime(self)
         room.table = self
-        give_up = partial(room.close, "the match ran past the time limit")
-        room.scope.alarm(_TOO_LONG, room.resources.limits.match_seconds, give_up)
 
     @classmethod
     def open(cls, room: "Room") -> None:
         """Start a match for the room's seats."""
         seed = room.resources.entropy.randbytes(SEED_BYTES)
         table = cls(room, Match(room.game, len(room.seating.seats), room.options, seed))
+        table._limit_time()
         table.recorder.open(saved := room.snapshot(), seed)
         players = ", ".join(seat.name for seat in table.seats)
         options = ", ".join(f"{name}={value}" for name, value in saved.options.items()) or None
@@ -59,6 +58,7 @@ class Table:
     def recover(cls, room: "Room", match: AnyMatch, stored: RunningMatch) -> None:
         table = cls(room, match)
         table.recorder.carry_on(stored)
+        table._limit_time()
         table.presence.recovered()
         table.log("match.recovered", step=match.step)
 
@@ -123,6 +123,11 @@ class Table:
         self._proceed()
         self.presence.stop()
         self.room.scope.cancel(_TOO_LONG)
+
+    def _limit_time(self) -> None:
+        room = self.room
+        left = max(0, room.resources.limits.match_seconds - self.recorder.seconds)
+        room.scope.alarm(_TOO_LONG, left, partial(room.close, "the match ran past the time limit"))
 
     def _proceed(self) -> None:
         self.realtime.regroup()

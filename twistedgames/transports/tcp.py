@@ -53,6 +53,8 @@ class LineProtocol(LineOnlyReceiver):
         """As after `echo ... | nc`, which still wants its answers."""
         if self._overflowed:
             self.transport.loseConnection()
+        elif self._buffer:
+            self.dataReceived(self.delimiter)
         self._link.connection.lost("closed by the client")
 
     def writeConnectionLost(self) -> None:

@@ -23,6 +23,7 @@ def describe_game(game: AnyGame) -> GameInfo:
         summary=game.summary,
         min_seats=game.seats[0],
         max_seats=game.seats[-1],
+        cooperative=game.cooperative,
         levels=list(game.bots),
         options=[_describe_option(field, defaults[field.name]) for field in fields],
         action=msgspec.json.schema(game.action),

@@ -34,6 +34,7 @@ class GameInfo(Struct, frozen=True):
     options: list[OptionInfo]
     action: dict[str, Any] = {}
     """The JSON Schema of an action, for a client that has no scene for this game."""
+    cooperative: bool = False
 
 
 class NodeAddress(Struct, frozen=True, omit_defaults=True):

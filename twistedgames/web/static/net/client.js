@@ -25,6 +25,7 @@ export class Client {
   #startsAt = null;
   #entering = null;
   #redirects = 0;
+  #earlier = 0;
   #listeners = [];
   #dialer = new Dialer({
     opened: () => this.#sayHello(),
@@ -133,7 +134,11 @@ export class Client {
   }
 
   #enter(room) {
-    const rematch = this.match?.over && ["playing", "paused"].includes(room.phase);
+    const running = ["playing", "paused"].includes(room.phase);
+    // The last match may have ended while we were away, and with it our seat's number.
+    const earlier = room.stats?.matches ?? 0;
+    const rematch = running && (this.match?.over || earlier !== this.#earlier);
+    if (running) this.#earlier = earlier;
     if (rematch || room.room !== this.room?.room) this.match = null;
     this.room = room;
     this.#startsAt = room.starts_in == null ? null : performance.now() + room.starts_in * 1000;

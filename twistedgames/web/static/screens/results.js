@@ -14,10 +14,10 @@ export function outcome({ results, seat }, game) {
   const mine = results.find((result) => result.seat === seat);
   const winners = results.filter(({ rank }) => rank === 1);
   if (mine?.forfeit) return { headline: "You left", mood: "lost" };
-  // A game that one can play alone has a score to beat, and no winner while all share it.
+  // A team, or someone who plays alone, has a score to beat and no winner.
   if (winners.length === results.length) {
     return {
-      headline: game.min_seats === 1 ? `${results[0].score} points` : "A draw",
+      headline: game.cooperative || results.length === 1 ? `${results[0].score} points` : "A draw",
       mood: "even",
     };
   }
