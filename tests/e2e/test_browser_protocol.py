@@ -83,7 +83,7 @@ class ScriptedTests(BrowserCase):
 
         page.evaluate("location.hash = 'LOOP'")
         expect(page.get_by_role("alert")).to_contain_text("keep sending you")
-        self.assertEqual(len(self.sockets), 2 + 5)
+        self.assertEqual(len(self.sockets), 2 + 8)
 
     def test_the_leaderboard_and_a_matchs_story(self):
         results = [r.Result(0, "Ada", 1, 1), r.Result(1, "Bo", 2, 0)]
