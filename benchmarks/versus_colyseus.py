@@ -23,7 +23,7 @@ from twistedgames.wire.address import Address
 
 TICK_MS = 1000 / 60
 CPU_ROOMS = 150
-SWEEP = (100, 200, 300, 400, 500, 600, 700, 800, 1000, 1200, 1400, 1600, 2000)
+SWEEP = (200, 300, 400, 500, 600, 700, 800, 1000, 1200, 1600, 2000)
 
 
 @frozen
