@@ -9,7 +9,7 @@ so a client and the server cannot disagree on a bounce. The views are never chan
 from collections.abc import Mapping
 from typing import Annotated, Final, TypeAlias
 
-from attrs import frozen
+from msgspec import Struct
 
 from twistedgames.api import STEPS_PER_SECOND, Coordinate, Meta
 
@@ -20,8 +20,8 @@ Point: TypeAlias = tuple[Coordinate, Coordinate]
 _BOUNDED = Meta(ge=-1_000_000, le=1_000_000)
 
 
-@frozen
-class Steer:
+# A struct, because each input is decoded, compared with the last and journalled, all in C.
+class Steer(Struct, frozen=True, gc=False):
     """Where the player wants to be. A pointer may give a fraction, which the rules drop."""
 
     target: Annotated[int, _BOUNDED] | Annotated[float, _BOUNDED]
