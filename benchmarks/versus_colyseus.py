@@ -23,7 +23,7 @@ from twistedgames.wire.address import Address
 
 TICK_MS = 1000 / 60
 CPU_ROOMS = 150
-SWEEP = (200, 300, 400, 500, 600, 700, 800, 1000, 1200, 1600, 2000)
+SWEEP = (*range(200, 600, 50), 600, 700, 800, 1000, 1200, 1600, 2000)
 
 
 @frozen
