@@ -130,8 +130,10 @@ def plot(found: dict[str, list[list[Run]]], path: str) -> None:
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
     for name, sizes in found.items():
-        rooms = [median(run.started for run in runs) for runs in sizes]
-        late = [[run.late_ms for run in runs] for runs in sizes]
+        # Where the server refused rooms, the line ends.
+        full = [runs for runs in sizes if median(run.started for run in runs) == runs[0].rooms]
+        rooms = [runs[0].rooms for runs in full]
+        late = [[run.late_ms for run in runs] for runs in full]
         axes.plot(rooms, list(map(median, late)), "o-", label=name)
         axes.fill_between(rooms, list(map(min, late)), list(map(max, late)), alpha=0.2)
     axes.axhline(TICK_MS, color="grey", linestyle="--", label="one tick")
