@@ -111,9 +111,11 @@ def sweep(sizes: Sequence[int], rounds: int, seconds: float) -> dict[str, list[l
     for rooms in sizes:
         table = [[CONTENDERS[name](rooms, seconds) for name in going] for _ in range(rounds)]
         for name, runs in zip(tuple(going), zip(*table, strict=True), strict=True):
-            found[name].append(list(runs))
             late = spread([run.late_ms for run in runs], 1)
             cpu, started = median(r.cpu_us for r in runs), median(r.started for r in runs)
+            # A size at which the server refused rooms has no point on the plot.
+            if started == rooms:
+                found[name].append(list(runs))
             notes = f"{median(run.states for run in runs):.1f} states, {cpu:.0f} µs"
             notes += f", only {started:.0f} started" * (started < rooms)
             notes += ", generator-limited" * any(run.generator_limited for run in runs)
@@ -130,10 +132,8 @@ def plot(found: dict[str, list[list[Run]]], path: str) -> None:
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
     for name, sizes in found.items():
-        # Where the server refused rooms, the line ends.
-        full = [runs for runs in sizes if median(run.started for run in runs) == runs[0].rooms]
-        rooms = [runs[0].rooms for runs in full]
-        late = [[run.late_ms for run in runs] for runs in full]
+        rooms = [runs[0].rooms for runs in sizes]
+        late = [[run.late_ms for run in runs] for runs in sizes]
         axes.plot(rooms, list(map(median, late)), "o-", label=name)
         axes.fill_between(rooms, list(map(min, late)), list(map(max, late)), alpha=0.2)
     axes.axhline(TICK_MS, color="grey", linestyle="--", label="one tick")
