@@ -98,9 +98,11 @@ def compare_cpu(rounds: int, seconds: float) -> None:
     peer = median(run.cpu_us for run in runs["Colyseus"])
     for name, its in runs.items():
         cpu, states = [run.cpu_us for run in its], median(run.states for run in its)
-        print(
-            f"  {name:<25}{spread(cpu):<22}{median(cpu) / peer:.2f} x  {states:.1f} states a second"
-        )
+        notes = f"{states:.1f} states a second"
+        if short := [run.started for run in its if run.started < CPU_ROOMS]:
+            notes += f"; {len(short)} of {rounds} started fewer rooms, down to {min(short)}"
+        notes += "; generator-limited" * any(run.generator_limited for run in its)
+        print(f"  {name:<25}{spread(cpu):<22}{median(cpu) / peer:.2f} x  {notes}")
 
 
 def sweep(sizes: Sequence[int], rounds: int, seconds: float) -> dict[str, list[list[Run]]]:
