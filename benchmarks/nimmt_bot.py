@@ -14,8 +14,8 @@ from statistics import fmean, quantiles
 from time import process_time
 
 from twistedgames.api import Over
+from twistedgames.engine.match import Match
 from twistedgames.games.nimmt import Choice, NimmtOptions, NimmtView, game
-from twistedgames.match import Match
 
 SEATS = 4
 

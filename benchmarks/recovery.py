@@ -20,14 +20,14 @@ from random import Random
 from recovery_daemon import Daemon
 from sqlalchemy import Connection
 
-from twistedgames import journal
 from twistedgames.api import STEPS_PER_SECOND
+from twistedgames.engine import journal
+from twistedgames.engine.match import Match
 from twistedgames.games import pong
-from twistedgames.match import Match
-from twistedgames.server.realtime import STEPS_PER_SAVE
-from twistedgames.server.recorder import CHECKPOINT_STEPS
-from twistedgames.server.roster import hash_key
-from twistedgames.server.store import Chunk, NewMatch, SavedRoom, SavedSeat
+from twistedgames.server.ports.store import NewMatch, SavedPage, SavedRoom, SavedSeat
+from twistedgames.server.room.realtime import STEPS_PER_SAVE
+from twistedgames.server.room.recorder import CHECKPOINT_STEPS
+from twistedgames.server.sessions.roster import hash_key
 from twistedgames.storage import live
 from twistedgames.storage.sqlite import FILE_NAME, SqliteDatabase
 
@@ -44,7 +44,7 @@ def save_match(db: Connection, code: str, steps: int) -> dict[str, int]:
     live.claim_room(db, room)
     number = live.open_match(db, room, new, time.time())
     match = Match(pong.game, 2, pong.game.options(**room.options), new.seed)
-    chunks: list[tuple[int, Chunk]] = []
+    chunks: list[tuple[int, SavedPage]] = []
     while match.step < steps:
         for _ in range(STEPS_PER_SAVE // 2):
             ball = match.view(None).ball[0]
@@ -54,7 +54,7 @@ def save_match(db: Connection, code: str, steps: int) -> dict[str, int]:
             match.tick()
         checkpoint = None if match.step % CHECKPOINT_STEPS else journal.checkpoint(match)
         page = journal.write_page(match, match.step / STEPS_PER_SECOND, [])
-        chunks.append((number, Chunk(len(chunks), page, checkpoint)))
+        chunks.append((number, SavedPage(len(chunks), page, checkpoint)))
     live.add_pages(db, chunks)
     return dict.fromkeys(keys, match.step)
 

@@ -14,8 +14,8 @@ from typing import Any
 from twisted.scripts.twistd import run
 
 from twistedgames.api import STEPS_PER_SECOND
-from twistedgames.server import table
-from twistedgames.server.realtime import RealTime
+from twistedgames.server.room import runner as table
+from twistedgames.server.room.realtime import RealTime
 
 SAMPLED = 10
 

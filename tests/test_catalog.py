@@ -9,8 +9,8 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from twistedgames.api import Meta
 from twistedgames.catalog import ENTRY_POINT_GROUP, Catalog
+from twistedgames.engine.vetting import Unfit, vet
 from twistedgames.games import pong, tictactoe
-from twistedgames.vetting import Unfit, vet
 
 COPY = """
 from attrs import evolve

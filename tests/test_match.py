@@ -5,12 +5,12 @@ from random import Random
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.toys import DialOptions, Push, dials
-from twistedgames import journal
 from twistedgames.api import Illegal, Over, Rng, who
 from twistedgames.catalog import Catalog
+from twistedgames.engine import journal
+from twistedgames.engine.match import Match, tell
+from twistedgames.engine.replay import Diverged, Replay
 from twistedgames.games import nimmt
-from twistedgames.match import Match, tell
-from twistedgames.replay import Diverged, Replay
 
 SEED = b"sixteen bytes..."
 

@@ -9,7 +9,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from tests.e2e.harness import scratch
 from twistedgames import replay_file
 from twistedgames.catalog import Catalog
-from twistedgames.match import Entry
+from twistedgames.engine.match import Entry
 from twistedgames.replay_file import END, BadReplay, Heading, write_heading, write_inputs
 from twistedgames.wire.replies import MatchRecord, Result
 

@@ -10,8 +10,8 @@ from typing import Self
 from attrs import frozen
 
 from twistedgames.api import AnyGame, Game
-from twistedgames.game_file import games_in
-from twistedgames.vetting import Unfit, vet
+from twistedgames.engine.game_file import games_in
+from twistedgames.engine.vetting import Unfit, vet
 
 ENTRY_POINT_GROUP = "twistedgames.games"
 _BUILT_IN = "twistedgames"

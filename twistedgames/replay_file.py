@@ -23,8 +23,8 @@ from msgspec import Meta, Struct, msgpack
 
 from twistedgames.api import STEPS_PER_SECOND, Action, AnyGame
 from twistedgames.catalog import Catalog
-from twistedgames.match import Entry
-from twistedgames.replay import Replay
+from twistedgames.engine.match import Entry
+from twistedgames.engine.replay import Replay
 from twistedgames.wire.replies import MatchRecord
 from twistedgames.wire.text import MAX_NAME, clean
 

@@ -8,7 +8,7 @@ from typing import Any
 from attrs import evolve
 
 from twistedgames.api import Story
-from twistedgames.match import Match, tell
+from twistedgames.engine.match import Match, tell
 from twistedgames.replay_file import Recording
 
 MAX_BOOKMARKS = 300

@@ -7,7 +7,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from tests.classic.clients import DoorCase, Shooter, shooter_frame, words
 from twistedgames.classic import call_back, shooter
-from twistedgames.server.events import EventLog
+from twistedgames.server.event_log import EventLog
 from twistedgames.testing.world import LogBook
 
 FAR = (-100_000, -100_000)

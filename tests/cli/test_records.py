@@ -10,8 +10,8 @@ from twistedgames import replay_file
 from twistedgames.cli import history, leaderboard, replay
 from twistedgames.cli.asking import Asker, table
 from twistedgames.cli.common import Failed
-from twistedgames.server import records
 from twistedgames.server.limits import Limits
+from twistedgames.server.records import queries as records
 
 
 class CommandTests(RecordsCase):

@@ -3,8 +3,8 @@ import re
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.clients.driver import WindowCase
+from twistedgames.engine.match import Match
 from twistedgames.games import nimmt
-from twistedgames.match import Match
 from twistedgames_clients.scenes.nimmt import table
 from twistedgames_clients.scenes.nimmt.pacing import Pacer
 

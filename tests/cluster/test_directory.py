@@ -9,9 +9,9 @@ from twisted.trial.unittest import TestCase
 from tests import postgres
 from tests.storage.contract import outcome_of
 from tests.storage.sql_contract import at_once
-from twistedgames.cluster.directory import Card, Listing, Place
-from twistedgames.server.archive import StoreError
-from twistedgames.server.store import Chunk, NewMatch, SavedRoom, SavedSeat
+from twistedgames.cluster.directory import Listing, NodeInfo, RoomLocation
+from twistedgames.server.ports.archive import StoreError
+from twistedgames.server.ports.store import NewMatch, SavedPage, SavedRoom, SavedSeat
 from twistedgames.storage.choice import choose_database
 from twistedgames.storage.directory import members
 from twistedgames.storage.directory.sql import SqlDirectory
@@ -20,7 +20,7 @@ from twistedgames.storage.sql import SqlStore
 from twistedgames.testing.cluster.directory import MemoryDirectory
 from twistedgames.wire.replies import NodeAddress, RoomSummary
 
-CARD = Card(address=NodeAddress("host", 1), games={"pong": [3]})
+CARD = NodeInfo(address=NodeAddress("host", 1), games={"pong": [3]})
 ROOM = SavedRoom("AAAA", "pong", {}, False, False, [SavedSeat("Ada", 1, None, False, True)])
 NEW = NewMatch(3, False, b"seed")
 
@@ -36,10 +36,10 @@ class DirectoryContract:
         await directory.claim_room(ROOM, self.a)
         await directory.post("AAAA", Listing(summary("AAAA"), False, frozenset([1])), self.a)
         self.number = await directory.open_match(ROOM, NEW, self.a)
-        await directory.append(self.number, Chunk(0, b"page"), self.a)
+        await directory.append(self.number, SavedPage(0, b"page"), self.a)
 
     async def assertFenced(self, node):
-        directory, chunk = self.directory, Chunk(1, b"late")
+        directory, chunk = self.directory, SavedPage(1, b"late")
         for write in (
             lambda: directory.save_room(ROOM, node),
             lambda: directory.open_match(ROOM, NEW, node),
@@ -63,7 +63,7 @@ class DirectoryContract:
         for _ in range(2):
             [adopted] = await directory.adopt(["AAAA", "NONE"], self.b)
         self.assertEqual((adopted.stored.room, adopted.players, adopted.handed), (ROOM, {1}, False))
-        self.assertEqual(adopted.stored.match.chunks, [Chunk(0, b"page")])
+        self.assertEqual(adopted.stored.match.chunks, [SavedPage(0, b"page")])
 
     async def test_a_released_room_is_no_longer_the_nodes(self):
         await self.directory.release("AAAA", self.a)
@@ -71,7 +71,7 @@ class DirectoryContract:
         await self.assertFenced(self.a)
         await self.directory.drop_room("AAAA", self.a)
         await self.directory.release("AAAA", self.a)
-        self.assertEqual(await self.directory.find_seat(1), Place("AAAA", self.b, "pong", 3))
+        self.assertEqual(await self.directory.find_seat(1), RoomLocation("AAAA", self.b, "pong", 3))
 
     async def test_a_node_is_steady_after_a_whole_lease_without_a_gap(self):
         steady = []
@@ -84,7 +84,7 @@ class DirectoryContract:
         await self.directory.depart(self.a)
         cases = [({"pong": [2, 3]}, []), ({"pong": [4]}, []), ({}, []), ({"pong": [3]}, ["AAAA"])]
         pulses = [
-            await self.directory.beat(self.b, Card(address=CARD.address, games=games), unfit)
+            await self.directory.beat(self.b, NodeInfo(address=CARD.address, games=games), unfit)
             for games, unfit in cases
         ]
         self.assertEqual([len(pulse.orphans) for pulse in pulses], [1, 0, 0, 0])

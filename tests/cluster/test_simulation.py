@@ -3,8 +3,8 @@ from collections import Counter
 from twisted.trial.unittest import SynchronousTestCase
 
 from twistedgames.cluster import lease
-from twistedgames.cluster.tenancy import Tenancy
-from twistedgames.cluster.usher import Usher
+from twistedgames.cluster.migration import Migration
+from twistedgames.cluster.router import Router
 from twistedgames.games import tictactoe
 from twistedgames.testing.cluster.simulation import ClusterSimulation
 from twistedgames.testing.simulation import Invariant, Violation, auction
@@ -35,13 +35,13 @@ class SimulationTests(SynchronousTestCase):
         self.assertFound(Invariant.ONE_OWNER)
 
     def test_it_finds_a_node_that_keeps_the_rooms_it_has_lost(self):
-        self.patch(Tenancy, "abandon", lambda self: [])
+        self.patch(Migration, "abandon", lambda self: [])
         self.assertFound(Invariant.ONE_OWNER)
 
     def test_it_finds_a_second_seat(self):
         async def nowhere(self, connection, player):
             return None
 
-        self.patch(Usher, "_hold", nowhere)
-        self.patch(Usher, "greet", nowhere)
+        self.patch(Router, "_hold", nowhere)
+        self.patch(Router, "greet", nowhere)
         self.assertFound(Invariant.ONE_OWNER)

@@ -6,7 +6,7 @@ from twistedgames.daemon.config import Config
 from twistedgames.daemon.log.writer import LogWriter
 from twistedgames.daemon.reload import Reloader
 from twistedgames.daemon.settings import Settings
-from twistedgames.server.events import EventLog
+from twistedgames.server.event_log import EventLog
 
 
 class Lines(list):

@@ -4,13 +4,13 @@ from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
 from twistedgames.daemon import fairness
-from twistedgames.server.turnstile import Turnstile
+from twistedgames.server.timing.work_queue import WorkQueue
 
 
 class FairnessTests(SynchronousTestCase):
     def test_a_timer_gets_in_between_a_crowd_that_is_served_in_order(self):
         clock, done = Clock(), []
-        turnstile = Turnstile(clock)
+        turnstile = WorkQueue(clock)
 
         def work(number):
             clock.rightNow += 0.001

@@ -24,7 +24,7 @@ class FormTests(DaemonCase):
 
     def test_json_is_one_line_even_with_a_traceback(self):
         self.writer.configure(Settings(log_format="json"))
-        self.server.resources.log.failure("game.failed", Failure(KeyError("x")), match=4, level="a")
+        self.server.log.failure("game.failed", Failure(KeyError("x")), match=4, level="a")
         [line] = "\n".join(self.lines).splitlines()
         event = json.loads(line)
         self.assertEqual((event["level"], event["event"]), ("error", "game.failed"))
@@ -32,7 +32,7 @@ class FormTests(DaemonCase):
         self.assertIn("KeyError", event["traceback"])
 
     def test_an_exceptions_words_cannot_pass_for_an_event(self):
-        self.server.resources.log.failure("game.failed", Failure(ValueError("\nforged\x1b[2J")))
+        self.server.log.failure("game.failed", Failure(ValueError("\nforged\x1b[2J")))
         _, *rest = self.lines[0].splitlines()
         self.assertTrue(all(line.startswith("\t") and line[1:].isprintable() for line in rest))
 
@@ -83,7 +83,7 @@ class FoldingTests(DaemonCase):
 
     def test_many_addresses_together_stay_within_the_limit_of_the_whole_log(self):
         self.patch(folding, "WHOLE_LOG_BURST", 100)
-        log = self.server.resources.log
+        log = self.server.log
         for number in range(1000):
             log.warn("socket.refused", address=f"10.0.{number // 250}.{number % 250}")
         log.info("admin.say", text="still heard")

@@ -4,7 +4,7 @@ from twisted.internet.testing import StringTransport
 
 from tests.daemon.support import DaemonCase
 from twistedgames.daemon.metrics_site import metrics_site
-from twistedgames.server.archive import StoreError
+from twistedgames.server.ports.archive import StoreError
 
 
 class MetricsTests(DaemonCase):
@@ -90,7 +90,7 @@ class MetricsTests(DaemonCase):
         self.world.run(60)
         self.assertEqual(self.fetch("/healthz")[0], 200)
         self.match("pong", "Ada", "Bo")
-        self.server.resources.ticker._call.cancel()
+        self.server.ticker._call.cancel()
         self.world.run(3)
         self.assertEqual(self.fetch("/healthz"), (503, "the ticker is stuck\n"))
 

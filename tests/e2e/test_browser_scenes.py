@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 
 from tests.e2e.chromium import BrowserCase, press
 from tests.e2e.harness import scratch
+from twistedgames.engine.match import Match
 from twistedgames.games import bricks, pong, shooter
 from twistedgames.games.steering import Steer
-from twistedgames.match import Match
 
 SCENES = "./scenes/twistedgames.web.scenes"
 

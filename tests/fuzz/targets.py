@@ -17,7 +17,7 @@ from twistedgames import replay_file
 from twistedgames.classic.codecs import pong, shooter
 from twistedgames.classic.doors import FACTORIES
 from twistedgames.daemon.config import BadConfig, Config
-from twistedgames.match import Match
+from twistedgames.engine.match import Match
 from twistedgames.transports.queries import Responder
 from twistedgames.transports.tcp import LineFactory
 from twistedgames.web.files import Files

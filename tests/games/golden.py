@@ -15,8 +15,8 @@ import msgspec
 
 from tests.games.playing import GAMES, finish, start
 from twistedgames.api import Action, Options
-from twistedgames.match import Entry
-from twistedgames.replay import Replay
+from twistedgames.engine.match import Entry
+from twistedgames.engine.replay import Replay
 
 PLAYERS = {
     "bricks": (["hard"], {}),

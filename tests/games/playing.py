@@ -2,8 +2,8 @@
 
 from random import Random
 
+from twistedgames.engine.match import Match
 from twistedgames.games import bricks, nimmt, pong, shooter, tictactoe
-from twistedgames.match import Match
 
 GAMES = [module.game for module in (bricks, nimmt, pong, shooter, tictactoe)]
 

@@ -4,11 +4,11 @@ from twisted.internet.defer import Deferred
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.support import ServerCase, types
-from twistedgames.server import budgets
-from twistedgames.server.addresses import behind_proxies
-from twistedgames.server.archive import Ban
+from twistedgames.server.access.addresses import behind_proxies
 from twistedgames.server.limits import Limits
-from twistedgames.server.offer import Offer
+from twistedgames.server.lobby.enabled_games import EnabledGames
+from twistedgames.server.ports.archive import Ban
+from twistedgames.server.timing import rate_limit
 
 
 class AdmissionCase(ServerCase):
@@ -132,22 +132,22 @@ class ConnectionTests(AdmissionCase):
         self.assertTrue(all(squatter.closed for squatter in squatters))
 
     def test_sockets_are_refused_unheard_only_after_players_are_refused_politely(self):
-        census = self.world.server.census
-        census.fit(8)
+        sockets = self.world.server.sockets
+        sockets.fit(8)
         self.assertEqual([self.knock() for _ in range(7)], [[]] * 6 + [["server_full"]])
         for _ in range(8):
-            self.assertTrue(census.admits("192.0.2.2"))
-            census.opened("192.0.2.2")
-        self.assertFalse(census.admits("127.0.0.1"))
-        census.closed("192.0.2.2")
-        self.assertTrue(census.admits("127.0.0.1"))
+            self.assertTrue(sockets.admits("192.0.2.2"))
+            sockets.opened("192.0.2.2")
+        self.assertFalse(sockets.admits("127.0.0.1"))
+        sockets.closed("192.0.2.2")
+        self.assertTrue(sockets.admits("127.0.0.1"))
 
     def test_one_address_cannot_take_every_socket(self):
-        census = self.world.server.census
-        while census.admits("192.0.2.2"):
-            census.opened("192.0.2.2")
-        self.assertTrue(7 * 60 <= census.open < 1000)
-        self.assertTrue(census.admits("192.0.2.3"))
+        sockets = self.world.server.sockets
+        while sockets.admits("192.0.2.2"):
+            sockets.opened("192.0.2.2")
+        self.assertTrue(7 * 60 <= sockets.open < 1000)
+        self.assertTrue(sockets.admits("192.0.2.3"))
 
     def test_a_spectator_that_never_reads_skips_states_and_is_then_dropped(self):
         self.build(limits=Limits(slow_reader_seconds=5))
@@ -156,7 +156,7 @@ class ConnectionTests(AdmissionCase):
         self.world.run_until(lambda: self.world.log.named("player.disconnected"), within=120)
         [event] = self.world.log.named("player.disconnected")
         self.assertEqual((event["name"], event["reason"]), ("Eve", "too slow a reader"))
-        self.assertGreater(self.world.server.resources.counts.skipped_states, 4 * 30)
+        self.assertGreater(self.world.server.counts.skipped_states, 4 * 30)
 
 
 class BanTests(AdmissionCase):
@@ -221,7 +221,7 @@ class DrainTests(AdmissionCase):
 
 class OfferTests(AdmissionCase):
     def offer(self, *games, **defaults):
-        self.world.server.lobby.offer = Offer(self.world.catalog, games, defaults)
+        self.world.server.lobby.games = EnabledGames(self.world.catalog, games, defaults)
 
     def test_the_operator_chooses_the_games_and_their_defaults(self):
         self.offer("pong", pong={"points": 3})
@@ -277,11 +277,11 @@ class HelperTests(SynchronousTestCase):
             self.assertEqual(behind_proxies(peer, header, proxies), client)
 
     def test_budgets_forget_who_owes_nothing_and_never_outgrow_their_bound(self):
-        self.patch(budgets, "MAX_KEYS", 1000)
-        limits = budgets.Budgets()
+        self.patch(rate_limit, "MAX_KEYS", 1000)
+        limits = rate_limit.KeyedRateLimit()
         for second in range(3000):
             limits.take(second, second, 1, 1)
-        self.assertLessEqual(len(limits), budgets.MIN_KEYS)
+        self.assertLessEqual(len(limits), rate_limit.MIN_KEYS)
         for key in range(3000):
             limits.take(key, 5000, 1, 1)
         self.assertLessEqual(len(limits), 1000)

@@ -1,6 +1,6 @@
 from twisted.trial.unittest import SynchronousTestCase
 
-from twistedgames.server.events import format_event
+from twistedgames.server.event_log import format_event
 
 
 class FormatTests(SynchronousTestCase):

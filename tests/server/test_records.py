@@ -6,9 +6,9 @@ from twisted.internet.defer import Deferred
 
 from tests.support import ServerCase, types
 from twistedgames import replay_file
-from twistedgames.server import records
 from twistedgames.server.limits import Limits
-from twistedgames.server.sweeper import Sweeper
+from twistedgames.server.records import queries as records
+from twistedgames.server.records.pruner import Pruner
 
 
 class RecordsCase(ServerCase):
@@ -94,7 +94,7 @@ class HistoryTests(RecordsCase):
         ada, _, number = self.finished()
         here, gone = self.player("Here"), self.player("Gone")
         gone.hang_up()
-        Sweeper(self.world.server.resources, self.world.server.roster).start()
+        Pruner(self.world.server.resources, self.world.server.roster).start()
         self.world.run(1800)
         self.assertRefused([self.ask(ada, "replay", match=number)], "no_replay", "no longer kept")
         story = self.ask(ada, "story", match=number)

@@ -8,8 +8,8 @@ from tests.support import ServerCase, types
 from twistedgames.api import STEPS_PER_SECOND
 from twistedgames.catalog import Catalog
 from twistedgames.client import Status
-from twistedgames.server.recorder import CHECKPOINT_STEPS
-from twistedgames.server.store import StoredRoom
+from twistedgames.server.ports.store import StoredRoom
+from twistedgames.server.room.recorder import CHECKPOINT_STEPS
 from twistedgames.wire.replies import MatchOver
 from twistedgames.wire.requests import Join, Ready
 

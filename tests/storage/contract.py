@@ -3,8 +3,8 @@
 from attrs import evolve
 from msgspec.structs import replace
 
-from twistedgames.server.archive import Ban, Pruned, Retention
-from twistedgames.server.store import Chunk, NewMatch, Outcome, SavedRoom, SavedSeat
+from twistedgames.server.ports.archive import Ban, Pruned, Retention
+from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom, SavedSeat
 from twistedgames.wire.replies import Result
 
 DAY = 24 * 3600
@@ -50,7 +50,7 @@ class StoreHelpers:
     async def play(self, seats, ranks, scores=None, forfeits=(), page=b"last", **about):
         room, number = await self.begin(*seats, **about)
         outcome = outcome_of(room, ranks, scores, forfeits)
-        await self.store.close_match(room, number, Chunk(0, page), outcome)
+        await self.store.close_match(room, number, SavedPage(0, page), outcome)
         return number
 
     async def history(self, viewer=NOBODY, mine=False, game=None, before=None, limit=99):
@@ -97,7 +97,7 @@ class _Rooms(StoreHelpers):
 
     async def test_a_running_match_is_loaded_from_its_last_checkpoint(self):
         _, number = await self.begin(await self.seat("Ada"))
-        chunks = [Chunk(n, b"\0%d" % n, b"state" if n in (2, 4) else None) for n in range(6)]
+        chunks = [SavedPage(n, b"\0%d" % n, b"state" if n in (2, 4) else None) for n in range(6)]
         for count, expected in ((0, []), (2, chunks[:2]), (6, chunks[4:])):
             for chunk in chunks[:count]:
                 await self.store.append(number, chunk)
@@ -109,7 +109,7 @@ class _Rooms(StoreHelpers):
     async def test_opening_again_gives_the_same_match_and_a_rematch_another(self):
         room, number = await self.begin(await self.seat("Ada"))
         again = await self.store.open_match(room, NewMatch(3, False, (1).to_bytes(16)))
-        await self.store.close_match(room, number, Chunk(0, b""), outcome_of(room, [1]))
+        await self.store.close_match(room, number, SavedPage(0, b""), outcome_of(room, [1]))
         self.assertEqual(again, number)
         self.assertGreater(await self.store.open_match(room, NewMatch(3, False, b"new")), number)
 
@@ -119,7 +119,7 @@ class _Rooms(StoreHelpers):
         # Bo's seat goes as the match ends, and the loss is still Bo's.
         after = replace(room, seats=room.seats[:1], over=True)
         for _ in range(3):
-            await self.store.close_match(after, number, Chunk(0, b"last"), outcome)
+            await self.store.close_match(after, number, SavedPage(0, b"last"), outcome)
         self.assertEqual([(s.name, s.matches) for s in await self.board()], [("Ada", 1), ("Bo", 1)])
         self.assertEqual([record.results for record in await self.history()], [outcome.results])
         [stored] = await self.store.load_rooms()
@@ -135,7 +135,7 @@ class _Records(StoreHelpers):
     async def test_nothing_of_a_running_or_abandoned_match_is_given(self):
         ada = await self.seat("Ada")
         room, number = await self.begin(ada)
-        await self.store.append(number, Chunk(0, b"secret"))
+        await self.store.append(number, SavedPage(0, b"secret"))
         for _ in ("running", "abandoned"):
             self.assertEqual(await self.history(), [])
             self.assertEqual(await self.history(ada.player, mine=True), [])
@@ -148,8 +148,8 @@ class _Records(StoreHelpers):
         room, number = await self.begin(ada, bo)
         started, self.now = self.now, self.now + 60
         for n in range(4):
-            await self.store.append(number, Chunk(n, b"%d" % n, urgent=False))
-        await self.store.close_match(room, number, Chunk(4, b"4"), outcome_of(room, [2, 1]))
+            await self.store.append(number, SavedPage(n, b"%d" % n, urgent=False))
+        await self.store.close_match(room, number, SavedPage(4, b"4"), outcome_of(room, [2, 1]))
         match = await self.store.finished_match(bo.player, number)
         self.assertEqual((match.version, match.options), (3, {"points": 5}))
         self.assertEqual((match.seed, match.steps, match.pages), ((1).to_bytes(16), 9, 5))
@@ -258,7 +258,7 @@ class _Upkeep(StoreHelpers):
         _, running = await self.begin(ada)
         room, abandoned = await self.begin(bo)
         for number in (running, abandoned):
-            await self.store.append(number, Chunk(0, b"page"))
+            await self.store.append(number, SavedPage(0, b"page"))
         await self.store.drop_room(room.code)
         old = await self.play([ada, bo], [1, 2])
         self.now += 20 * DAY
@@ -268,7 +268,7 @@ class _Upkeep(StoreHelpers):
         self.assertEqual(await self.prune(), Pruned(pages=2))
         self.assertEqual((await self.store.finished_match(NOBODY, old)).pages, 0)
         self.assertEqual((await self.store.finished_match(NOBODY, recent)).pages, 1)
-        self.assertEqual((await self.store.load_rooms())[0].match.chunks, [Chunk(0, b"page")])
+        self.assertEqual((await self.store.load_rooms())[0].match.chunks, [SavedPage(0, b"page")])
 
     async def test_the_oldest_journals_go_when_all_are_too_large(self):
         ada = await self.seat("Ada")

@@ -10,8 +10,8 @@ from twisted.internet import reactor
 from twisted.internet.defer import CancelledError, Deferred, DeferredList, gatherResults
 
 from tests.storage.contract import DAY, NOBODY, RULE, StoreContract, outcome_of
-from twistedgames.server.archive import PRUNE_ROWS, StoreError
-from twistedgames.server.store import Chunk
+from twistedgames.server.ports.archive import PRUNE_ROWS, StoreError
+from twistedgames.server.ports.store import SavedPage
 from twistedgames.storage import schema
 from twistedgames.storage.sql import SqlStore
 
@@ -47,7 +47,7 @@ class SqlContract(StoreContract):
         ada, bo = await self.seat("Ada"), await self.seat("Bo")
         await self.play([ada, bo], [1, 2])
         _, number = await self.begin(ada, bo)
-        await self.store.append(number, Chunk(0, b"page"))
+        await self.store.append(number, SavedPage(0, b"page"))
         before = [await self.store.load_rooms(), await self.history(), await self.board()]
         await self.store.close()
         self.new_database().check()
@@ -59,11 +59,11 @@ class SqlContract(StoreContract):
         numbers = [(await self.begin())[1] for _ in range(20)]
         commits = []
         self.listen("commit", lambda _: commits.append(threading.current_thread()))
-        await gatherResults(at_once(self.store.append(n, Chunk(0, b"%d" % n)) for n in numbers))
+        await gatherResults(at_once(self.store.append(n, SavedPage(0, b"%d" % n)) for n in numbers))
         self.assertEqual(len(commits), 1)
         self.assertIsNot(commits[0], threading.current_thread())
         loaded = [stored.match.chunks for stored in await self.store.load_rooms()]
-        self.assertEqual(loaded, [[Chunk(0, b"%d" % n)] for n in numbers])
+        self.assertEqual(loaded, [[SavedPage(0, b"%d" % n)] for n in numbers])
 
     async def test_a_bad_write_fails_alone_and_leaves_nothing(self):
         ada, bo = await self.seat("Ada"), await self.seat("Bo")
@@ -71,17 +71,17 @@ class SqlContract(StoreContract):
         # This one fails late, after its result and its page are written.
         short = evolve(outcome_of(bad, [1, 2]), results=[])
         calls = [
-            self.store.close_match(good, one, Chunk(0, b"a"), outcome_of(good, [1, 2])),
-            self.store.close_match(bad, two, Chunk(0, b"b"), short),
-            self.store.append(three, Chunk(0, b"c")),
-            self.store.append(three, Chunk(1, None)),
+            self.store.close_match(good, one, SavedPage(0, b"a"), outcome_of(good, [1, 2])),
+            self.store.close_match(bad, two, SavedPage(0, b"b"), short),
+            self.store.append(three, SavedPage(0, b"c")),
+            self.store.append(three, SavedPage(1, None)),
         ]
         ends = await DeferredList(at_once(calls), consumeErrors=True)
         self.assertEqual([worked for worked, _ in ends], [True, False, True, False])
         self.assertIsInstance(ends[1][1].value, StoreError)
         self.assertEqual([standing.matches for standing in await self.board()], [1, 1])
         running = [stored.match and stored.match.chunks for stored in await self.store.load_rooms()]
-        self.assertEqual(running, [None, [], [Chunk(0, b"c")]])
+        self.assertEqual(running, [None, [], [SavedPage(0, b"c")]])
 
     async def test_a_caller_may_lose_patience(self):
         [call] = at_once([self.store.add_player(b"key", "Ada")])
@@ -101,9 +101,9 @@ class SqlContract(StoreContract):
         room, number = await self.begin(await self.seat("Ada"))
         count = PRUNE_ROWS + 10
         await gatherResults(
-            at_once(self.store.append(number, Chunk(n, b"p")) for n in range(count))
+            at_once(self.store.append(number, SavedPage(n, b"p")) for n in range(count))
         )
-        await self.store.close_match(room, number, Chunk(count, b"p"), outcome_of(room, [1]))
+        await self.store.close_match(room, number, SavedPage(count, b"p"), outcome_of(room, [1]))
         self.now += 31 * DAY
         self.assertEqual((await self.store.prune(RULE)).pages, PRUNE_ROWS)
         self.assertEqual((await self.store.finished_match(NOBODY, number)).pages, 0)

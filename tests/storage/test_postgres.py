@@ -6,7 +6,7 @@ from tests import postgres
 from tests.e2e.harness import scratch
 from tests.storage.contract import DAY, RULE
 from tests.storage.sql_contract import SqlContract
-from twistedgames.server.archive import Pruned, StoreError
+from twistedgames.server.ports.archive import Pruned, StoreError
 from twistedgames.storage import postgres as module
 from twistedgames.storage import upkeep
 from twistedgames.storage.choice import choose_database

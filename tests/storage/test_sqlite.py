@@ -11,8 +11,8 @@ from twisted.trial.unittest import SynchronousTestCase, TestCase
 
 from tests.e2e.harness import scratch
 from tests.storage.sql_contract import SqlContract, at_once
-from twistedgames.server.archive import StoreError
-from twistedgames.server.store import Chunk
+from twistedgames.server.ports.archive import StoreError
+from twistedgames.server.ports.store import SavedPage
 from twistedgames.storage import sqlite
 from twistedgames.storage.choice import choose_database
 from twistedgames.storage.sql import SqlStore
@@ -45,16 +45,16 @@ class SqliteTests(SqlContract, TestCase):
 
     async def test_a_backup_is_a_whole_database(self):
         room, number = await self.begin(await self.seat("Ada"))
-        await self.store.append(number, Chunk(0, b"before"))
+        await self.store.append(number, SavedPage(0, b"before"))
         copy = self.path.with_name("it's a copy")
         await self.store.backup(copy)
-        await self.store.append(number, Chunk(1, b"after"))
+        await self.store.append(number, SavedPage(1, b"after"))
         restored = SqlStore(reactor, SqliteDatabase(copy))
         restored.database.check()
         await restored.open()
         [stored] = await restored.load_rooms()
         await restored.close()
-        self.assertEqual((stored.room, stored.match.chunks), (room, [Chunk(0, b"before")]))
+        self.assertEqual((stored.room, stored.match.chunks), (room, [SavedPage(0, b"before")]))
 
     async def test_a_backup_overwrites_nothing(self):
         for path, cause in ((self.path, "exists"), (self.path.parent / "no" / "copy", "No such")):
@@ -68,13 +68,13 @@ class SqliteTests(SqlContract, TestCase):
         with self.store.database.transaction(writes=False) as db:
             pooled = db.connection.driver_connection
         pooled.execute("PRAGMA query_only = ON")
-        calls = [self.store.append(number, Chunk(0, b"page")), self.store.probe()]
+        calls = [self.store.append(number, SavedPage(0, b"page")), self.store.probe()]
         ends = await DeferredList(at_once(calls), consumeErrors=True)
         causes = {str(failure.value) for _, failure in ends}
         self.assertEqual(causes, {"attempt to write a readonly database"})
         self.assertEqual(await self.store.find_player(b"Ada", "Ada"), ada.player)
         pooled.execute("PRAGMA query_only = OFF")
-        await self.store.append(number, Chunk(0, b"page"))
+        await self.store.append(number, SavedPage(0, b"page"))
 
 
 class StartTests(SynchronousTestCase):

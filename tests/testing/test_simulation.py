@@ -11,14 +11,16 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from twistedgames.api import Over
 from twistedgames.games import nimmt, tictactoe
-from twistedgames.server import ratings, realtime, tally
-from twistedgames.server.outbox import Outbox
-from twistedgames.server.presence import Presence
-from twistedgames.server.recorder import Recorder
-from twistedgames.server.seating import Seating
+from twistedgames.server.records import ratings
+from twistedgames.server.room import realtime
+from twistedgames.server.room import statistics as tally
+from twistedgames.server.room.absences import Presence
+from twistedgames.server.room.outbox import Outbox
+from twistedgames.server.room.recorder import Recorder
+from twistedgames.server.room.runner import Table
+from twistedgames.server.room.seating import Seating
+from twistedgames.server.room.turns import Turns
 from twistedgames.server.server import Server
-from twistedgames.server.table import Table
-from twistedgames.server.turns import Turns
 from twistedgames.storage.memory import MemoryStore
 from twistedgames.testing.simulation import Invariant, Simulation, Violation, auction, command
 

@@ -6,7 +6,7 @@ from msgspec import Struct, msgpack
 from twisted.trial.unittest import SynchronousTestCase
 
 from twistedgames.catalog import Catalog
-from twistedgames.match import Match
+from twistedgames.engine.match import Match
 from twistedgames.wire import datagrams
 from twistedgames.wire.codec import Garbled
 from twistedgames.wire.packing import packer

@@ -16,8 +16,8 @@ from twisted.internet.protocol import Protocol
 from twisted.internet.task import deferLater
 
 from twistedgames.classic.codecs.shooter import CALL_BACK, PROBE
-from twistedgames.server.bucket import Bucket
-from twistedgames.server.events import EventLog
+from twistedgames.server.event_log import EventLog
+from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.subnets import local_subnets
 
 PROBE_PORT = 9090
@@ -48,7 +48,7 @@ class CallBacks:
         self._subnets = subnets
         self._neighbourhoods: list[IPv4Network] = []
         self._survey_due = 0.0
-        self._rate = Bucket()
+        self._rate = RateLimit()
         self._calls: dict[str, Deferred[None]] = {}
 
     def probed(self, data: bytes, sender: tuple[str, int]) -> None:

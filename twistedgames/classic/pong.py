@@ -13,8 +13,8 @@ from twistedgames.classic.quick import QuickMatch
 from twistedgames.classic.tcp import TcpDoor
 from twistedgames.games.court import CENTRE
 from twistedgames.games.pong import PongView, Steer, predict
-from twistedgames.server.bucket import Bucket
 from twistedgames.server.server import Server
+from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.wire import codec
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import AnyReply, Error, MatchOver, State
@@ -32,7 +32,7 @@ class PongDoor(TcpDoor):
         super().__init__(server)
         self._name = f"Classic pong {number}"
         self._reader = records.PaddleReader()
-        self._rate = Bucket()
+        self._rate = RateLimit()
         self._paddle = self._steered = CENTRE[0]
         self._seq = 0
         self._view: PongView | None = None

@@ -26,7 +26,7 @@ class TcpDoor(Protocol):
 
     def __init__(self, server: Server) -> None:
         self.server = server
-        self.clock = server.resources.clock
+        self.clock = server.clock
         self._reading = Allowance(BYTES_PER_SECOND, BYTES_PER_SECOND)
         self._linger: IDelayedCall | None = None
 

@@ -10,8 +10,8 @@ from twistedgames.classic.codecs import tictactoe as messages
 from twistedgames.classic.quick import QuickMatch
 from twistedgames.classic.visit import Visit
 from twistedgames.games.tictactoe import TicTacToeView
-from twistedgames.server.bucket import Bucket
 from twistedgames.server.server import Server
+from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.transports.websocket import WebSocket
 from twistedgames.wire import codec
 from twistedgames.wire.errors import Code
@@ -34,10 +34,10 @@ _CLOSE_CODES: dict[str, int] = {
 
 class TicTacToeDoor(WebSocket):
     def __init__(self, server: Server, number: int) -> None:
-        super().__init__(server.resources.clock, MAX_MESSAGE)
+        super().__init__(server.clock, MAX_MESSAGE)
         self._server = server
         self._name = f"Classic tic-tac-toe {number}"
-        self._rate = Bucket()
+        self._rate = RateLimit()
         self._board = messages.EMPTY
         self._status = b""
         self._ask: int | None = None
@@ -52,7 +52,7 @@ class TicTacToeDoor(WebSocket):
         self._visit.hello(self._name)
 
     def received(self, message: bytes) -> None:
-        now = self._server.resources.clock.seconds()
+        now = self._server.clock.seconds()
         if self._rate.take(now, MESSAGES_PER_SECOND, MESSAGE_BURST):
             self._farewell = CloseCode.POLICY_VIOLATION, Code.TOO_FAST
             self._visit.end("it flooded the door")

@@ -12,8 +12,8 @@ from twisted.internet.interfaces import IPushProducer, ITCPTransport
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from twistedgames.server.scope import Scope
 from twistedgames.server.server import Server
+from twistedgames.server.timing.scope import Scope
 from twistedgames.transports.stream import peer_host
 from twistedgames.wire import codec
 from twistedgames.wire.replies import AnyReply
@@ -33,9 +33,9 @@ class Visit:
         self.kind = f"classic-{door}"
         self.address = peer_host(transport)
         self.over = False
-        self.scope = Scope(server.resources.clock, self._failed)
+        self.scope = Scope(server.clock, self._failed)
         """For the door's timers too. It closes with the visit."""
-        self._log = server.resources.log
+        self._log = server.log
         self._transport = transport
         self._translator = translator
         self._replies: deque[bytes | None] = deque()

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from twistedgames.daemon.settings import default_state_dir
-from twistedgames.server.archive import StoreError
+from twistedgames.server.ports.archive import StoreError
 from twistedgames.storage.choice import choose_database
 from twistedgames.storage.copying import copy
 from twistedgames.storage.postgres import PostgresDatabase

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
-from twistedgames.game_file import games_in
+from twistedgames.engine.game_file import games_in
 
 
 def find_game(name_or_file: str) -> tuple[Catalog, AnyGame]:

@@ -12,8 +12,8 @@ from typing import Protocol
 from attrs import frozen
 from msgspec import Struct
 
-from twistedgames.server.archive import StoreError
-from twistedgames.server.store import Chunk, NewMatch, Outcome, SavedRoom, StoredRoom
+from twistedgames.server.ports.archive import StoreError
+from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom, StoredRoom
 from twistedgames.wire.replies import NodeAddress, RoomSummary
 
 BEAT_SECONDS = 0.5
@@ -29,7 +29,7 @@ class Fenced(StoreError):
         super().__init__("this node has lost its lease")
 
 
-class Card(Struct, frozen=True, kw_only=True):
+class NodeInfo(Struct, frozen=True, kw_only=True):
     """What a node says of itself. Other releases read it, so it only gains fields with defaults."""
 
     address: NodeAddress
@@ -52,13 +52,13 @@ class Card(Struct, frozen=True, kw_only=True):
 @frozen
 class Peer:
     node: int
-    card: Card
+    card: NodeInfo
     silence: float
     """Seconds since its last beat."""
 
 
 @frozen
-class Place:
+class RoomLocation:
     """Where a room is."""
 
     code: str
@@ -76,12 +76,12 @@ class Order:
 
 
 @frozen
-class Pulse:
+class BeatReply:
     peers: list[Peer]
     """Every member, by number."""
     steady: bool
     """Whether this node may evict others."""
-    orphans: list[Place]
+    orphans: list[RoomLocation]
     """Some rooms that have no node, and whose games this one has."""
     orders: list[Order]
     """Each is given out once."""
@@ -108,10 +108,10 @@ class Adopted:
 
 
 class Directory(Protocol):
-    async def join(self, card: Card) -> int:
+    async def join(self, card: NodeInfo) -> int:
         """A number that no node has had."""
 
-    async def beat(self, node: int, card: Card, unfit: Sequence[str]) -> Pulse | None:
+    async def beat(self, node: int, card: NodeInfo, unfit: Sequence[str]) -> BeatReply | None:
         """Renew the lease; None if it is too late. `unfit` rooms are left out of the orphans."""
 
     async def evict(self, other: int) -> bool:
@@ -127,9 +127,9 @@ class Directory(Protocol):
 
     async def post(self, code: str, listing: Listing, node: int) -> None: ...
 
-    async def find_room(self, code: str) -> Place | None: ...
+    async def find_room(self, code: str) -> RoomLocation | None: ...
 
-    async def find_seat(self, player: int) -> Place | None: ...
+    async def find_seat(self, player: int) -> RoomLocation | None: ...
 
     async def list_rooms(self, but: int, limit: int) -> list[RoomSummary]:
         """Other nodes' public rooms: those with a free seat, then the rest, oldest first."""
@@ -168,8 +168,8 @@ class Directory(Protocol):
 
     async def open_match(self, room: SavedRoom, match: NewMatch, node: int) -> int: ...
 
-    async def append(self, number: int, chunk: Chunk, node: int) -> None: ...
+    async def append(self, number: int, chunk: SavedPage, node: int) -> None: ...
 
     async def close_match(
-        self, room: SavedRoom, number: int, chunk: Chunk, outcome: Outcome, node: int
+        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome, node: int
     ) -> None: ...

@@ -9,7 +9,7 @@ from twisted.internet.defer import Deferred
 
 from twistedgames.cluster.directory import Listing
 from twistedgames.cluster.member import Member
-from twistedgames.server.room import Room
+from twistedgames.server.room.room import Room
 
 # However many players ask, a node reads the list no more often than this, and only its first
 # `listed_rooms`. While players merely look at it, it is read once in `WATCH_SECONDS`.

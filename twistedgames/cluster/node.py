@@ -11,22 +11,22 @@ from twistedgames import __version__
 from twistedgames.cluster.directory import (
     BEAT_SECONDS,
     LEASE_SECONDS,
-    Card,
+    BeatReply,
     Directory,
+    NodeInfo,
     Order,
     Peer,
-    Pulse,
 )
 from twistedgames.cluster.lease import Lease
 from twistedgames.cluster.listings import Listings
 from twistedgames.cluster.member import Member
+from twistedgames.cluster.migration import POLL_SECONDS, Migration, send_on
 from twistedgames.cluster.peers import Peers
 from twistedgames.cluster.placement import ClusterPlacement
+from twistedgames.cluster.router import Router
 from twistedgames.cluster.store import FencedStore
-from twistedgames.cluster.tenancy import POLL_SECONDS, Tenancy, send_on
-from twistedgames.cluster.usher import Usher
+from twistedgames.server.ports.store import Store
 from twistedgames.server.server import Server
-from twistedgames.server.store import Store
 from twistedgames.wire.replies import NodeAddress, Nodes, Notice
 
 BANS_SECONDS = 10
@@ -50,19 +50,19 @@ class Node:
         self.on_order: Callable[[Order], object] = lambda order: None
         self.on_pulse: Callable[[], object] = lambda: None
         self._log = resources.log
-        self._tenancy = Tenancy(member)
+        self._migration = Migration(member)
         self._listings = Listings(member)
-        self._usher = Usher(member, self._tenancy)
+        self._router = Router(member, self._migration)
         self._addresses: set[NodeAddress] = set()
         self._stopped = self._unreachable = False
         self._chores: set[object] = set()
         self._bans_at = 0.0
-        self._card = Card(address=NodeAddress("", 0))
+        self._card = NodeInfo(address=NodeAddress("", 0))
         resources.store = cast(Store, FencedStore(resources.store, directory, lease))
-        resources.placement = ClusterPlacement(member, self._usher, self._listings)
+        resources.placement = ClusterPlacement(member, self._router, self._listings)
         resources.ticker.attach(lease)
 
-    async def start(self, card: Card) -> None:
+    async def start(self, card: NodeInfo) -> None:
         """`card` has the address and the pages. The first beat's failure is the caller's."""
         self._card = card
         await self._beat()
@@ -83,7 +83,7 @@ class Node:
         member = self.member
         member.server.draining = True
         deadline = member.now() + HANDOVER_SECONDS
-        while member.now() < deadline and self._tenancy.hand_over():
+        while member.now() < deadline and self._migration.hand_over():
             await member.sleep(POLL_SECONDS)
         try:
             await member.server.stop()
@@ -93,10 +93,10 @@ class Node:
             with suppress(Exception):
                 departing = Deferred.fromCoroutine(member.directory.depart(node))
                 await departing.addTimeout(DEPART_SECONDS, member.resources.clock)
-            self._tenancy.abandon()
+            self._migration.abandon()
             member.lease.end()
 
-    def describe(self) -> Card:
+    def describe(self) -> NodeInfo:
         server, resources = self.member.server, self.member.resources
         limits, lobby = resources.limits, server.lobby
         load = max(
@@ -109,7 +109,7 @@ class Node:
             name=server.name,
             version=__version__,
             games={game.name: resources.catalog.versions(game.name) for game in resources.catalog},
-            offered=[game.name for game in lobby.offer],
+            offered=[game.name for game in lobby.games],
             draining=server.draining,
             load=round(load, 3),
             players=len(server.roster),
@@ -138,7 +138,7 @@ class Node:
                 lease.node = await directory.join(self.describe())
                 self._log.info("cluster.joined", node=lease.node)
             sent = member.now()
-            pulse = await directory.beat(lease.node, self.describe(), list(self._tenancy.unfit))
+            pulse = await directory.beat(lease.node, self.describe(), list(self._migration.unfit))
             if self._stopped:
                 return
             if pulse is not None:
@@ -158,15 +158,15 @@ class Node:
                 self._log.warn("node.evicted", node=peer.node, name=peer.card.name)
                 member.peers.update([each for each in member.peers if each is not peer])
 
-    def _act_on(self, pulse: Pulse) -> None:
-        member, tenancy = self.member, self._tenancy
+    def _act_on(self, pulse: BeatReply) -> None:
+        member, migration = self.member, self._migration
         self._announce_newcomers(pulse.peers)
         self.on_pulse()
         for order in pulse.orders:
             self.on_order(order)
-        tenancy.forget_old_moves()
-        if codes := [place.code for place in pulse.orphans if tenancy.wants(place)]:
-            Deferred.fromCoroutine(tenancy.adopt(codes))
+        migration.forget_old_moves()
+        if codes := [place.code for place in pulse.orphans if migration.wants(place)]:
+            Deferred.fromCoroutine(migration.adopt(codes))
         if member.server.draining:
             self.drain()
         self._listings.keep_current()
@@ -182,7 +182,7 @@ class Node:
 
     def _lapsed(self) -> None:
         self._log.error("cluster.lease_lapsed", node=self.member.lease.node)
-        self._tenancy.stall()
+        self._migration.stall()
         self._begin(self._tell_the_stranded)
 
     def _evicted(self) -> None:
@@ -190,7 +190,7 @@ class Node:
         self._log.error("cluster.evicted", node=member.lease.node)
         others = [peer for peer in member.peers.alive() if peer.node != member.lease.node]
         member.lease.node = 0
-        connections = [*self._tenancy.abandon(), *self._usher.entering]
+        connections = [*self._migration.abandon(), *self._router.entering]
         member.lease.end()
         for connection in connections:
             # Any node will do, this one too: each knows where the room is, or waits for it.
@@ -210,7 +210,7 @@ class Node:
             Deferred.fromCoroutine(run())
 
     async def _drain(self) -> None:
-        while self.member.server.draining and self._tenancy.hand_over():
+        while self.member.server.draining and self._migration.hand_over():
             await self.member.sleep(POLL_SECONDS)
 
     async def _load_bans(self) -> None:

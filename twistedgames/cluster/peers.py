@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from twistedgames.cluster.directory import Card, Peer, Place
+from twistedgames.cluster.directory import NodeInfo, Peer, RoomLocation
 from twistedgames.wire.replies import NodeAddress, Redirect
 
 # Nobody is sent to a node that has been silent for longer.
@@ -14,7 +14,7 @@ LOAD_SLACK = 0.2
 MAX_ADDRESSES = 16
 
 
-def can_run(card: Card, game: str, version: int | None) -> bool:
+def can_run(card: NodeInfo, game: str, version: int | None) -> bool:
     versions = card.games.get(game, ())
     return bool(versions) and (version is None or version in versions)
 
@@ -52,7 +52,7 @@ class Peers:
         """Those with room to spare for a new room."""
         return self._roomy([peer for peer in self.alive() if game in peer.card.offered])
 
-    def for_room(self, place: Place) -> list[Peer]:
+    def for_room(self, place: RoomLocation) -> list[Peer]:
         """Those with room to spare for one that exists."""
         able = [peer for peer in self.alive() if can_run(peer.card, place.game, place.version)]
         return self._roomy(able)

@@ -5,7 +5,14 @@ from typing import Any
 
 from twistedgames.cluster.directory import Directory
 from twistedgames.cluster.lease import Lease
-from twistedgames.server.store import Chunk, NewMatch, Outcome, SavedRoom, Store, StoredRoom
+from twistedgames.server.ports.store import (
+    NewMatch,
+    Outcome,
+    SavedPage,
+    SavedRoom,
+    Store,
+    StoredRoom,
+)
 
 
 class FencedStore:
@@ -31,11 +38,11 @@ class FencedStore:
     async def open_match(self, room: SavedRoom, match: NewMatch) -> int:
         return await self._fenced(partial(self._directory.open_match, room, match))
 
-    async def append(self, number: int, chunk: Chunk) -> None:
+    async def append(self, number: int, chunk: SavedPage) -> None:
         await self._fenced(partial(self._directory.append, number, chunk))
 
     async def close_match(
-        self, room: SavedRoom, number: int, chunk: Chunk, outcome: Outcome
+        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome
     ) -> None:
         await self._fenced(partial(self._directory.close_match, room, number, chunk, outcome))
 

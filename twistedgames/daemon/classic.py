@@ -22,7 +22,7 @@ class ClassicDoor(StreamDoor):
         super().open(server)
         if server.admission.password is not None and self._name != "nimmt":
             cause = "its client cannot give the server's password"
-            server.resources.log.warn("classic.locked", door=self._name, cause=cause)
+            server.log.warn("classic.locked", door=self._name, cause=cause)
         return {f"classic_{self._name}": self.number}
 
 
@@ -37,7 +37,7 @@ class ProbeDoor:
         self._calls: CallBacks | None = None
 
     def open(self, server: Server) -> Mapping[str, object]:
-        self._calls = CallBacks(self._reactor, server.resources.log, self._interface)
+        self._calls = CallBacks(self._reactor, server.log, self._interface)
         self._ear.start(self._calls.probed)
         return {"classic_shooter_probes": PROBE_PORT}
 

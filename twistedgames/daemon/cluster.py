@@ -8,7 +8,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from twistedgames.cluster.directory import Card
+from twistedgames.cluster.directory import NodeInfo
 from twistedgames.cluster.node import Node
 from twistedgames.daemon.settings import Settings
 from twistedgames.daemon.sockets import CannotStart, reachable_hosts
@@ -51,7 +51,7 @@ class Membership:
         door.trust_nodes(list(self._pages)[-MAX_ORIGINS:], sockets)
 
 
-def describe(settings: Settings, facts: Mapping[str, Any]) -> Card:
+def describe(settings: Settings, facts: Mapping[str, Any]) -> NodeInfo:
     bound = settings.interface and not ip_address(settings.interface).is_unspecified
     host = settings.advertise or (settings.interface if bound else socket.gethostname().lower())
     hosts = [host, *reachable_hosts(settings.interface)]
@@ -64,7 +64,7 @@ def describe(settings: Settings, facts: Mapping[str, Any]) -> Card:
     page = own and (settings.advertise_url or own[0])
     pages = [page, settings.web_url, *settings.web_origins, *own] if page else []
     url = f"ws{page.removeprefix('http')}ws" if page else None
-    return Card(
+    return NodeInfo(
         address=NodeAddress(host, facts["port"], url, facts.get("tls_port")),
         pages=list(dict.fromkeys(origin_of(each) for each in pages if each)),
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from time import perf_counter
 from typing import Any
 
-from twistedgames.server.turnstile import SLICE_SECONDS
+from twistedgames.server.timing.work_queue import SLICE_SECONDS
 
 EVENTS_AT_ONCE = 8
 

@@ -11,8 +11,8 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 
 from twistedgames import __version__
 from twistedgames.daemon.log.writer import LogWriter
+from twistedgames.server.ports.store import Store
 from twistedgames.server.server import Server
-from twistedgames.server.store import Store
 from twistedgames.wire.replies import Phase
 
 _TICK_BUCKETS = (0.0005, 0.001, 0.002, 0.004, 0.008, 1 / 60, 2 / 60, 0.1, 0.5, 2)
@@ -38,8 +38,8 @@ class Metrics:
         self._store = histogram(
             "store_latency_seconds", "From a call to its answer.", _STORE_BUCKETS, "call"
         )
-        server.resources.ticker.observe = self._ticked
-        _time_calls(server.resources.store, self._store)
+        server.ticker.observe = self._ticked
+        _time_calls(server.store, self._store)
 
     def text(self) -> bytes:
         return generate_latest(self._registry)
@@ -55,13 +55,13 @@ class Metrics:
     def _gauges(self) -> Iterator[Metric]:
         server = self._server
         rooms = server.lobby.rooms.values()
-        games = [game.name for game in server.resources.catalog]
+        games = [game.name for game in server.catalog]
         links = (connection.link.kind for connection in server.connections)
         playing = (room.game.name for room in rooms if room.table is not None)
         phases = Counter((room.game.name, room.phase) for room in rooms)
         yield _gauge("info", "The release.", {__version__: 1}, "version")
         yield _gauge("connections", "Message streams.", _tally(links, ["tcp", "ws"]), "transport")
-        yield _gauge("sockets", "Accepted sockets of every kind.", server.census.open)
+        yield _gauge("sockets", "Accepted sockets of every kind.", server.sockets.open)
         yield _gauge("connections_limit", "The most message streams.", server.admission.capacity)
         yield _gauge("players", "Connected, or holding a seat.", len(server.roster))
         every = [(g, phase) for g in games for phase in get_args(Phase)]
@@ -70,7 +70,7 @@ class Metrics:
         yield _gauge("draining", "1 while no match may start.", server.draining)
 
     def _counters(self) -> Iterator[Metric]:
-        server, counts = self._server, self._server.resources.counts
+        server, counts = self._server, self._server.counts
         drops = {
             "skipped_state": counts.skipped_states,
             "slow_reader": counts.slow_readers,
@@ -79,14 +79,14 @@ class Metrics:
         }
         events: Counter[tuple[str, str]] = Counter()
         matches: Counter[tuple[str, str]] = Counter()
-        for (event, level, game), count in server.resources.log.counts.items():
+        for (event, level, game), count in server.log.counts.items():
             events[event, level] += count
             if event in _MATCH_EVENTS:
                 matches[str(game), event.removeprefix("match.")] += count
         yield _counter("match_events", "Starts and ends.", matches, "game", "event")
         yield _counter("events", "Log events, written or not.", events, "event", "level")
         yield _counter("refusals", "Errors sent to clients.", counts.refusals, "code")
-        yield _counter("sockets_refused", "Closed unheard.", server.census.refused, "cause")
+        yield _counter("sockets_refused", "Closed unheard.", server.sockets.refused, "cause")
         yield _counter("datagrams_dropped", "Not used, or not sent.", server.lanes.dropped, "cause")
         yield _counter("drops", "What else was let go.", drops, "what")
 

@@ -6,8 +6,8 @@ from twisted.web.resource import Resource
 
 from twistedgames.daemon.log.writer import LogWriter
 from twistedgames.daemon.metrics import Metrics
-from twistedgames.server.bucket import Bucket
 from twistedgames.server.server import Server
+from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.web.health import HealthPage
 from twistedgames.web.http import Page, QuietSite
 
@@ -20,7 +20,7 @@ def metrics_site(server: Server, writer: LogWriter) -> QuietSite:
     root: Any = Resource()
     root.putChild(b"metrics", _MetricsPage(server, Metrics(server, writer)))
     root.putChild(b"healthz", HealthPage(server.health))
-    return QuietSite(root, server.resources.clock)
+    return QuietSite(root, server.clock)
 
 
 class _MetricsPage(Page):
@@ -28,9 +28,9 @@ class _MetricsPage(Page):
 
     def __init__(self, server: Server, metrics: Metrics) -> None:
         super().__init__()
-        self._clock = server.resources.clock
+        self._clock = server.clock
         self._metrics = metrics
-        self._scrapes = Bucket()
+        self._scrapes = RateLimit()
         self._text = b""
 
     def body(self, request: Any) -> bytes:

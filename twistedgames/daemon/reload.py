@@ -6,7 +6,7 @@ from attrs import asdict, evolve
 
 from twistedgames.daemon.config import BadConfig, Config
 from twistedgames.daemon.settings import SETTINGS, Settings, spelt
-from twistedgames.server.offer import Offer
+from twistedgames.server.lobby.enabled_games import EnabledGames
 
 if TYPE_CHECKING:
     from twistedgames.daemon.log.writer import LogWriter
@@ -28,7 +28,7 @@ def apply(settings: Settings, server: "Server") -> None:
     """All that is `live`, and the config file's tables."""
     server.name, server.motd = settings.name, settings.motd or ""
     server.resources.limits = settings.limits
-    server.lobby.offer = Offer(server.resources.catalog, settings.games, settings.defaults)
+    server.lobby.games = EnabledGames(server.catalog, settings.games, settings.defaults)
     server.admission.password = settings.password
     server.admission.proxies = settings.proxy
     server.admission.exempt = settings.exempt
@@ -63,7 +63,7 @@ class Reloader:
         self._server = server
         self._writer = writer
         self._certificate = certificate
-        self._log = server.resources.log
+        self._log = server.log
 
     def reload(self) -> dict[str, list[str]]:
         """The names that changed and those that need a restart. After `BadConfig`, none has."""

@@ -11,7 +11,7 @@ from twisted.logger import ILogObserver
 from twisted.python.failure import Failure
 
 from twistedgames import __version__
-from twistedgames.bot_pool import BotPool
+from twistedgames.bots.pool import BotPool
 from twistedgames.clock import use_monotonic_time
 from twistedgames.daemon import parent, systemd
 from twistedgames.daemon.admin.door import AdminDoor
@@ -26,11 +26,11 @@ from twistedgames.daemon.settings import Settings
 from twistedgames.daemon.sockets import CannotStart
 from twistedgames.daemon.store import check_store, close_store
 from twistedgames.daemon.values import installed_games
-from twistedgames.server.archive import StoreError
-from twistedgames.server.events import EventLog
+from twistedgames.server.event_log import EventLog
+from twistedgames.server.ports.archive import StoreError
+from twistedgames.server.records.pruner import Pruner
 from twistedgames.server.resources import Resources
 from twistedgames.server.server import Server
-from twistedgames.server.sweeper import Sweeper
 from twistedgames.storage.postgres import PostgresDatabase
 
 FAREWELL_SECONDS = 0.1
@@ -62,7 +62,7 @@ class Daemon(Service):
         self._was_ready = False
         parent.give_state_dir(settings.state_dir, runner)
         self._store = check_store(reactor, settings)
-        self._sweeper: Sweeper | None = None
+        self._pruner: Pruner | None = None
         self._doors: list[Door] = bind_doors(reactor, settings, self._secure, self._writer)
         self._bots = BotPool(reactor, settings.game_file)
         self._server: Server | None = None
@@ -109,12 +109,12 @@ class Daemon(Service):
         )
         self._server = server = Server(resources, settings.name)
         apply(settings, server)
-        server.census.fit(self._descriptors)
+        server.sockets.fit(self._descriptors)
         if isinstance(self._store.database, PostgresDatabase):
             self._cluster = Membership(self._reactor, settings, self._store, server)
         await server.start()
-        self._sweeper = Sweeper(resources, server.roster)
-        self._sweeper.start()
+        self._pruner = Pruner(resources, server.roster)
+        self._pruner.start()
         self._reloader = Reloader(self._config, settings, server, self._writer, self._certificate)
         node = self._cluster.node if self._cluster else None
         self._doors.append(
@@ -127,7 +127,7 @@ class Daemon(Service):
             await self._cluster.start(self._doors, facts)
         if settings.until_stdin_closes:
             parent.stop_with_parent(self._reactor)
-        games = ", ".join(game.name for game in server.lobby.offer)
+        games = ", ".join(game.name for game in server.lobby.games)
         self._log.info(
             "daemon.ready", name=settings.name, version=__version__, **facts, games=games
         )
@@ -178,8 +178,8 @@ class Daemon(Service):
         await self._starting
         self._log.info("daemon.stopping")
         systemd.notify("STOPPING=1")
-        if self._sweeper is not None:
-            self._sweeper.stop()
+        if self._pruner is not None:
+            self._pruner.stop()
         try:
             if self._server is not None:
                 await (self._cluster.node if self._cluster else self._server).stop()
@@ -196,7 +196,7 @@ class Daemon(Service):
     async def _let_farewells_leave(self, server: Server) -> None:
         """The reactor is about to drop every connection. Wait while some still close unaided."""
         for _ in range(FAREWELL_ROUNDS):
-            before = server.census.open
+            before = server.sockets.open
             await deferLater(self._reactor, FAREWELL_SECONDS)
-            if not 0 < server.census.open < before:
+            if not 0 < server.sockets.open < before:
                 return

@@ -13,7 +13,7 @@ from attrs import Factory, frozen
 from platformdirs import user_data_path
 
 from twistedgames.daemon import values
-from twistedgames.server.addresses import LOOPBACK, Network
+from twistedgames.server.access.addresses import LOOPBACK, Network
 from twistedgames.server.limits import Limits
 from twistedgames.wire.a2s import DISCOVERY_PORT
 from twistedgames.wire.requests import DEFAULT_PORT

@@ -8,7 +8,7 @@ from twistedgames.daemon import parent
 from twistedgames.daemon.cluster import Membership
 from twistedgames.daemon.settings import Settings
 from twistedgames.daemon.sockets import CannotStart
-from twistedgames.server.archive import StoreError
+from twistedgames.server.ports.archive import StoreError
 from twistedgames.storage.choice import choose_database
 from twistedgames.storage.sql import SqlStore
 

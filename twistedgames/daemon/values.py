@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from twistedgames.catalog import Catalog
 from twistedgames.classic import DEFAULT_PORTS as CLASSIC_PORTS
-from twistedgames.server.admission import MAX_PASSWORD
+from twistedgames.server.access.admission import MAX_PASSWORD
 from twistedgames.web.origins import origin_of
 from twistedgames.wire.text import clean
 

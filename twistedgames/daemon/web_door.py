@@ -32,7 +32,7 @@ class WebDoor:
     def open(self, server: Server) -> Mapping[str, object]:
         settings, files = self._settings, Files.installed()
         for bad in files.rejected:
-            server.resources.log.error(
+            server.log.error(
                 "scene.rejected", game=bad.entry_point, package=bad.package, cause=bad.cause
             )
         scheme, first = next(iter(self._doors.items()))

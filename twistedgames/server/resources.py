@@ -9,13 +9,13 @@ from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.catalog import Catalog
 from twistedgames.server.counts import Counts
-from twistedgames.server.events import EventLog
-from twistedgames.server.intake import Intake
+from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
-from twistedgames.server.placement import Placement
-from twistedgames.server.store import Store
-from twistedgames.server.thinker import Thinker
-from twistedgames.server.ticker import Ticker
+from twistedgames.server.lobby.placement import Placement
+from twistedgames.server.lobby.start_policy import StartPolicy
+from twistedgames.server.ports.bots import BotRunner
+from twistedgames.server.ports.store import Store
+from twistedgames.server.timing.ticker import Ticker
 
 
 @define(kw_only=True)
@@ -23,7 +23,7 @@ class Resources:
     clock: IReactorTime
     catalog: Catalog
     store: Store
-    thinker: Thinker
+    thinker: BotRunner
     limits: Limits = Factory(Limits)
     placement: Placement = Factory(Placement)
     log: EventLog = Factory(EventLog)
@@ -31,7 +31,9 @@ class Resources:
     """For keys, seeds and room codes."""
     whim: Random = Factory(Random)
     """For real-time bots and the choice of a node, which say nothing about any secret."""
-    intake: Intake = field(init=False, repr=False, default=Factory(Intake, takes_self=True))
+    intake: StartPolicy = field(
+        init=False, repr=False, default=Factory(StartPolicy, takes_self=True)
+    )
     counts: Counts = Factory(Counts)
     ticker: Ticker = field(init=False)
     epochs: Iterator[int] = field(init=False, factory=count)

@@ -1,23 +1,32 @@
 """The server as transports and the daemon see it: connections come in, and say hello."""
 
 from functools import partial
+from random import Random
 
 from twisted.internet.defer import Deferred, gatherResults
+from twisted.internet.interfaces import IReactorTime
 
-from twistedgames.server.admission import Admission
-from twistedgames.server.census import Census
-from twistedgames.server.connection import Connection
-from twistedgames.server.desk import Desk
+from twistedgames.catalog import Catalog
+from twistedgames.server.access.admission import Admission
+from twistedgames.server.access.socket_limits import SocketLimits
+from twistedgames.server.counts import Counts
+from twistedgames.server.dispatcher import Dispatcher
+from twistedgames.server.event_log import EventLog
 from twistedgames.server.health import Health
-from twistedgames.server.lanes import Lanes
-from twistedgames.server.link import Link
-from twistedgames.server.lobby import Lobby
-from twistedgames.server.recovery import recover
+from twistedgames.server.limits import Limits
+from twistedgames.server.lobby.lobby import Lobby
+from twistedgames.server.lobby.placement import Placement
+from twistedgames.server.lobby.recovery import recover
+from twistedgames.server.ports.link import Link
+from twistedgames.server.ports.patience import from_store
+from twistedgames.server.ports.store import Store
 from twistedgames.server.resources import Resources
-from twistedgames.server.roster import Roster
-from twistedgames.server.session import Session
-from twistedgames.server.turnstile import Turnstile
-from twistedgames.server.unavailable import from_store
+from twistedgames.server.sessions.connection import Connection
+from twistedgames.server.sessions.lanes import Lanes
+from twistedgames.server.sessions.roster import Roster
+from twistedgames.server.sessions.session import Session
+from twistedgames.server.timing.ticker import Ticker
+from twistedgames.server.timing.work_queue import WorkQueue
 from twistedgames.wire.codec import require_protocol
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import Welcome
@@ -40,13 +49,49 @@ class Server:
         self.roster = Roster(resources)
         self.lobby = Lobby(resources, self.roster)
         self.lanes = Lanes(resources)
-        self.desk = Desk(resources, self.lobby)
+        self.desk = Dispatcher(resources, self.lobby)
         self.connections: dict[Connection, None] = {}
         self.stopping = False
         self.admission = Admission(resources, self.roster)
-        self.census = Census(resources, self.admission)
+        self.sockets = SocketLimits(resources, self.admission)
         self.health = Health(resources)
-        self.turnstile = Turnstile(resources.clock)
+        self.turnstile = WorkQueue(resources.clock)
+
+    @property
+    def clock(self) -> IReactorTime:
+        return self.resources.clock
+
+    @property
+    def log(self) -> EventLog:
+        return self.resources.log
+
+    @property
+    def limits(self) -> Limits:
+        return self.resources.limits
+
+    @property
+    def ticker(self) -> Ticker:
+        return self.resources.ticker
+
+    @property
+    def counts(self) -> Counts:
+        return self.resources.counts
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.resources.catalog
+
+    @property
+    def store(self) -> Store:
+        return self.resources.store
+
+    @property
+    def entropy(self) -> Random:
+        return self.resources.entropy
+
+    @property
+    def placement(self) -> Placement:
+        return self.resources.placement
 
     @property
     def draining(self) -> bool:
@@ -120,7 +165,7 @@ class Server:
                 player=str(player),
                 key=key,
                 server=self.name,
-                games=self.lobby.offer.describe(room.game if room else None),
+                games=self.lobby.games.describe(room.game if room else None),
                 name=name,
                 room=room.code if room else None,
                 motd=self.motd,

@@ -5,7 +5,7 @@ from pathlib import Path
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
-from twistedgames.server.archive import StoreError
+from twistedgames.server.ports.archive import StoreError
 from twistedgames.storage.database import Database
 from twistedgames.storage.postgres import PostgresDatabase
 from twistedgames.storage.sqlite import FILE_NAME, SqliteDatabase

@@ -5,10 +5,10 @@ from hashlib import sha256
 import msgspec
 from sqlalchemy import Connection, Table, func, insert, select, text
 
-from twistedgames import journal
-from twistedgames.replay import Diverged
-from twistedgames.server.archive import StoreError
-from twistedgames.server.store import StoredRoom
+from twistedgames.engine import journal
+from twistedgames.engine.replay import Diverged
+from twistedgames.server.ports.archive import StoreError
+from twistedgames.server.ports.store import StoredRoom
 from twistedgames.storage import live, schema
 from twistedgames.storage.database import Database, explain
 from twistedgames.storage.directory import tenants

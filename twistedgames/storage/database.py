@@ -11,7 +11,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, Engine, inspect
 
-from twistedgames.server.archive import StoreError
+from twistedgames.server.ports.archive import StoreError
 
 
 class Database(ABC):

@@ -7,16 +7,16 @@ import msgspec
 from attrs import asdict
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
 
-from twistedgames.server import ratings
-from twistedgames.server.store import (
-    Chunk,
+from twistedgames.server.ports.store import (
     NewMatch,
     Outcome,
-    RunningMatch,
+    SavedMatch,
+    SavedPage,
     SavedRoom,
     SavedSeat,
     StoredRoom,
 )
+from twistedgames.server.records import ratings
 from twistedgames.storage.records import merit_of
 from twistedgames.storage.schema import (
     appearances,
@@ -84,7 +84,7 @@ def open_match(db: Connection, room: SavedRoom, match: NewMatch, now: float) -> 
     return opened
 
 
-def add_pages(db: Connection, chunks: Sequence[tuple[int, Chunk]]) -> None:
+def add_pages(db: Connection, chunks: Sequence[tuple[int, SavedPage]]) -> None:
     """The pages of any number of matches, in one statement."""
     rows = [
         {"number": number, "position": c.index, "page": c.page, "checkpoint": c.checkpoint}
@@ -94,7 +94,7 @@ def add_pages(db: Connection, chunks: Sequence[tuple[int, Chunk]]) -> None:
 
 
 def close_match(
-    db: Connection, room: SavedRoom, number: int, chunk: Chunk, outcome: Outcome, now: float
+    db: Connection, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome, now: float
 ) -> None:
     match = db.execute(
         update(matches)
@@ -145,7 +145,7 @@ def _load_room(db: Connection, row: Row[Any]) -> StoredRoom:
             .where(pages.c.number == row.running, pages.c.position >= (row.start or 0))
             .order_by(pages.c.position)
         )
-        match = RunningMatch(row.running, row.version, row.seed, [Chunk(*each) for each in tail])
+        match = SavedMatch(row.running, row.version, row.seed, [SavedPage(*each) for each in tail])
     try:
         return StoredRoom(msgspec.json.decode(row.document, type=SavedRoom), match)
     except msgspec.DecodeError as error:

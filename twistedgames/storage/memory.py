@@ -8,9 +8,16 @@ from pathlib import Path
 
 from attrs import Factory, define
 
-from twistedgames.server import ratings
-from twistedgames.server.archive import Ban, FinishedMatch, Pruned, Retention, StoreError
-from twistedgames.server.store import Chunk, NewMatch, Outcome, RunningMatch, SavedRoom, StoredRoom
+from twistedgames.server.ports.archive import Ban, FinishedMatch, Pruned, Retention, StoreError
+from twistedgames.server.ports.store import (
+    NewMatch,
+    Outcome,
+    SavedMatch,
+    SavedPage,
+    SavedRoom,
+    StoredRoom,
+)
+from twistedgames.server.records import ratings
 from twistedgames.wire.replies import MatchRecord, Standing
 
 
@@ -19,7 +26,7 @@ class _Match:
     room: SavedRoom
     new: NewMatch
     started: float
-    chunks: dict[int, Chunk] = Factory(dict)
+    chunks: dict[int, SavedPage] = Factory(dict)
     ended: float | None = None
     outcome: Outcome | None = None
 
@@ -39,7 +46,7 @@ class MemoryStore:
         self.players: dict[bytes, int] = {}
         self.rooms: dict[str, SavedRoom] = {}
         self.matches: dict[int, _Match] = {}
-        self.standings: defaultdict[str, dict[int, ratings.Merit]] = defaultdict(dict)
+        self.standings: defaultdict[str, dict[int, ratings.SavedStanding]] = defaultdict(dict)
         self._now = now
         self._seen: dict[int, float] = {}
         self._running: dict[str, int] = {}
@@ -75,11 +82,11 @@ class MemoryStore:
             self.matches[number] = _Match(room, match, self._now())
         return self._running[room.code]
 
-    async def append(self, number: int, chunk: Chunk) -> None:
+    async def append(self, number: int, chunk: SavedPage) -> None:
         self.matches[number].chunks[chunk.index] = chunk
 
     async def close_match(
-        self, room: SavedRoom, number: int, chunk: Chunk, outcome: Outcome
+        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome
     ) -> None:
         match = self.matches[number]
         if match.ended is None:
@@ -145,13 +152,13 @@ class MemoryStore:
     async def probe(self) -> None:
         pass
 
-    def _load_match(self, code: str) -> RunningMatch | None:
+    def _load_match(self, code: str) -> SavedMatch | None:
         if (number := self._running.get(code)) is None:
             return None
         match = self.matches[number]
         chunks = list(match.chunks.values())
         start = max((n for n, chunk in enumerate(chunks) if chunk.checkpoint), default=0)
-        return RunningMatch(number, match.new.version, match.new.seed, chunks[start:])
+        return SavedMatch(number, match.new.version, match.new.seed, chunks[start:])
 
     def _in_force(self, ban: Ban) -> bool:
         return ban.expires is None or ban.expires > self._now()

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, Row, func, select
 
-from twistedgames.server import ratings
-from twistedgames.server.archive import FinishedMatch
-from twistedgames.server.store import SavedSeat
+from twistedgames.server.ports.archive import FinishedMatch
+from twistedgames.server.ports.store import SavedSeat
+from twistedgames.server.records import ratings
 from twistedgames.storage.schema import appearances, journals, matches, pages, standings
 from twistedgames.wire.replies import MatchRecord, Result, Standing
 
@@ -70,8 +70,8 @@ def leaderboard(db: Connection, viewer: int, game: str, limit: int) -> list[Stan
     return ranked
 
 
-def merit_of(row: Row[Any]) -> ratings.Merit:
-    return ratings.Merit(row.name, row.matches, row.value, row.mu, row.sigma)
+def merit_of(row: Row[Any]) -> ratings.SavedStanding:
+    return ratings.SavedStanding(row.name, row.matches, row.value, row.mu, row.sigma)
 
 
 def _record_of(row: Row[Any], viewer: int) -> MatchRecord:

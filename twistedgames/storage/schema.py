@@ -138,7 +138,7 @@ nodes = Table(
     "nodes",
     metadata,
     Column("node", Serial, primary_key=True),
-    Column("card", Text, nullable=False),  # A Card.
+    Column("card", Text, nullable=False),  # A NodeInfo.
     Column("beat", Double, nullable=False),
     Column("steady", Double, nullable=False),  # Since when its beats have had no gap.
 )

@@ -8,8 +8,8 @@ from typing import Any
 
 from twisted.internet.threads import deferToThreadPool
 
-from twistedgames.server.archive import Ban, FinishedMatch, Pruned, Retention, StoreError
-from twistedgames.server.store import Chunk, NewMatch, Outcome, SavedRoom, StoredRoom
+from twistedgames.server.ports.archive import Ban, FinishedMatch, Pruned, Retention, StoreError
+from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom, StoredRoom
 from twistedgames.storage import live, records, upkeep
 from twistedgames.storage.database import Database
 from twistedgames.storage.worker import Worker
@@ -55,11 +55,11 @@ class SqlStore:
     async def open_match(self, room: SavedRoom, match: NewMatch) -> int:
         return await self.worker.write(live.open_match, room, match, self._now())
 
-    async def append(self, number: int, chunk: Chunk) -> None:
+    async def append(self, number: int, chunk: SavedPage) -> None:
         await self.worker.write_row(live.add_pages, (number, chunk), urgent=chunk.urgent)
 
     async def close_match(
-        self, room: SavedRoom, number: int, chunk: Chunk, outcome: Outcome
+        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome
     ) -> None:
         await self.worker.write(live.close_match, room, number, chunk, outcome, self._now())
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine
 
-from twistedgames.server.archive import StoreError
+from twistedgames.server.ports.archive import StoreError
 from twistedgames.storage.database import Database, explain
 
 FILE_NAME = "twistedgames.sqlite3"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import asdict
 from sqlalchemy import Connection, and_, delete, exists, func, insert, or_, select, update
 
-from twistedgames.server.archive import PRUNE_ROWS, Ban, Pruned, Retention
+from twistedgames.server.ports.archive import PRUNE_ROWS, Ban, Pruned, Retention
 from twistedgames.storage.postgres import PRUNING_LOCK
 from twistedgames.storage.schema import (
     appearances,

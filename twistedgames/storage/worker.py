@@ -15,7 +15,7 @@ from twisted.internet.defer import Deferred, fail, succeed
 from twisted.internet.interfaces import IDelayedCall
 from twisted.python.failure import Failure
 
-from twistedgames.server.archive import StoreError
+from twistedgames.server.ports.archive import StoreError
 from twistedgames.storage.database import Database, explain
 
 T = TypeVar("T")

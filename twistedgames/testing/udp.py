@@ -7,7 +7,7 @@ from typing import Any
 from attrs import Factory, define
 from twisted.internet.interfaces import IReactorTime
 
-from twistedgames.server.lanes import Lanes
+from twistedgames.server.sessions.lanes import Lanes
 
 
 @define(eq=False)

@@ -12,12 +12,12 @@ from zope.interface import implementer
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.client import Client
-from twistedgames.server.events import EventLog
+from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
+from twistedgames.server.ports.bots import InlineBots
+from twistedgames.server.ports.store import Store
 from twistedgames.server.resources import Resources
 from twistedgames.server.server import Server
-from twistedgames.server.store import Store
-from twistedgames.server.thinker import InlineThinker
 from twistedgames.storage.memory import MemoryStore
 from twistedgames.testing.clock import ProcessClock, SteppingClock
 from twistedgames.testing.network import MemoryNetwork, Weather
@@ -102,7 +102,7 @@ class World:
             clock=self._process,
             catalog=self.catalog,
             store=self.store,
-            thinker=InlineThinker(self._process, Random(self._random.random())),
+            thinker=InlineBots(self._process, Random(self._random.random())),
             limits=self.limits,
             log=EventLog(self.log),
             entropy=Random(self._random.random()),

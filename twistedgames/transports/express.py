@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 from twisted.internet import tcp
 from twisted.logger import Logger
 
-from twistedgames.server.ticker import Ticker
+from twistedgames.server.timing.ticker import Ticker
 
 READ_BYTES = 16 * 1024
 

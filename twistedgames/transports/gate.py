@@ -28,12 +28,12 @@ def guard(port: Any, server: Server) -> None:
 
         def __init__(self, *arguments: Any) -> None:
             super().__init__(*arguments)
-            server.census.opened(peer_host(self))
-            _watch(self.socket, server.resources.limits.dead_peer_seconds)
+            server.sockets.opened(peer_host(self))
+            _watch(self.socket, server.limits.dead_peer_seconds)
 
         def connectionLost(self, reason: Failure) -> None:
             if hasattr(self, "socket"):
-                server.census.closed(peer_host(self))
+                server.sockets.closed(peer_host(self))
             super().connectionLost(reason)
 
     def accept_some(accept: Any = port.doRead) -> None:
@@ -46,10 +46,10 @@ def guard(port: Any, server: Server) -> None:
 class _Gate(Factory):
     def __init__(self, inner: Factory, server: Server) -> None:
         self._inner = inner
-        self._census = server.census
+        self._sockets = server.sockets
 
     def buildProtocol(self, addr: Any) -> Any:
-        return self._inner.buildProtocol(addr) if self._census.admits(host_of(addr)) else None
+        return self._inner.buildProtocol(addr) if self._sockets.admits(host_of(addr)) else None
 
     def doStop(self) -> None:
         self._inner.doStop()

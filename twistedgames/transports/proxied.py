@@ -5,7 +5,7 @@ from typing import Any
 from twisted.internet.protocol import Factory, Protocol, connectionDone
 from twisted.python.failure import Failure
 
-from twistedgames.server.addresses import within
+from twistedgames.server.access.addresses import within
 from twistedgames.server.server import Server
 from twistedgames.transports.stream import peer_host
 

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from hashlib import blake2s
 
 from twistedgames import __version__
-from twistedgames.server.bucket import Bucket
-from twistedgames.server.budgets import Budgets
 from twistedgames.server.server import Server
-from twistedgames.server.session import Session
+from twistedgames.server.sessions.session import Session
+from twistedgames.server.timing.rate_limit import KeyedRateLimit, RateLimit
 from twistedgames.wire import a2s
 from twistedgames.wire.requests import PROTOCOL
 
@@ -24,8 +23,8 @@ _KEEP_SECONDS_PER_PLAYER = 50e-6
 
 class _Ration:
     def __init__(self) -> None:
-        self._each = Budgets()
-        self._all = Bucket()
+        self._each = KeyedRateLimit()
+        self._all = RateLimit()
 
     def allows(self, now: float, host: str) -> bool:
         # An address over its own limit takes nothing from the rest, and a refused one no memory.
@@ -43,8 +42,8 @@ class Responder:
         self._server = server
         self._port = port
         self._dropped = dropped
-        self._secret = server.resources.entropy.randbytes(16)
-        self._id = server.resources.entropy.randbytes(8).hex()
+        self._secret = server.entropy.randbytes(16)
+        self._id = server.entropy.randbytes(8).hex()
         # Apart, so that a flood of forged queries cannot use up the answers of proved addresses.
         self._challenges, self._answers = _Ration(), _Ration()
         self._kept: dict[a2s.Question, tuple[float, bytes]] = {}
@@ -53,7 +52,7 @@ class Responder:
         if (query := a2s.decode_query(data)) is None:
             self._dropped["malformed"] += 1
             return None
-        now = self._server.resources.clock.seconds()
+        now = self._server.clock.seconds()
         period = int(now // CHALLENGE_SECONDS)
         current = self._challenge(host, period)
         proved = query.challenge in (current, self._challenge(host, period - 1))
@@ -114,7 +113,7 @@ class Responder:
     def _rules(self) -> Iterator[tuple[str, object]]:
         server = self._server
         yield "protocol", PROTOCOL
-        yield "games", ",".join(game.name for game in server.lobby.offer)
+        yield "games", ",".join(game.name for game in server.lobby.games)
         if server.web_url is not None:
             yield "web", server.web_url
         public = [room for room in server.lobby.rooms.values() if not room.private]

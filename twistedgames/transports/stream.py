@@ -6,9 +6,9 @@ from typing import Any
 from twisted.internet.interfaces import IDelayedCall, IPushProducer
 from zope.interface import implementer
 
-from twistedgames.server.addresses import LOCAL
-from twistedgames.server.connection import Connection
+from twistedgames.server.access.addresses import LOCAL
 from twistedgames.server.server import Server
+from twistedgames.server.sessions.connection import Connection
 from twistedgames.transports.express import express_of, is_plain_tcp, write_now
 
 # `loseConnection` waits for ever on a peer that does not read.
@@ -62,7 +62,7 @@ class StreamLink:
         self._backlog: int | None = None
         """Bytes written since the transport's buffer filled up; None while it has room."""
         self._closing = self._paused = False
-        self._express = express_of(server.resources.ticker) if is_plain_tcp(transport) else None
+        self._express = express_of(server.ticker) if is_plain_tcp(transport) else None
         self._timer: IDelayedCall | None = None
         transport.registerProducer(self, True)
         self.connection: Connection = server.accept(self)
@@ -72,7 +72,7 @@ class StreamLink:
             return
         if self._backlog is not None:
             self._backlog += len(message)
-            if self._backlog > self._server.resources.limits.unsent_bytes:
+            if self._backlog > self._server.limits.unsent_bytes:
                 self._drop_slow_reader()
                 return
         self._transport.write(self._frame(message))
@@ -80,7 +80,7 @@ class StreamLink:
     def offer(self, message: bytes) -> None:
         transport, express = self._transport, self._express
         if self._backlog is not None or self._closing:
-            self._server.resources.counts.skipped_states += 1
+            self._server.counts.skipped_states += 1
         elif express is None:
             transport.write(self._frame(message))
         else:
@@ -106,7 +106,7 @@ class StreamLink:
         self._alight()
         self._transport.unregisterProducer()
         self._cancel_timer()
-        clock = self._server.resources.clock
+        clock = self._server.clock
         self._timer = clock.callLater(LINGER_SECONDS, self._transport.abortConnection)
         self._hang_up()
 
@@ -136,7 +136,7 @@ class StreamLink:
     def _drop_slow_reader(self) -> None:
         if not self._closing:
             self._closing = True
-            self._server.resources.counts.slow_readers += 1
+            self._server.counts.slow_readers += 1
             self._alight()
             self._transport.abortConnection()
 

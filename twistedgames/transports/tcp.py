@@ -8,8 +8,8 @@ from twisted.protocols.basic import LineOnlyReceiver
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from twistedgames.server.connection import BLANK
 from twistedgames.server.server import Server
+from twistedgames.server.sessions.connection import BLANK
 from twistedgames.transports.stream import StreamLink, peer_host
 from twistedgames.wire.errors import Code, Refusal
 
@@ -20,7 +20,7 @@ class LineProtocol(LineOnlyReceiver):
     transport: Any
 
     def __init__(self, server: Server, kind: str) -> None:
-        self.MAX_LENGTH = server.resources.limits.message_bytes
+        self.MAX_LENGTH = server.limits.message_bytes
         self._server = server
         self._kind = kind
         self._overflowed = False

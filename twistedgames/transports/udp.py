@@ -52,7 +52,7 @@ class UdpPort:
         self._bound = bound
         self._socket = best_socket(bound, server.lanes.dropped)
         self._lanes = server.lanes
-        self._ticker = server.resources.ticker
+        self._ticker = server.ticker
         self.sender = self._socket.sender
         self.flush = self._socket.flush
 

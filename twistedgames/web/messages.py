@@ -2,7 +2,7 @@
 
 from websockets.http11 import Request
 
-from twistedgames.server.addresses import behind_proxies
+from twistedgames.server.access.addresses import behind_proxies
 from twistedgames.server.server import Server
 from twistedgames.transports.stream import StreamLink, peer_host
 from twistedgames.transports.websocket import WebSocket
@@ -11,7 +11,7 @@ from twistedgames.web.origins import Origins
 
 class MessageSocket(WebSocket):
     def __init__(self, server: Server, origins: Origins) -> None:
-        super().__init__(server.resources.clock, server.resources.limits.message_bytes)
+        super().__init__(server.clock, server.limits.message_bytes)
         self._server = server
         self._origins = origins
 

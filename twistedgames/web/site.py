@@ -22,7 +22,7 @@ class WebSite(QuietSite):
         self.root.putChild(b"ws", WebSocketResource(lambda: MessageSocket(server, origins)))
         self.root.putChild(b"healthz", HealthPage(server.health))
         self.root.putChild(b"qr.svg", _RoomQr(server, origins))
-        super().__init__(self.root, server.resources.clock)
+        super().__init__(self.root, server.clock)
 
     def getResourceFor(self, request: Any) -> Any:
         request.setHeader("Server", "twistedgames")
@@ -57,7 +57,7 @@ class _RoomQr(Page):
         super().__init__()
         self._server = server
         self._origins = origins
-        self._codes = QrCodes(server.resources.clock)
+        self._codes = QrCodes(server.clock)
 
     def body(self, request: Any) -> bytes:
         link = request.args.get(b"link", [b""])[0].decode(errors="replace")

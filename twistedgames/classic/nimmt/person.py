@@ -13,7 +13,7 @@ from twistedgames.classic.nimmt.usher import GAME
 from twistedgames.classic.visit import Visit
 from twistedgames.games.nimmt import game
 from twistedgames.games.nimmt.table import ROWS, Choice
-from twistedgames.server.bucket import Bucket
+from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.wire import codec
 from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code
@@ -50,7 +50,7 @@ class Person:
         self._wants_password = False
         self._wanted_room: str | None = None
         self._typed_ahead: deque[str] = deque()
-        self._commands, self._complaints = Bucket(), Bucket()
+        self._commands, self._complaints = RateLimit(), RateLimit()
         visit.hello(name)
 
     def typed(self, line: str) -> None:

@@ -12,10 +12,10 @@ from twistedgames.daemon.admin import reports
 from twistedgames.daemon.admin.messages import BACKUP_FOLDER, Declined
 from twistedgames.daemon.admin.moderation import Moderation
 from twistedgames.daemon.config import BadConfig
-from twistedgames.server.archive import StoreError
-from twistedgames.server.intake import DRAINING
+from twistedgames.server.lobby.start_policy import DRAINING
+from twistedgames.server.ports.archive import StoreError
 from twistedgames.server.server import Server
-from twistedgames.server.session import Session
+from twistedgames.server.sessions.session import Session
 from twistedgames.wire.errors import Refusal
 from twistedgames.wire.replies import Notice
 from twistedgames.wire.text import MAX_CHAT, clean
@@ -29,8 +29,8 @@ class Commands:
         self._state_dir = state_dir
         self._reload = reload
         self._moderation = Moderation(server)
-        self._log = server.resources.log
-        self._clock = server.resources.clock
+        self._log = server.log
+        self._clock = server.clock
         self._began = self._clock.seconds()
 
     async def run(self, call: m.Call) -> object:
@@ -103,7 +103,7 @@ class Commands:
         if server.draining == command.off:
             server.draining = not command.off
             # With other nodes to go to, players notice nothing.
-            if len(server.resources.placement.addresses()) < 2:
+            if len(server.placement.addresses()) < 2:
                 _tell(list(server.roster), "Matches may start again." if command.off else DRAINING)
         result = {"draining": server.draining, "matches": server.lobby.matches}
         self._log.info("admin.drain", **result, by=by)
@@ -117,7 +117,7 @@ class Commands:
             folder.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise Declined(f"cannot make {folder}: {error.strerror}") from None
-        await self._server.resources.store.backup(file)
+        await self._server.store.backup(file)
         result = {"file": str(file), "bytes": file.stat().st_size}
         self._log.info("admin.backup", **result, by=by)
         return result

@@ -74,8 +74,8 @@ class AdminFactory(Factory):
 
     def __init__(self, server: Server, run: Callable[[Call], Awaitable[object]]) -> None:
         self.token = ""
-        self.clock = server.resources.clock
-        self._log = server.resources.log
+        self.clock = server.clock
+        self._log = server.log
         self._run = run
 
     def buildProtocol(self, addr: object) -> "_Caller":

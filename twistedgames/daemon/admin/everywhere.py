@@ -14,7 +14,7 @@ from twistedgames.daemon.admin import messages as m
 from twistedgames.daemon.admin import reports
 from twistedgames.daemon.admin.messages import Declined
 from twistedgames.daemon.admin.moderation import identify
-from twistedgames.server.archive import StoreError
+from twistedgames.server.ports.archive import StoreError
 
 PATIENCE_SECONDS = 15
 

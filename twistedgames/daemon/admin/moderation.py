@@ -7,10 +7,10 @@ from typing import Any
 from twistedgames.daemon.admin import messages as m
 from twistedgames.daemon.admin import reports
 from twistedgames.daemon.admin.messages import Declined
-from twistedgames.server import addresses
-from twistedgames.server.archive import Ban
+from twistedgames.server.access import addresses
+from twistedgames.server.ports.archive import Ban
 from twistedgames.server.server import Server
-from twistedgames.server.session import Session
+from twistedgames.server.sessions.session import Session
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.text import clean
 
@@ -24,7 +24,7 @@ class Moderation:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._bans = server.admission.bans
-        self._log = server.resources.log
+        self._log = server.log
 
     def kick(self, command: m.Kick, by: str) -> dict[str, Any]:
         reason = _reason(command.reason)
@@ -131,7 +131,7 @@ def _spelt(network: addresses.Network) -> str:
 def _home(session: Session | None, who: str) -> str:
     if session is None or addresses.parse(address := session.address or "") is None:
         raise Declined(f"the address of {who!r} is not known; ban it by itself")
-    return addresses.household(address)
+    return addresses.address_block(address)
 
 
 def _reason(text: str) -> str:

@@ -8,10 +8,10 @@ from twistedgames import __version__
 from twistedgames.cluster.directory import Peer
 from twistedgames.cluster.lease import Lease
 from twistedgames.cluster.peers import FRESH_SECONDS
-from twistedgames.server.archive import Ban
-from twistedgames.server.room import Room
+from twistedgames.server.ports.archive import Ban
+from twistedgames.server.room.room import Room
 from twistedgames.server.server import Server
-from twistedgames.server.session import Session
+from twistedgames.server.sessions.session import Session
 from twistedgames.wire.address import Address
 
 
@@ -30,7 +30,7 @@ async def status(server: Server, uptime: float) -> dict[str, Any]:
         "rooms": len(rooms),
         "matches": server.lobby.matches,
         "bans": len(list(server.admission.bans)),
-        "games": [game.name for game in server.lobby.offer],
+        "games": [game.name for game in server.lobby.games],
     }
 
 

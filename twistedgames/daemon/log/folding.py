@@ -14,8 +14,8 @@ from attrs import frozen
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 from twistedgames.daemon.log.records import Record
-from twistedgames.server.addresses import household
-from twistedgames.server.budgets import Budgets
+from twistedgames.server.access.addresses import address_block
+from twistedgames.server.timing.rate_limit import KeyedRateLimit
 
 
 @frozen
@@ -43,7 +43,7 @@ class Folder:
         self.folded = 0
         self._clock = clock
         self._write = write
-        self._budgets = Budgets()
+        self._budgets = KeyedRateLimit()
         self._openers: dict[object, tuple[object, str | None]] = {}
         self._counts: Counter[tuple[str, str, str | None]] = Counter()
         self._call: IDelayedCall | None = None
@@ -75,7 +75,7 @@ class Folder:
         if address is None:
             blamed = self._openers.get(room, (room or fields.get("source"), None))
         else:
-            blamed = (fields.get("player") or household(address), address)
+            blamed = (fields.get("player") or address_block(address), address)
         if record.event == "room.created":
             self._openers[room] = blamed
         elif record.event == "room.closed":
@@ -89,7 +89,7 @@ class Folder:
             None: Allowance(self.lines_per_second, WHOLE_LOG_BURST),
         }
         if address is not None:
-            charges[household(address)] = ADDRESS
+            charges[address_block(address)] = ADDRESS
         if any(self._budgets.wait(key, now, a.per_second, a.burst) for key, a in charges.items()):
             return False
         for key, allowance in charges.items():

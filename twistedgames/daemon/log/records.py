@@ -9,7 +9,7 @@ from typing import Any, Self
 from attrs import frozen
 from twisted.logger import LogEvent, formatEvent, formatTime
 
-from twistedgames.server.events import NAMESPACE, format_event, printable
+from twistedgames.server.event_log import NAMESPACE, format_event, printable
 
 LEVELS = ("debug", "info", "warn", "error")
 MAX_FOREIGN_TEXT = 2000

@@ -5,22 +5,22 @@ from collections.abc import Sequence
 import msgspec
 from sqlalchemy import Connection, delete, func, select, update
 
-from twistedgames.cluster.directory import Place
+from twistedgames.cluster.directory import RoomLocation
 from twistedgames.storage.directory.members import PLACES, fence
 from twistedgames.storage.postgres import MATCHMAKING_LOCK
 from twistedgames.storage.schema import holds, places, seats, upsert
 from twistedgames.wire.replies import RoomSummary
 
 
-def find_room(db: Connection, code: str) -> Place | None:
+def find_room(db: Connection, code: str) -> RoomLocation | None:
     row = db.execute(PLACES.where(places.c.code == code)).first()
-    return None if row is None else Place(*row)
+    return None if row is None else RoomLocation(*row)
 
 
-def find_seat(db: Connection, player: int) -> Place | None:
+def find_seat(db: Connection, player: int) -> RoomLocation | None:
     theirs = PLACES.join(seats, seats.c.code == places.c.code).where(seats.c.player == player)
     row = db.execute(theirs).first()
-    return None if row is None else Place(*row)
+    return None if row is None else RoomLocation(*row)
 
 
 def list_rooms(db: Connection, but: int, limit: int) -> list[RoomSummary]:

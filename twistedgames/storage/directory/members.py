@@ -34,12 +34,12 @@ from twistedgames.cluster.directory import (
     GAP_SECONDS,
     LEASE_SECONDS,
     ORPHANS_PER_BEAT,
-    Card,
+    BeatReply,
     Fenced,
+    NodeInfo,
     Order,
     Peer,
-    Place,
-    Pulse,
+    RoomLocation,
 )
 from twistedgames.storage.schema import document, holds, matches, nodes, orders, places, rooms
 
@@ -70,13 +70,13 @@ def fence(db: Connection, node: int) -> None:
         db.info["fence"] = passed
 
 
-def join(db: Connection, card: Card) -> int:
+def join(db: Connection, card: NodeInfo) -> int:
     row = insert(nodes).values(card=document(card), beat=_NOW, steady=_NOW)
     node: int = db.execute(row.returning(nodes.c.node)).scalar_one()
     return node
 
 
-def beat(db: Connection, node: int, card: Card, unfit: Sequence[str]) -> Pulse | None:
+def beat(db: Connection, node: int, card: NodeInfo, unfit: Sequence[str]) -> BeatReply | None:
     unbroken = (_NOW - nodes.c.beat).between(0, GAP_SECONDS)
     steady_for = db.scalar(
         update(nodes)
@@ -91,7 +91,7 @@ def beat(db: Connection, node: int, card: Card, unfit: Sequence[str]) -> Pulse |
     mine = update(orders).where(orders.c.node == node, ~orders.c.taken).values(taken=True)
     taken = db.execute(mine.returning(orders.c.number, orders.c.body)).all()
     given = [Order(*row) for row in sorted(taken)]
-    return Pulse(peers, steady_for >= LEASE_SECONDS, _orphans(db, card, unfit), given)
+    return BeatReply(peers, steady_for >= LEASE_SECONDS, _orphans(db, card, unfit), given)
 
 
 def evict(db: Connection, node: int) -> bool:
@@ -135,18 +135,18 @@ def _remove(db: Connection, node: int, which: ColumnElement[bool], *, handed: bo
     return True
 
 
-def _orphans(db: Connection, card: Card, unfit: Sequence[str]) -> list[Place]:
+def _orphans(db: Connection, card: NodeInfo, unfit: Sequence[str]) -> list[RoomLocation]:
     versions = [(game, version) for game, each in card.games.items() for version in each]
     runs_here = or_(
         matches.c.version.is_(None), tuple_(places.c.game, matches.c.version).in_(versions)
     )
     found = PLACES.where(places.c.node.is_(None), places.c.game.in_(card.games), runs_here)
     found = found.where(places.c.code.not_in(unfit)).limit(ORPHANS_PER_BEAT)
-    return [Place(*row) for row in db.execute(found)]
+    return [RoomLocation(*row) for row in db.execute(found)]
 
 
 def _peer(row: Row[Any, Any, Any]) -> Peer:
-    return Peer(row[0], msgspec.json.decode(row[1], type=Card), row[2])
+    return Peer(row[0], msgspec.json.decode(row[1], type=NodeInfo), row[2])
 
 
 def _name(node: int) -> str:

@@ -10,8 +10,8 @@ from typing import Any
 
 from twisted.internet.defer import gatherResults
 
-from twistedgames.cluster.directory import Adopted, Card, Listing, Place, Pulse
-from twistedgames.server.store import Chunk, NewMatch, Outcome, SavedRoom
+from twistedgames.cluster.directory import Adopted, BeatReply, Listing, NodeInfo, RoomLocation
+from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom
 from twistedgames.storage.directory import lookups, members, tenants
 from twistedgames.storage.sql import SqlStore
 from twistedgames.storage.worker import Worker
@@ -30,10 +30,10 @@ class SqlDirectory:
     async def close(self) -> None:
         await gatherResults([self._beats.stop(), self._lookups.stop()])
 
-    async def join(self, card: Card) -> int:
+    async def join(self, card: NodeInfo) -> int:
         return await self._beats.write(members.join, card)
 
-    async def beat(self, node: int, card: Card, unfit: Sequence[str]) -> Pulse | None:
+    async def beat(self, node: int, card: NodeInfo, unfit: Sequence[str]) -> BeatReply | None:
         return await self._beats.write(members.beat, node, card, unfit)
 
     async def evict(self, other: int) -> bool:
@@ -51,10 +51,10 @@ class SqlDirectory:
     async def post(self, code: str, listing: Listing, node: int) -> None:
         await self._rooms.write(tenants.post, code, listing, node)
 
-    async def find_room(self, code: str) -> Place | None:
+    async def find_room(self, code: str) -> RoomLocation | None:
         return await self._lookups.read(lookups.find_room, code)
 
-    async def find_seat(self, player: int) -> Place | None:
+    async def find_seat(self, player: int) -> RoomLocation | None:
         return await self._lookups.read(lookups.find_seat, player)
 
     async def list_rooms(self, but: int, limit: int) -> list[RoomSummary]:
@@ -95,11 +95,11 @@ class SqlDirectory:
     async def open_match(self, room: SavedRoom, match: NewMatch, node: int) -> int:
         return await self._rooms.write(tenants.open_match, room, match, node, self._now())
 
-    async def append(self, number: int, chunk: Chunk, node: int) -> None:
+    async def append(self, number: int, chunk: SavedPage, node: int) -> None:
         await self._rooms.write_row(tenants.add_pages, (number, chunk, node), urgent=chunk.urgent)
 
     async def close_match(
-        self, room: SavedRoom, number: int, chunk: Chunk, outcome: Outcome, node: int
+        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome, node: int
     ) -> None:
         now = self._now()
         await self._rooms.write(tenants.close_match, room, number, chunk, outcome, node, now)

@@ -15,8 +15,8 @@ from sqlalchemy import (
 )
 
 from twistedgames.cluster.directory import Adopted, Fenced, Listing
-from twistedgames.server.room_list import joinable
-from twistedgames.server.store import Chunk, NewMatch, Outcome, SavedRoom
+from twistedgames.server.lobby.room_list import joinable
+from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom
 from twistedgames.storage import live
 from twistedgames.storage.directory.members import fence
 from twistedgames.storage.schema import document, places, rooms, seats, upsert
@@ -61,7 +61,7 @@ def open_match(db: Connection, room: SavedRoom, match: NewMatch, node: int, now:
     return live.open_match(db, room, match, now)
 
 
-def add_pages(db: Connection, rows: Sequence[tuple[int, Chunk, int]]) -> None:
+def add_pages(db: Connection, rows: Sequence[tuple[int, SavedPage, int]]) -> None:
     for node in {node for _, _, node in rows}:
         fence(db, node)
         numbers = {number for number, _, by in rows if by == node}
@@ -74,7 +74,7 @@ def close_match(
     db: Connection,
     room: SavedRoom,
     number: int,
-    chunk: Chunk,
+    chunk: SavedPage,
     outcome: Outcome,
     node: int,
     now: float,

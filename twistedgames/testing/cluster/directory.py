@@ -7,17 +7,26 @@ from typing import Any
 from attrs import Factory, define
 
 from twistedgames.cluster import directory as d
-from twistedgames.cluster.directory import Adopted, Card, Fenced, Listing, Order, Peer, Place, Pulse
+from twistedgames.cluster.directory import (
+    Adopted,
+    BeatReply,
+    Fenced,
+    Listing,
+    NodeInfo,
+    Order,
+    Peer,
+    RoomLocation,
+)
 from twistedgames.cluster.peers import can_run
-from twistedgames.server.room_list import joinable
-from twistedgames.server.store import Chunk, NewMatch, Outcome, SavedRoom
+from twistedgames.server.lobby.room_list import joinable
+from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom
 from twistedgames.storage.memory import MemoryStore
 from twistedgames.wire.replies import RoomSummary
 
 
 @define
 class _Node:
-    card: Card
+    card: NodeInfo
     beat: float
     steady: float
 
@@ -49,11 +58,11 @@ class MemoryDirectory:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._store, name)
 
-    async def join(self, card: Card) -> int:
+    async def join(self, card: NodeInfo) -> int:
         self.nodes[node := next(self._numbers)] = _Node(card, self._now(), self._now())
         return node
 
-    async def beat(self, node: int, card: Card, unfit: Sequence[str]) -> Pulse | None:
+    async def beat(self, node: int, card: NodeInfo, unfit: Sequence[str]) -> BeatReply | None:
         if (row := self.nodes.get(node)) is None:
             return None
         now = self._now()
@@ -67,7 +76,7 @@ class MemoryDirectory:
             if room.node is None and code not in unfit and can_run(card, room.game, room.version)
         ]
         steady = now - row.steady >= d.LEASE_SECONDS
-        return Pulse(peers, steady, orphans[: d.ORPHANS_PER_BEAT], self._orders.pop(node, []))
+        return BeatReply(peers, steady, orphans[: d.ORPHANS_PER_BEAT], self._orders.pop(node, []))
 
     async def evict(self, other: int) -> bool:
         row = self.nodes.get(other)
@@ -98,10 +107,10 @@ class MemoryDirectory:
         self._ours(code, node).listing = listing
         self._seat(code, listing.players)
 
-    async def find_room(self, code: str) -> Place | None:
+    async def find_room(self, code: str) -> RoomLocation | None:
         return self._place(code) if code in self.places else None
 
-    async def find_seat(self, player: int) -> Place | None:
+    async def find_seat(self, player: int) -> RoomLocation | None:
         return await self.find_room(self.seats.get(player, ""))
 
     async def list_rooms(self, but: int, limit: int) -> list[RoomSummary]:
@@ -168,12 +177,12 @@ class MemoryDirectory:
         self._ours(room.code, node).version = match.version
         return await self._store.open_match(room, match)
 
-    async def append(self, number: int, chunk: Chunk, node: int) -> None:
+    async def append(self, number: int, chunk: SavedPage, node: int) -> None:
         self._ours(self._store.matches[number].room.code, node)
         await self._store.append(number, chunk)
 
     async def close_match(
-        self, room: SavedRoom, number: int, chunk: Chunk, outcome: Outcome, node: int
+        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome, node: int
     ) -> None:
         self._ours(room.code, node).version = None
         await self._store.close_match(room, number, chunk, outcome)
@@ -187,9 +196,9 @@ class MemoryDirectory:
             raise Fenced
         return room
 
-    def _place(self, code: str) -> Place:
+    def _place(self, code: str) -> RoomLocation:
         room = self.places[code]
-        return Place(code, room.node, room.game, room.version)
+        return RoomLocation(code, room.node, room.game, room.version)
 
     def _seat(self, code: str, players: frozenset[int]) -> None:
         self.seats = {player: at for player, at in self.seats.items() if at != code}

@@ -4,8 +4,8 @@ from collections import Counter
 from typing import Any
 
 from twistedgames.catalog import Catalog
+from twistedgames.server.ports.store import Store
 from twistedgames.server.server import Server
-from twistedgames.server.store import Store
 from twistedgames.testing.clock import SteppingClock
 from twistedgames.testing.cluster.world import ClusterWorld, Machine, new_database
 from twistedgames.testing.simulation import audit

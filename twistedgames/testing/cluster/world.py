@@ -7,13 +7,13 @@ from typing import Any, cast
 from twisted.internet.defer import Deferred, TimeoutError
 
 from twistedgames.api import AnyGame
-from twistedgames.cluster.directory import Card, Directory
+from twistedgames.cluster.directory import Directory, NodeInfo
 from twistedgames.cluster.node import Node
-from twistedgames.server.events import EventLog
+from twistedgames.server.event_log import EventLog
+from twistedgames.server.ports.bots import InlineBots
+from twistedgames.server.ports.store import Store
 from twistedgames.server.resources import Resources
 from twistedgames.server.server import Server
-from twistedgames.server.store import Store
-from twistedgames.server.thinker import InlineThinker
 from twistedgames.storage.memory import MemoryStore
 from twistedgames.testing.clock import SteppingClock
 from twistedgames.testing.cluster.directory import MemoryDirectory
@@ -49,7 +49,7 @@ class Machine:
             clock=self.process,
             catalog=self.catalog,
             store=cast(Store, self.line),
-            thinker=InlineThinker(self.process, Random(random.random())),
+            thinker=InlineBots(self.process, Random(random.random())),
             limits=world.limits,
             log=EventLog(world.log),
             entropy=Random(random.random()),
@@ -89,7 +89,7 @@ class Machine:
         network.udp.listen(address.port, self.server.lanes)
         network.listen(address.port, Sockets(self.process, LineFactory(self.server)))
         self.listening = True
-        await self.node.start(Card(address=NodeAddress(address.host, address.port)))
+        await self.node.start(NodeInfo(address=NodeAddress(address.host, address.port)))
 
     async def _stop(self) -> None:
         process = self.process

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from twistedgames.api import Tick
-from twistedgames.bot_pool import THINK_SECONDS
+from twistedgames.bots.pool import THINK_SECONDS
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 from twistedgames.testing.conformance.position import Position, send_action
 from twistedgames.testing.conformance.timing import TICK_SECONDS, TRIES, Timer

@@ -6,10 +6,10 @@ from traceback import extract_tb, format_exception_only, format_list
 
 import attrs
 
-from twistedgames import match
 from twistedgames.api import Illegal
+from twistedgames.engine import match
+from twistedgames.engine.vetting import Unfit
 from twistedgames.testing.conformance.failure import Check, CheckFailed
-from twistedgames.vetting import Unfit
 
 _SIGNATURES = (
     "The engine calls start(seats, options, rng), pending(), check(seat, action), step(actions), "

@@ -14,7 +14,7 @@ from attrs import evolve
 from msgspec import msgpack
 
 from twistedgames.api import STEPS_PER_SECOND, AnyGame, Rng, Story
-from twistedgames.match import AnyMatch, Match
+from twistedgames.engine.match import AnyMatch, Match
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 from twistedgames.testing.conformance.players import Players
 from twistedgames.testing.conformance.position import Position

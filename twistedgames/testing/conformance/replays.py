@@ -13,9 +13,9 @@ from zlib import crc32
 from msgspec import Struct, convert, msgpack
 
 from twistedgames.api import AnyGame, Story
-from twistedgames.game_file import LOOSE_PREFIX, import_file
-from twistedgames.match import AnyMatch, Entry
-from twistedgames.replay import Replay
+from twistedgames.engine.game_file import LOOSE_PREFIX, import_file
+from twistedgames.engine.match import AnyMatch, Entry
+from twistedgames.engine.replay import Replay
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 
 HASH_SEEDS = ("1", "2")

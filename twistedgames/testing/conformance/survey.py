@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from random import Random
 
 from twistedgames.api import AnyGame
+from twistedgames.engine.vetting import Unfit, vet
 from twistedgames.testing.conformance import bots, replays
 from twistedgames.testing.conformance.exceptions import explain
 from twistedgames.testing.conformance.failure import Check, CheckFailed
@@ -15,7 +16,6 @@ from twistedgames.testing.conformance.position import Position
 from twistedgames.testing.conformance.prediction import Forecasts
 from twistedgames.testing.conformance.replays import Recording
 from twistedgames.testing.conformance.timing import Timer, confirm_slow_step
-from twistedgames.vetting import Unfit, vet
 
 # Unless told how many: at each seat count, this many matches, or fewer if they are long.
 MATCHES = range(4, 51)

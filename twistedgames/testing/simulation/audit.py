@@ -6,13 +6,13 @@ from itertools import chain
 
 import msgspec
 
-from twistedgames import journal
 from twistedgames.api import Illegal
 from twistedgames.client import Client, Status
-from twistedgames.match import AnyMatch
-from twistedgames.replay import Diverged, Replay
+from twistedgames.engine import journal
+from twistedgames.engine.match import AnyMatch
+from twistedgames.engine.replay import Diverged, Replay
+from twistedgames.server.ports.store import Store
 from twistedgames.server.server import Server
-from twistedgames.server.store import Store
 from twistedgames.testing.simulation.disk import at_once
 from twistedgames.testing.simulation.ledger import Account, Ledger
 from twistedgames.testing.simulation.verdict import Invariant, Verdict

@@ -13,7 +13,7 @@ from attrs import Factory, define, frozen
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
-from twistedgames.server.store import Store
+from twistedgames.server.ports.store import Store
 
 T = TypeVar("T")
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from attrs import Factory, define
 
-from twistedgames import journal
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
-from twistedgames.server.realtime import MAX_UNSAVED_STEPS
-from twistedgames.server.store import Chunk, NewMatch, Outcome, SavedRoom
+from twistedgames.engine import journal
+from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom
+from twistedgames.server.room.realtime import MAX_UNSAVED_STEPS
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
 
 
@@ -30,7 +30,7 @@ class Account:
     game: AnyGame
     room: SavedRoom
     seed: bytes
-    chunks: list[Chunk] = Factory(list)
+    chunks: list[SavedPage] = Factory(list)
     pages: list[journal.Page[Any]] = Factory(list)
     moves: dict[tuple[int, int], object] = Factory(dict)
     """By step and seat."""
@@ -105,7 +105,7 @@ class Ledger:
         self._by_turn[room.code, room.tally.matches] = account
         self.rooms.setdefault(room.code, []).append(account)
 
-    def _append(self, account: Account, chunk: Chunk) -> None:
+    def _append(self, account: Account, chunk: SavedPage) -> None:
         require, about = self._verdict.require, f"page {chunk.index} of {account}"
         if chunk.index < len(account.chunks):
             same = account.chunks[chunk.index] == chunk
@@ -123,7 +123,7 @@ class Ledger:
             else:
                 account.moves[entry.step, entry.seat] = entry.action
 
-    def _close(self, account: Account, chunk: Chunk, outcome: Outcome) -> None:
+    def _close(self, account: Account, chunk: SavedPage, outcome: Outcome) -> None:
         first = account.outcome in (None, outcome)
         self._verdict.require(first, Invariant.ONCE, f"{account} got a second result")
         self._append(account, chunk)

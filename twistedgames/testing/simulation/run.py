@@ -12,8 +12,8 @@ from twisted.python.failure import Failure
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.server.limits import Limits
+from twistedgames.server.ports.store import Store
 from twistedgames.server.server import Server
-from twistedgames.server.store import Store
 from twistedgames.storage.memory import MemoryStore
 from twistedgames.testing.clock import SteppingClock
 from twistedgames.testing.network import Weather

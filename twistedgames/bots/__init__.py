@@ -1,0 +1,1 @@
+"""The helper processes in which bots think about their turns."""

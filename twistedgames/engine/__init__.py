@@ -1,0 +1,1 @@
+"""Matches, their journals and their replays: no sockets and no rooms."""

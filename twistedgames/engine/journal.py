@@ -1,0 +1,113 @@
+"""A match's journal as it is stored: a row of pages, some with a checkpoint.
+
+Stored journals must open in every later release, so these structs only ever gain fields, at the
+end and with defaults.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Generic
+from zlib import crc32
+
+import msgspec
+from msgspec import Raw, Struct, msgpack
+
+from twistedgames.api import Action, AnyGame
+from twistedgames.engine.match import AnyMatch, Entry
+from twistedgames.engine.replay import Diverged, Replay
+
+
+class Line(Struct, array_like=True, frozen=True):
+    """A sentence of the match's story, before `match.tell` puts the names in."""
+
+    step: int
+    text: str
+
+
+class Page(Struct, Generic[Action], array_like=True, frozen=True):
+    """What happened since the page before."""
+
+    steps: int
+    seconds: float
+    """How long the match had lasted."""
+    digest: int
+    """Of the spectator's view, to notice rules that changed and inputs that were damaged."""
+    entries: list[Entry[Action]]
+    story: list[Line]
+
+
+class _Checkpoint(Struct, Generic[Action], array_like=True, frozen=True):
+    step: int
+    rules: Raw
+    sealed: dict[int, Action]
+    held: dict[int, Action]
+    forfeits: list[int]
+
+
+def digest(match: AnyMatch) -> int:
+    return crc32(msgpack.encode(match.view(None)))
+
+
+def write_page(match: AnyMatch, seconds: float, story: list[Line]) -> bytes:
+    """Drain the match's inputs onto a page."""
+    entries, match.journal = match.journal, []
+    return msgpack.encode(Page(match.step, seconds, digest(match), entries, story))
+
+
+def read_page(data: bytes, action: Any = Any) -> Page[Any]:
+    """Without the game's `action` type, actions are plain data."""
+    try:
+        page: Page[Any] = msgpack.decode(data, type=Page[action])
+    except msgspec.DecodeError as error:
+        raise Diverged(f"a page of the journal is damaged: {error}") from None
+    return page
+
+
+def checkpoint(match: AnyMatch) -> bytes | None:
+    """None for rules that do not come back from msgspec as they were: those replay from step 0."""
+    try:
+        rules = msgpack.encode(match.rules)
+        if msgpack.decode(rules, type=type(match.rules)) != match.rules:
+            return None
+    except (TypeError, OverflowError, msgspec.DecodeError):
+        return None
+    return msgpack.encode(
+        _Checkpoint(match.step, Raw(rules), match.sealed, match.held, match.forfeits)
+    )
+
+
+def restore(match: AnyMatch, data: bytes) -> None:
+    """Put a match that has just been set up into a checkpoint's state."""
+    action: Any = match.game.action
+    try:
+        saved: _Checkpoint[Any] = msgpack.decode(data, type=_Checkpoint[action])
+        match.rules = msgpack.decode(saved.rules, type=type(match.rules))
+    except msgspec.DecodeError as error:
+        raise Diverged(f"the checkpoint does not fit the rules: {error}") from None
+    match.step, match.pending = saved.step, match.rules.pending()
+    match.sealed, match.held, match.forfeits = saved.sealed, saved.held, saved.forfeits
+
+
+def resume(
+    game: AnyGame,
+    seats: int,
+    options: object,
+    seed: bytes,
+    pages: Sequence[bytes],
+    start: bytes | None = None,
+) -> AnyMatch:
+    """The match as of its last page, or `Diverged`.
+
+    With a checkpoint to `start` from, `pages` begins with the page that was written with it.
+    """
+    read = [read_page(page, game.action) for page in pages]
+    entries = [entry for page in read[bool(start) :] for entry in page.entries]
+    replay = Replay(seats, options, seed, read[-1].steps if read else 0, entries)
+    match = replay.start(game)
+    if start:
+        restore(match, start)
+    for _ in replay.play(match):
+        pass
+    if read and digest(match) != read[-1].digest:
+        raise Diverged("the inputs no longer lead to the state that was saved")
+    match.journal.clear()
+    return match

@@ -1,0 +1,1 @@
+"""Who is let in: bans, passwords and the limits by address."""

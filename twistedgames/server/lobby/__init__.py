@@ -1,0 +1,1 @@
+"""All the rooms: opening, finding, listing and recovering them."""

@@ -1,0 +1,1 @@
+"""What the server needs from outside: a store, links to clients, and bots that think."""

@@ -1,0 +1,130 @@
+"""What the server needs kept, and the asynchronous store that keeps it.
+
+A write is durable when its call returns. One that raises may or may not have happened, and is
+tried again with the same arguments, so every write but `claim_room` is idempotent. A room's writes
+come one at a time and in order.
+"""
+
+from typing import Any, Protocol
+
+from attrs import field, frozen
+from msgspec import Struct
+
+from twistedgames.server.ports.archive import Archive
+from twistedgames.wire.replies import Result
+
+
+class SavedSeat(Struct, frozen=True):
+    name: str
+    player: int | None
+    """None for the daemon's own bots, which have a `level`."""
+    level: str | None
+    bot: bool
+    ready: bool
+
+
+class PlayerTotals(Struct, frozen=True):
+    """One player's matches in one room."""
+
+    who: str
+    name: str
+    matches: int = 0
+    wins: int = 0
+    defeats: int = 0
+    last_score: int = 0
+    total_score: int = 0
+
+
+class SavedStatistics(Struct, frozen=True):
+    matches: int = 0
+    records: list[PlayerTotals] = []
+    """The players of the last match come first."""
+    last_seats: int = 0
+    last_seconds: float = 0
+    total_seconds: float = 0
+
+
+class SavedRoom(Struct, frozen=True):
+    """Stored as a document, so it and its parts only ever gain fields with defaults."""
+
+    code: str
+    game: str
+    options: dict[str, Any]
+    private: bool
+    quick: bool
+    seats: list[SavedSeat] = []
+    over: bool = False
+    tally: SavedStatistics = SavedStatistics()
+
+
+@frozen
+class NewMatch:
+    """With its room's game, options and seats, all that a match starts from."""
+
+    version: int
+    cooperative: bool
+    seed: bytes = field(repr=False)
+    """Secret until the match ends, and never the same for two matches."""
+
+
+@frozen
+class SavedPage:
+    """One page of `twistedgames.engine.journal`. Indexes count from 0."""
+
+    index: int
+    page: bytes = field(repr=False)
+    checkpoint: bytes | None = field(default=None, repr=False)
+    urgent: bool = field(default=True, eq=False)
+    """Players are waiting for it. Otherwise the store may gather a larger batch first."""
+
+
+@frozen
+class Outcome:
+    results: list[Result]
+    steps: int
+    seconds: float
+
+
+@frozen
+class SavedMatch:
+    number: int
+    version: int
+    seed: bytes = field(repr=False)
+    chunks: list[SavedPage]
+    """In order, from the last that has a checkpoint, or else from the first."""
+
+
+@frozen
+class StoredRoom:
+    room: SavedRoom
+    match: SavedMatch | None
+    damage: str | None = None
+    """Why the room cannot be read. Then only its code is true."""
+
+
+class Store(Archive, Protocol):
+    async def find_player(self, key_hash: bytes, name: str) -> int | None:
+        """The player who has this key, noting that they came by under this name."""
+
+    async def add_player(self, key_hash: bytes, name: str) -> int: ...
+
+    async def claim_room(self, room: SavedRoom) -> bool:
+        """Add a room, unless its code is taken. It comes before any other write to the room."""
+
+    async def save_room(self, room: SavedRoom) -> None: ...
+
+    async def drop_room(self, code: str) -> None:
+        """Remove a room. A match that was running in it has no result."""
+
+    async def open_match(self, room: SavedRoom, match: NewMatch) -> int:
+        """Save the room and its new match together, and return the match's number."""
+
+    async def append(self, number: int, chunk: SavedPage) -> None: ...
+
+    async def close_match(
+        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome
+    ) -> None:
+        """Save the room, the last page and the result together, exactly once."""
+
+    async def load_rooms(self) -> list[StoredRoom]:
+        """The rooms that an earlier run left, oldest first."""

@@ -1,0 +1,1 @@
+"""Finished matches: answering for them, rating them and pruning them."""

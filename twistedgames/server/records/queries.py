@@ -1,0 +1,174 @@
+"""Answers questions about finished matches: history, stories, leaderboards and replays.
+
+However many ask, the store is read at one pace, and a journal a slice at a time. So no request
+holds the reactor or the store's thread for more than a few milliseconds.
+"""
+
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+
+from twisted.internet.defer import DeferredLock
+from twisted.internet.task import deferLater
+
+from twistedgames import replay_file
+from twistedgames.engine import journal
+from twistedgames.engine.match import tell
+from twistedgames.engine.replay import Diverged
+from twistedgames.server.lobby.lobby import Lobby
+from twistedgames.server.ports.archive import FinishedMatch
+from twistedgames.server.ports.patience import from_store
+from twistedgames.server.resources import Resources
+from twistedgames.server.sessions.session import Session
+from twistedgames.server.timing.rate_limit import RateLimit
+from twistedgames.wire import requests as r
+from twistedgames.wire.errors import Code, Refusal
+from twistedgames.wire.replies import (
+    AnyReply,
+    History,
+    Leaderboard,
+    MatchOver,
+    MatchStory,
+    ReplayFile,
+    StoryLine,
+)
+from twistedgames.wire.text import clean
+
+T = TypeVar("T")
+
+HISTORY_MATCHES = 50
+LEADERBOARD_PLAYERS = 50
+READS_PER_SECOND = 100
+READ_BURST = 40
+# Twenty seconds of a real-time match.
+SLICE_PAGES = 40
+# A story or a replay that needs more than this comes in parts.
+PART_BYTES = 384 * 1024
+PART_SECONDS = 3
+_LINE_BYTES = 40
+
+
+class Records:
+    def __init__(self, resources: Resources, lobby: Lobby) -> None:
+        self._resources = resources
+        self._lobby = lobby
+        self._asking = 0
+        self._queue = DeferredLock()
+        self._pace = RateLimit()
+
+    async def serve(self, session: Session, request: r.RecordRequest) -> None:
+        limits, now = self._resources.limits, self._resources.clock.seconds()
+        if session.record_rate.take(now, limits.records_per_second, limits.record_burst):
+            raise Refusal(Code.TOO_FAST, "You are asking for records too fast. Wait a moment.")
+        if self._asking >= limits.record_askers:
+            raise Refusal(Code.TOO_FAST, "Many are asking for records. Try again shortly.")
+        connection = session.connection
+        self._asking += 1
+        try:
+            reply = await self._answer(session.player, request)
+        finally:
+            self._asking -= 1
+        if connection is not None:
+            connection.send(reply)
+
+    async def tell_missed_result(self, session: Session) -> None:
+        """For a player whose match ended while they were away, or just as the daemon died."""
+        room, connection, store = session.room, session.connection, self._resources.store
+        # While a write holds the room up, the newest result may not be in the store yet.
+        if connection and room and room.table is None and not room.outbox.holding:
+            read = store.history(session.player, mine=True, game=None, before=None, limit=1)
+            with suppress(Refusal):
+                for last in await from_store(self._resources, read):
+                    # Their last match may have been elsewhere, and the next may have begun by now.
+                    here = (last.game, last.seconds) == (room.game.name, room.tally.last_seconds)
+                    if here and room.tally.matches and room.table is None:
+                        connection.send(MatchOver(last.match, last.results, last.seat))
+
+    async def _answer(self, viewer: int, request: r.RecordRequest) -> AnyReply:
+        match request:
+            case r.AskHistory():
+                return await self._history(viewer, request)
+            case r.AskLeaderboard():
+                return await self._leaderboard(viewer, request.game)
+            case r.AskStory():
+                return await self._story(await self._find(viewer, request.match), request.start)
+            case r.AskReplay():
+                return await self._replay(await self._find(viewer, request.match), request.start)
+
+    async def _history(self, viewer: int, request: r.AskHistory) -> History:
+        game = None if request.game is None else self._lobby.find_game(request.game).name
+        read = partial(self._resources.store.history, viewer, mine=request.mine, game=game)
+        found = await self._read(partial(read, before=request.before, limit=HISTORY_MATCHES + 1))
+        return History(found[:HISTORY_MATCHES], more=len(found) > HISTORY_MATCHES)
+
+    async def _leaderboard(self, viewer: int, name: str) -> Leaderboard:
+        game, store = self._lobby.find_game(name), self._resources.store
+        best = await self._read(partial(store.leaderboard, viewer, game.name, LEADERBOARD_PLAYERS))
+        return Leaderboard(game.name, "score" if game.cooperative else "rating", best)
+
+    async def _story(self, match: FinishedMatch, start: int) -> MatchStory:
+        names = [result.name for result in match.record.results]
+        lines: list[StoryLine] = []
+
+        def take(pages: list[journal.Page[Any]]) -> int:
+            told = [
+                StoryLine(line.step, clean(tell(line.text, names)), page.seconds)
+                for page in pages
+                for line in page.story
+            ]
+            lines.extend(told)
+            return sum(_LINE_BYTES + len(line.text.encode()) for line in told)
+
+        rest = await self._read_part(match, start, take)
+        return MatchStory(match.record, lines, rest, pruned=not match.pages)
+
+    async def _replay(self, match: FinishedMatch, start: int) -> ReplayFile:
+        record = match.record
+        if not match.pages:
+            raise Refusal(Code.NO_REPLAY, f"The replay of match {record.match} is no longer kept.")
+        heading = replay_file.Heading(record, match.version, match.options, match.seed, match.steps)
+        frames = [] if start else [replay_file.write_heading(heading)]
+
+        def take(pages: list[journal.Page[Any]]) -> int:
+            frames.append(replay_file.write_inputs([e for page in pages for e in page.entries]))
+            return len(frames[-1])
+
+        if (rest := await self._read_part(match, start, take)) is None:
+            frames.append(replay_file.END)
+        return ReplayFile(record.match, b"".join(frames), rest)
+
+    async def _find(self, viewer: int, number: int) -> FinishedMatch:
+        match = await self._read(partial(self._resources.store.finished_match, viewer, number))
+        if match is None:
+            message = f"There is no finished match {number}. A match is on record once it is over."
+            raise Refusal(Code.UNKNOWN_MATCH, message)
+        return match
+
+    async def _read_part(
+        self, match: FinishedMatch, start: int, take: Callable[[list[journal.Page[Any]]], int]
+    ) -> int | None:
+        """`take` gets each slice and says how many bytes it made. Returns where to go on."""
+        resources, number = self._resources, match.record.match
+        deadline = resources.clock.seconds() + PART_SECONDS
+        room = min(PART_BYTES, resources.limits.unsent_bytes // 2)
+        for first in range(start, match.pages, SLICE_PAGES):
+            if first > start and (room <= 0 or resources.clock.seconds() > deadline):
+                return first
+            count = min(SLICE_PAGES, match.pages - first)
+            pages = await self._read(partial(resources.store.read_pages, number, first, count))
+            try:
+                if len(pages) < count:
+                    raise Diverged("a page of the journal is missing")
+                room -= take([journal.read_page(page) for page in pages])
+            except Diverged as error:
+                resources.log.warn("journal.damaged", match=number, cause=str(error))
+                raise Refusal(Code.NO_REPLAY, f"Match {number}'s journal is damaged.") from None
+        return None
+
+    async def _read(self, call: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        clock = self._resources.clock
+        async with self._queue:
+            while wait := self._pace.take(clock.seconds(), READS_PER_SECOND, READ_BURST):
+                await deferLater(clock, wait)
+        return await from_store(self._resources, call())

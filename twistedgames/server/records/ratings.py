@@ -1,0 +1,89 @@
+"""What a result does to its players' standings. Every store runs this as it saves the result."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from attrs import frozen
+from openskill.models import PlackettLuce
+
+from twistedgames.server.ports.store import SavedSeat
+from twistedgames.wire.replies import Result, Standing
+
+_MODEL = PlackettLuce()
+_NEWCOMER = 1000
+_POINTS_PER_SKILL = 20
+_MAX_SCORE = 2**53
+
+
+@frozen
+class SavedStanding:
+    """One player's standing in one game."""
+
+    name: str
+    matches: int
+    value: int
+    """The rating as it is shown, or in a cooperative game the best score."""
+    mu: float = _MODEL.mu
+    sigma: float = _MODEL.sigma
+
+
+def settle(
+    seats: Sequence[SavedSeat],
+    results: Sequence[Result],
+    before: Mapping[int, SavedStanding],
+    *,
+    cooperative: bool,
+) -> dict[int, SavedStanding]:
+    """The standings that this match changes, by player."""
+    people = {
+        seat.player: result
+        for seat, result in zip(seats, results, strict=True)
+        if seat.player is not None and not seat.bot
+    }
+    if not cooperative:
+        # People are rated against each other alone, so beating a bot is worth nothing.
+        return _rate(people, before) if len(people) > 1 else {}
+    if len(people) < len(seats):
+        return {}
+    return {
+        player: _best(result, before.get(player))
+        for player, result in people.items()
+        # What a team scores after someone has left is not theirs.
+        if not result.forfeit or len(seats) == 1
+    }
+
+
+def rank(best_first: Iterable[tuple[int, SavedStanding]], viewer: int) -> list[Standing]:
+    standings: list[Standing] = []
+    for place, (player, merit) in enumerate(best_first, 1):
+        if standings and standings[-1].value == merit.value:
+            place = standings[-1].rank
+        standings.append(Standing(place, merit.name, merit.value, merit.matches, player == viewer))
+    return standings
+
+
+def _rate(
+    people: Mapping[int, Result], before: Mapping[int, SavedStanding]
+) -> dict[int, SavedStanding]:
+    merits = [before.get(player, SavedStanding("", 0, _NEWCOMER)) for player in people]
+    teams = _MODEL.rate(
+        [[_MODEL.rating(merit.mu, merit.sigma)] for merit in merits],
+        ranks=[result.rank for result in people.values()],
+    )
+    return {
+        player: SavedStanding(
+            result.name,
+            merit.matches + 1,
+            # The ordinal is a cautious guess, so that one lucky match does not top the board.
+            _NEWCOMER + round(_POINTS_PER_SKILL * skill.ordinal()),
+            skill.mu,
+            skill.sigma,
+        )
+        for (player, result), merit, (skill,) in zip(people.items(), merits, teams, strict=True)
+    }
+
+
+def _best(result: Result, before: SavedStanding | None) -> SavedStanding:
+    score = max(-_MAX_SCORE, min(result.score, _MAX_SCORE))
+    if before is None:
+        return SavedStanding(result.name, 1, score)
+    return SavedStanding(result.name, before.matches + 1, max(score, before.value))

@@ -1,0 +1,56 @@
+"""A room's statistics over its rematches."""
+
+from collections.abc import Sequence
+
+from twistedgames.server.ports.store import Outcome, PlayerTotals, SavedStatistics
+from twistedgames.server.room.seating import Seat
+from twistedgames.wire.replies import PlayerStats, Stats
+
+MAX_RECORDS = 50
+
+
+def add_match(tally: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) -> SavedStatistics:
+    """A win is first place and a defeat is last place. When all tie, there is neither."""
+    earlier = {record.who: record for record in tally.records}
+    last_place = max(result.rank for result in outcome.results)
+    records = []
+    for seat, result in zip(seats, outcome.results, strict=True):
+        who = seat.name if seat.player is None else f"#{seat.player}"
+        before = earlier.pop(who, PlayerTotals(who, seat.name))
+        records.append(
+            PlayerTotals(
+                who,
+                seat.name,
+                matches=before.matches + 1,
+                wins=before.wins + (result.rank == 1 < last_place),
+                defeats=before.defeats + (result.rank == last_place > 1),
+                last_score=result.score,
+                total_score=before.total_score + result.score,
+            )
+        )
+    return SavedStatistics(
+        matches=tally.matches + 1,
+        records=[*records, *earlier.values()][:MAX_RECORDS],
+        last_seats=len(seats),
+        last_seconds=outcome.seconds,
+        total_seconds=round(tally.total_seconds + outcome.seconds, 3),
+    )
+
+
+def describe(tally: SavedStatistics) -> Stats | None:
+    """The record of those who played the last match."""
+    if not (records := tally.records[: tally.last_seats]):
+        return None
+    defeats = [record.defeats for record in records]
+    return Stats(
+        matches=tally.matches,
+        players=[
+            PlayerStats(r.name, r.matches, r.wins, r.defeats, r.last_score, r.total_score)
+            for r in records
+        ],
+        mean_score=round(sum(record.last_score for record in records) / len(records), 2),
+        most_defeats=[record.name for record in records if record.defeats == max(defeats)],
+        fewest_defeats=[record.name for record in records if record.defeats == min(defeats)],
+        last_seconds=tally.last_seconds,
+        total_seconds=tally.total_seconds,
+    )

@@ -1,0 +1,1 @@
+"""Players, and the connections that they come by."""

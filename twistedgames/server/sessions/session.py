@@ -1,0 +1,54 @@
+"""A player, for as long as they are connected or hold a seat."""
+
+from typing import TYPE_CHECKING
+
+from attrs import Factory, define, field
+
+from twistedgames.server.timing.rate_limit import RateLimit
+from twistedgames.wire import codec
+from twistedgames.wire.replies import AnyReply
+
+if TYPE_CHECKING:
+    from twistedgames.server.room.room import Room
+    from twistedgames.server.sessions.connection import Connection
+
+
+@define(eq=False)
+class Session:
+    player: int
+    name: str
+    bot: bool = False
+    local: bool = False
+    """They cannot follow a redirect."""
+    key_hash: bytes | None = field(default=None, repr=False)
+    """None for a player of a recovered room who has not come back yet."""
+    connection: "Connection | None" = None
+    address: str | None = None
+    """Where they last connected from."""
+    since: float = 0
+    """When they last connected, by the server's clock."""
+    room: "Room | None" = None
+    seat: int | None = None
+    missed_result: bool = False
+    """Their match ended while they had no connection."""
+    departures: int = 0
+    """How often they have left a room, which tells one stay from the next."""
+    chat_rate: RateLimit = Factory(RateLimit)
+    record_rate: RateLimit = Factory(RateLimit)
+
+    @property
+    def guest(self) -> bool:
+        """The store does not know them, so they may only read the records."""
+        return self.player < 0
+
+    @property
+    def playing(self) -> bool:
+        return self.seat is not None and self.room is not None and self.room.table is not None
+
+    @property
+    def log_fields(self) -> dict[str, object]:
+        return {"player": self.player, "name": self.name, "address": self.address}
+
+    def send(self, reply: AnyReply) -> None:
+        if self.connection is not None:
+            self.connection.link.send(codec.encode(reply))

@@ -1,0 +1,1 @@
+"""When work runs: the ticker, timers, rate limits and the work queue."""
