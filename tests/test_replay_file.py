@@ -9,14 +9,16 @@ from twisted.trial.unittest import SynchronousTestCase
 from tests.e2e.harness import scratch
 from twistedgames import replay_file
 from twistedgames.catalog import Catalog
-from twistedgames.engine.match import Entry
+from twistedgames.engine.match import JournalEntry
 from twistedgames.replay_file import END, BadReplay, Heading, write_heading, write_inputs
 from twistedgames.wire.replies import MatchRecord, Result
 
 CATALOG = Catalog.installed()
 GAME = CATALOG.find("tictactoe")
 CELLS = [(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)]
-MOVES = [Entry(step, step % 2, {"row": row, "col": col}) for step, (row, col) in enumerate(CELLS)]
+MOVES = [
+    JournalEntry(step, step % 2, {"row": row, "col": col}) for step, (row, col) in enumerate(CELLS)
+]
 RECORD = MatchRecord(7, "tictactoe", 0, 9, [Result(0, "A\x1b[2Jda", 1, 1), Result(1, "\0", 2, 0)])
 HEADING = Heading(RECORD, GAME.version, {}, bytes(16), 5)
 
@@ -80,9 +82,9 @@ class ReplayFileTests(SynchronousTestCase):
         for data, saying in [
             (file(steps=2**60), "damaged"),
             (file(record=replace(RECORD, results=results * 500)), "seats"),
-            (file([*MOVES[:4], Entry(4, 9, None)]), "seats"),
-            (file([*MOVES[:4], Entry(4, 0, {"row": 7, "col": 0})]), "damaged"),
-            (file([*MOVES[:4], Entry(4, 0, MOVES[0].action)]), "does not fit the rules"),
+            (file([*MOVES[:4], JournalEntry(4, 9, None)]), "seats"),
+            (file([*MOVES[:4], JournalEntry(4, 0, {"row": 7, "col": 0})]), "damaged"),
+            (file([*MOVES[:4], JournalEntry(4, 0, MOVES[0].action)]), "does not fit the rules"),
             (file(MOVES[:4], steps=4), "another result"),
             (file(record=replace(RECORD, results=results[::-1])), "another result"),
             (write_heading(HEADING) + frame(b"\x91" * 100_000) + END, "damaged"),

@@ -23,7 +23,7 @@ from msgspec import Meta, Struct, msgpack
 
 from twistedgames.api import STEPS_PER_SECOND, Action, AnyGame
 from twistedgames.catalog import Catalog
-from twistedgames.engine.match import Entry
+from twistedgames.engine.match import JournalEntry
 from twistedgames.engine.replay import Replay
 from twistedgames.wire.replies import MatchRecord
 from twistedgames.wire.text import MAX_NAME, clean
@@ -83,7 +83,7 @@ def write_heading(heading: Heading) -> bytes:
     return b"%s%d\n%s" % (_FIRST_WORDS, FORMAT, _frame(heading))
 
 
-def write_inputs(entries: Sequence[Entry[Any]]) -> bytes:
+def write_inputs(entries: Sequence[JournalEntry[Any]]) -> bytes:
     gaps = [after - before for before, after in pairwise([0, *(each.step for each in entries)])]
     return _frame(_Inputs(gaps, [each.seat for each in entries], [each.action for each in entries]))
 
@@ -106,12 +106,12 @@ def parse(data: bytes, catalog: Catalog) -> Recording:
     game = _find_game(catalog, heading)
     action: Any = game.action
     seats = len(heading.record.results)
-    entries: list[Entry[Any]] = []
+    entries: list[JournalEntry[Any]] = []
     for frame in frames:
         inputs: _Inputs[Any] = _decode(frame, _Inputs[action])
         if len(entries) + len(inputs.gaps) > MAX_INPUTS:
             raise BadReplay(f"too large for a replay: it has over {MAX_INPUTS:,} inputs")
-        entries += map(Entry, accumulate(inputs.gaps), inputs.seats, inputs.actions)
+        entries += map(JournalEntry, accumulate(inputs.gaps), inputs.seats, inputs.actions)
     if seats not in game.seats or not all(
         0 <= entry.seat < seats and entry.step <= heading.steps for entry in entries
     ):
@@ -180,7 +180,9 @@ def _find_game(catalog: Catalog, heading: Heading) -> AnyGame:
     )
 
 
-def _play_through(game: AnyGame, heading: Heading, entries: list[Entry[Any]]) -> Replay[Any, Any]:
+def _play_through(
+    game: AnyGame, heading: Heading, entries: list[JournalEntry[Any]]
+) -> Replay[Any, Any]:
     results = heading.record.results
     misfit = f"the replay does not fit the rules of {game.name} that are installed"
     try:

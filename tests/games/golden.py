@@ -15,7 +15,7 @@ import msgspec
 
 from tests.games.playing import GAMES, finish, start
 from twistedgames.api import Action, Options
-from twistedgames.engine.match import Entry
+from twistedgames.engine.match import JournalEntry
 from twistedgames.engine.replay import Replay
 
 PLAYERS = {
@@ -33,7 +33,7 @@ class Golden(msgspec.Struct, Generic[Options, Action]):
     options: Options
     seed: bytes
     steps: int
-    entries: list[Entry[Action]]
+    entries: list[JournalEntry[Action]]
 
     def replay(self):
         return Replay(self.seats, self.options, self.seed, self.steps, self.entries)

@@ -65,7 +65,7 @@ class FreshProcessTests(CheckCase):
         for game in games:
             checked = Survey(game)
             checked.run([game.seats[-1]], range(2))
-            self.assertEqual(checked.forecasts.judged > 1000, game.predict is not None)
+            self.assertEqual(checked.predictions.judged > 1000, game.predict is not None)
 
 
 class BrokenGameTests(CheckCase):
@@ -76,7 +76,7 @@ class BrokenGameTests(CheckCase):
     def assertPasses(self, game):
         checked = Survey(game, timer=self.timer)
         checked.run(seeds=range(4))
-        self.assertEqual(len(checked.recordings), 8)
+        self.assertEqual(len(checked.played), 8)
 
     def test_the_sound_games_pass(self):
         self.assertPasses(toys.sound)

@@ -52,10 +52,10 @@ def _findings(survey: Survey) -> Iterator[str]:
     details = {
         Check.BOTS: f"{moves} positions",
         Check.TICK: f"{survey.seconds / max(survey.steps, 1) * 1e6:.0f} microseconds on average",
-        Check.PREDICT: f"{survey.forecasts.judged:,} predictions",
+        Check.PREDICT: f"{survey.predictions.judged:,} predictions",
     }
     skipped = {}
-    if not survey.forecasts.judged:
+    if not survey.predictions.judged:
         skipped[Check.PREDICT] = "it never changed a view" if game.predict else "it has no predict"
     if game.disguise is None:
         skipped[Check.SECRETS] = "all share one view" if game.shared_view else "it has no disguise"

@@ -6,13 +6,13 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from twistedgames.catalog import Catalog
-from twistedgames.client.detour import Astray, Detour
 from twistedgames.client.dialer import Dialer
 from twistedgames.client.events import Event, Status
-from twistedgames.client.lane_keeper import LaneKeeper
+from twistedgames.client.fast_lane import FastLane
 from twistedgames.client.network import Network
 from twistedgames.client.playing import Playing, earlier_matches
 from twistedgames.client.quality import Quality
+from twistedgames.client.redirects import BadRedirect, Redirects
 from twistedgames.wire.address import Address
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import (
@@ -72,14 +72,14 @@ class Client:
         self._network = network
         # Datagrams are not encrypted, which is not what someone who chose TLS expects.
         self._wants_lane = udp and not address.tls
-        self._lane = LaneKeeper(network, self.quality, lambda: self.match, self._publish)
+        self._lane = FastLane(network, self.quality, lambda: self.match, self._publish)
         self._password = password
         self._bot = bot
         self._guest = guest
         self._catalog = Catalog.installed() if catalog is None else catalog
         self._listeners: list[Callable[[Event], None]] = []
         self._farewell = ""
-        self._detour = Detour()
+        self._redirects = Redirects()
         self._dialer = Dialer(
             network, address, opened=self._say_hello, received=self._receive, lost=self._lost
         )
@@ -103,11 +103,11 @@ class Client:
 
     def send(self, request: AnyRequest) -> bool:
         """Send one of `twistedgames.wire.requests`. Offline, it is dropped: the result is False."""
-        if self.status is Status.ONLINE and self._detour.under_way:
-            return self._detour.keep(request)
+        if self.status is Status.ONLINE and self._redirects.under_way:
+            return self._redirects.keep(request)
         if self.status is not Status.ONLINE or self._dialer.stream is None:
             return False
-        self._detour.sent(request)
+        self._redirects.sent(request)
         self._dialer.stream.send(request)
         return True
 
@@ -127,7 +127,7 @@ class Client:
 
     def _lost(self, reason: str) -> None:
         self._lane.close()
-        self._detour.lost()
+        self._redirects.lost()
         self.trouble, self._farewell = self._farewell or reason, ""
         self._become(Status.RECONNECTING if self.welcome else Status.UNREACHABLE)
 
@@ -159,7 +159,7 @@ class Client:
             case Nodes():
                 self._dialer.learn(message.nodes)
             case Notice(stranded=True):
-                self._dialer.glance_elsewhere("it is cut off from its database")
+                self._dialer.try_another("it is cut off from its database")
             case _:
                 return False
         return True
@@ -178,23 +178,23 @@ class Client:
             self._lane.open(Address(host, self.node.port), welcome.lane)
         self._dialer.proved()
         self._dialer.learn(welcome.nodes)
-        for request in self._detour.arrived(listing=self.rooms is not None):
+        for request in self._redirects.arrived(listing=self.rooms is not None):
             self._dialer.stream.send(request)
         self._become(Status.ONLINE)
 
     def _follow(self, redirect: Redirect) -> None:
         self._lane.close()
         if redirect.taken is not None and self._dialer.stream is not None:
-            self._detour.missed(self._dialer.stream.sent_after(redirect.taken))
+            self._redirects.missed(self._dialer.stream.sent_after(redirect.taken))
         try:
-            self._dialer.divert(*self._detour.follow(redirect, self.room, tls=self.address.tls))
-        except Astray as astray:
-            self.trouble = str(astray)
+            self._dialer.divert(*self._redirects.follow(redirect, self.room, tls=self.address.tls))
+        except BadRedirect as error:
+            self.trouble = str(error)
             self.stop()
 
     def _enter(self, room: RoomInfo) -> None:
         moved = self.room is None or self.room.room != room.room
-        self._detour.entered(room, moved=moved)
+        self._redirects.entered(room, moved=moved)
         # The last match may have ended while we were away, and with it our seat's number.
         ended = self.match and (self.match.over or self.match.earlier != earlier_matches(room))
         if moved or (ended and room.phase in ("playing", "paused")):
@@ -217,12 +217,12 @@ class Client:
         self._lane.wake()
 
     def _refused(self, error: Error) -> None:
-        if self.status is not Status.ONLINE or self._detour.under_way:
+        if self.status is not Status.ONLINE or self._redirects.under_way:
             # The hello was turned down. Another node, or a later try, may do better.
             if error.code == Code.UNAVAILABLE and self._dialer.stream is not None:
                 self._dialer.stream.abort(error.message)
         else:
-            self._detour.refused()
+            self._redirects.refused()
         if error.code in (Code.ROOM_CLOSED, Code.GAME_FAILED):
             self.room = self.match = None
         elif error.code in _FINAL:

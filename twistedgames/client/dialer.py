@@ -6,8 +6,8 @@ from twisted.internet.defer import Deferred, succeed
 from twisted.internet.error import ConnectionRefusedError, DNSLookupError, TimeoutError
 from twisted.internet.task import deferLater
 
-from twistedgames.client.detour import addresses_of
 from twistedgames.client.network import Network
+from twistedgames.client.redirects import addresses_of
 from twistedgames.client.stream import Stream
 from twistedgames.wire.address import Address
 from twistedgames.wire.replies import AnyReply, NodeAddress
@@ -62,7 +62,7 @@ class Dialer:
         self._diversion = address, delay
         self.stream.abort("it sent us on")
 
-    def glance_elsewhere(self, reason: str) -> None:
+    def try_another(self, reason: str) -> None:
         """Hang up and try another node. Few are tried, since this one may be right after all."""
         another = next((each for each in self.others if each != self.address), None)
         if self.stream is not None and another is not None:

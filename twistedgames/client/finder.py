@@ -116,7 +116,7 @@ class Finder:
             return
         for family, anywhere in ((socket.AF_INET, "0.0.0.0"), (socket.AF_INET6, "::")):
             with suppress(CannotListenError):
-                ear = _Ear(self._received)
+                ear = _Replies(self._received)
                 self._sockets[family] = self._reactor.listenUDP(0, ear, interface=anywhere)
         if self._broadcast and socket.AF_INET in self._sockets:
             self._sockets[socket.AF_INET].setBroadcastAllowed(True)
@@ -205,7 +205,7 @@ def _order(peer: Peer) -> tuple[object, ...]:
     return ip.is_loopback, ip.is_link_local, ip.version, peer[0].startswith("172."), int(ip)
 
 
-class _Ear(DatagramProtocol):
+class _Replies(DatagramProtocol):
     noisy = False
 
     def __init__(self, received: Callable[[bytes, Peer], None]) -> None:

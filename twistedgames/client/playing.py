@@ -9,7 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 from twistedgames.api import AnyGame
 from twistedgames.client.prediction import Prediction
 from twistedgames.client.quality import Quality
-from twistedgames.client.steering import Steering
+from twistedgames.client.sent_inputs import SentInputs
 from twistedgames.wire import codec, datagrams
 from twistedgames.wire.packing import packer
 from twistedgames.wire.replies import Answered, MatchOver, RoomInfo, State
@@ -47,7 +47,7 @@ class Playing:
         self.realtime = False
         self.over: MatchOver | None = None
         self.epoch: int | None = None
-        self.steering = Steering()
+        self.inputs = SentInputs()
         self._clock = clock
         self._send = send
         self._by_lane = by_lane
@@ -74,10 +74,10 @@ class Playing:
         """
         if self.game is not None and isinstance(action, dict):
             action = convert(action, self.game.action)
-        if action == self.steering.held or self.seat is None or not self.realtime:
+        if action == self.inputs.held or self.seat is None or not self.realtime:
             return
         step = self._prediction.stamp(self._clock.seconds()) if self._prediction else None
-        self.steering.add(action, step)
+        self.inputs.add(action, step)
         if not self._by_lane():
             self.resend()
 
@@ -93,12 +93,12 @@ class Playing:
 
     def resend(self) -> None:
         """Put the newest input on the stream."""
-        for pending in self.steering.pending[-1:]:
+        for pending in self.inputs.pending[-1:]:
             self._send(Input(pending.seq, Raw(pending.encoded), pending.step))
 
     def resumed(self) -> None:
         """This is a new connection, perhaps to a daemon that has gone back to an earlier step."""
-        self.steering, self._prediction = Steering(), None
+        self.inputs, self._prediction = SentInputs(), None
         self.realtime, self.epoch = False, None
 
     def update(self, message: State | Answered | MatchOver | RoomInfo, by: str = "tcp") -> None:
@@ -127,7 +127,7 @@ class Playing:
             return None
         acks = list(datagram.body[:seats])
         if self.seat is not None:
-            acks[self.seat] = datagrams.latest(acks[self.seat], self.steering.seq)
+            acks[self.seat] = datagrams.latest(acks[self.seat], self.inputs.seq)
         return State(step, codec.embed(view), None, acks=acks, epoch=self.epoch)
 
     def _take_state(self, state: State, by: str) -> None:
@@ -147,8 +147,8 @@ class Playing:
             self._quality.state_came(steps_on, by)
         ack = 0 if self.seat is None else state.acks[self.seat]
         if self.game is None:
-            self.steering.acknowledge(ack)
+            self.inputs.acknowledge(ack)
             return
         if self._prediction is None:
-            self._prediction = Prediction(self.game, self.seat, self._quality, self.steering)
+            self._prediction = Prediction(self.game, self.seat, self._quality, self.inputs)
         self._prediction.confirm(state.step, self.view, ack, now, moving=not self._paused)

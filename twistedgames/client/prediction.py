@@ -10,8 +10,8 @@ from typing import Any
 from twistedgames.api import STEPS_PER_SECOND, AnyGame
 from twistedgames.client.coordinates import Path, coordinates
 from twistedgames.client.quality import Quality
+from twistedgames.client.sent_inputs import SentInputs
 from twistedgames.client.smoothing import Smoother
-from twistedgames.client.steering import Steering
 from twistedgames.client.timeline import Timeline
 from twistedgames.wire.requests import MAX_STEPS_AHEAD
 
@@ -25,7 +25,7 @@ class Prediction:
     """A game with no `predict` stays at its newest state, and is only smoothed."""
 
     def __init__(
-        self, game: AnyGame, seat: int | None, quality: Quality, steering: Steering
+        self, game: AnyGame, seat: int | None, quality: Quality, inputs: SentInputs
     ) -> None:
         self._predict = game.predict
         self._seat = seat
@@ -33,7 +33,7 @@ class Prediction:
         self._coordinates = coordinates(game.view)
         self._smoother = Smoother()
         self._timeline: Timeline | None = None
-        self._steering = steering
+        self._inputs = inputs
         self._drawn = False
         self._step = 0
         self._views: list[Any] = []
@@ -47,7 +47,7 @@ class Prediction:
     def confirm(self, step: int, view: object, ack: int, now: float, *, moving: bool) -> None:
         guessed = self._guess(now) if self._drawn and self._timeline else None
         steps_on = step - self._step
-        self._steering.acknowledge(ack)
+        self._inputs.acknowledge(ack)
         self._step, self._views, self._read = step, [view], {}
         if moving:
             self._timeline = self._timeline or Timeline()
@@ -102,7 +102,7 @@ class Prediction:
     def _view_at(self, ahead: int) -> Any:
         views = self._views
         while len(views) <= ahead and self._predict is not None:
-            action = self._steering.at(self._step + len(views) - 1)
+            action = self._inputs.at(self._step + len(views) - 1)
             views.append(self._predict(views[-1], self._seat, action))
         return views[ahead]
 

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Raw, Struct, msgpack
 
 from twistedgames.api import Action, AnyGame
-from twistedgames.engine.match import AnyMatch, Entry
+from twistedgames.engine.match import AnyMatch, JournalEntry
 from twistedgames.engine.replay import Diverged, Replay
 
 
@@ -31,7 +31,7 @@ class Page(Struct, Generic[Action], array_like=True, frozen=True):
     """How long the match had lasted."""
     digest: int
     """Of the spectator's view, to notice rules that changed and inputs that were damaged."""
-    entries: list[Entry[Action]]
+    entries: list[JournalEntry[Action]]
     story: list[Line]
 
 

@@ -23,7 +23,7 @@ from twistedgames.api import (
 from twistedgames.engine.vetting import vet_pending
 
 
-class Entry(Struct, Generic[Action], array_like=True, frozen=True, gc=False):
+class JournalEntry(Struct, Generic[Action], array_like=True, frozen=True, gc=False):
     """What a seat did when `step` steps had been played. No action means that it forfeited."""
 
     step: int
@@ -60,7 +60,7 @@ class Match(Generic[Options, Action, View]):
         self.sealed: dict[int, Action] = {}
         self.held: dict[int, Action] = {}
         self.forfeits: list[int] = []
-        self.journal: list[Entry[Action]] = []
+        self.journal: list[JournalEntry[Action]] = []
 
     @property
     def ask(self) -> int:
@@ -100,7 +100,7 @@ class Match(Generic[Options, Action, View]):
             raise Illegal("It is not your turn.")
         self.rules.check(seat, action)
         self.sealed[seat] = action
-        self.journal.append(Entry(self.step, seat, action))
+        self.journal.append(JournalEntry(self.step, seat, action))
         if self.waiting:
             return None
         # The order of arrival must not reach the rules.
@@ -116,7 +116,7 @@ class Match(Generic[Options, Action, View]):
         self.held[seat] = action
         if previous is None:
             self.held = dict(sorted(self.held.items()))
-        self.journal.append(Entry(self.step, seat, action))
+        self.journal.append(JournalEntry(self.step, seat, action))
 
     def tick(self) -> Story:
         return self._play(self.held)
@@ -124,7 +124,7 @@ class Match(Generic[Options, Action, View]):
     def forfeit(self, seat: int) -> None:
         """Put a seat last. The match ends if too few remain; otherwise the seat is still asked."""
         self.forfeits.append(seat)
-        self.journal.append(Entry(self.step, seat, None))
+        self.journal.append(JournalEntry(self.step, seat, None))
         if self.seats - len(self.forfeits) < self.game.seats.start:
             so_far = self.game.scores
             scores = so_far(self.view(None)) if so_far else [0] * self.seats

@@ -6,7 +6,7 @@ from typing import Generic
 from attrs import field, frozen
 
 from twistedgames.api import Action, Game, Options, Story, View
-from twistedgames.engine.match import Entry, Match
+from twistedgames.engine.match import JournalEntry, Match
 
 
 class Diverged(Exception):
@@ -21,7 +21,7 @@ class Replay(Generic[Options, Action]):
     options: Options
     seed: bytes = field(repr=False)
     steps: int
-    entries: list[Entry[Action]] = field(repr=False)
+    entries: list[JournalEntry[Action]] = field(repr=False)
 
     def start(self, game: Game[Options, Action, View]) -> Match[Options, Action, View]:
         return Match(game, self.seats, self.options, self.seed)

@@ -18,8 +18,8 @@ from twistedgames.engine.match import AnyMatch, Match
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 from twistedgames.testing.conformance.players import Players
 from twistedgames.testing.conformance.position import Position
-from twistedgames.testing.conformance.prediction import Forecasts
-from twistedgames.testing.conformance.replays import Recording, digest
+from twistedgames.testing.conformance.prediction import PredictionCheck
+from twistedgames.testing.conformance.replays import PlayedMatch, digest
 from twistedgames.testing.conformance.timing import TICK_SECONDS, Timer
 from twistedgames.testing.conformance.values import brief, difference
 from twistedgames.wire.packing import packer
@@ -32,7 +32,9 @@ _TICKS_BETWEEN_INPUTS = range(1, 13)
 class Playout:
     match: AnyMatch
 
-    def __init__(self, game: AnyGame, seats: int, number: int, forecasts: Forecasts) -> None:
+    def __init__(
+        self, game: AnyGame, seats: int, number: int, predictions: PredictionCheck
+    ) -> None:
         self.step = 0
         self.options: Any = None
         self.positions: list[tuple[Position, int]] = []
@@ -45,13 +47,13 @@ class Playout:
         self._game = game
         self._seats = seats
         self._number = number
-        self._forecasts = forecasts
+        self._predictions = predictions
         self._random = Random(f"{seats} {number}")
         self._seed = blake2b(f"{seats} {number}".encode(), digest_size=16).digest()
         self._players = Players(game, self._random, wild=number % 2 == 1)
         self._digests: list[int] = []
 
-    def play(self, timer: Timer) -> Recording:
+    def play(self, timer: Timer) -> PlayedMatch:
         self._timer = timer
         self.options = self._players.options()
         self._first_inputs = [self._players.first_input() for _ in range(self._seats)]
@@ -73,7 +75,7 @@ class Playout:
             _require_same(match.rules, twin)
             _require_end(turns, match.step - turns)
         entries = msgspec.to_builtins(match.journal, str_keys=True)
-        return Recording(self._number, self._seats, options, self._seed, entries, self._digests)
+        return PlayedMatch(self._number, self._seats, options, self._seed, entries, self._digests)
 
     def _start(self, seats: int, options: Any, rng: Rng) -> Any:
         self._rng = rng
@@ -133,12 +135,12 @@ class Playout:
             if predicting:
                 before = msgpack.decode(msgpack.encode(match.view(viewer)), type=self._game.view)
                 held = None if viewer is None else match.held.get(viewer)
-                guess = self._forecasts.make(before, viewer, held)
+                guess = self._predictions.make(before, viewer, held)
             draws, began = self._rng.draws, self._timer()
             story = match.tick()
             self._stepped(began, match.held, story, twin)
             if predicting and not story and draws == self._rng.draws:
-                self._forecasts.judge(viewer, before, guess, match.view(viewer))
+                self._predictions.judge(viewer, before, guess, match.view(viewer))
 
     def _stepped(self, began: float, actions: dict[int, Any], story: Story, twin: Any) -> None:
         match = self.match

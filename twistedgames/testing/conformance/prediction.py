@@ -16,7 +16,7 @@ PRIVATE_MISSES = 0.1
 _FAIR_SAMPLE = 100
 
 
-class Forecasts:
+class PredictionCheck:
     def __init__(self, game: AnyGame) -> None:
         self.judged = 0
         self._game = game

@@ -14,7 +14,7 @@ from msgspec import Struct, convert, msgpack
 
 from twistedgames.api import AnyGame, Story
 from twistedgames.engine.game_file import LOOSE_PREFIX, import_file
-from twistedgames.engine.match import AnyMatch, Entry
+from twistedgames.engine.match import AnyMatch, JournalEntry
 from twistedgames.engine.replay import Replay
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 
@@ -23,7 +23,7 @@ _IN_FRESH_PROCESS = "TWISTEDGAMES_CHECK_REPLAYS"
 _PROGRAM = f"from {__name__} import main; main()"
 
 
-class Recording(Struct):
+class PlayedMatch(Struct):
     number: int
     seats: int
     options: Any
@@ -35,7 +35,7 @@ class Recording(Struct):
     def play(self, game: AnyGame) -> Iterator[tuple[AnyMatch, int]]:
         """The match and its digest, for each of `digests`."""
         action: Any = game.action
-        entries = convert(self.entries, list[Entry[action]], str_keys=True)
+        entries = convert(self.entries, list[JournalEntry[action]], str_keys=True)
         options = convert(self.options, game.options, str_keys=True)
         replay = Replay(self.seats, options, self.seed, len(self.digests) - 1, entries)
         match = replay.start(game)
@@ -47,8 +47,8 @@ class Recording(Struct):
         """The step at which a replay goes another way."""
         step = 0
         try:
-            for expected, played in zip_longest(self.digests, self.play(game)):
-                if played is None or played[1] != expected:
+            for expected, again in zip_longest(self.digests, self.play(game)):
+                if again is None or again[1] != expected:
                     return step
                 step += 1
         except Exception:
@@ -61,7 +61,7 @@ class _Job(Struct):
     module: str
     file: str | None
     attribute: str
-    recordings: list[Recording]
+    played: list[PlayedMatch]
 
 
 def digest(match: AnyMatch, story: Story) -> int:
@@ -69,14 +69,14 @@ def digest(match: AnyMatch, story: Story) -> int:
     return crc32(msgpack.encode([list(map(match.view, viewers)), story, match.pending]))
 
 
-def replay_afresh(game: AnyGame, recordings: Sequence[Recording]) -> tuple[Recording, int] | None:
+def replay_afresh(game: AnyGame, played: Sequence[PlayedMatch]) -> tuple[PlayedMatch, int] | None:
     """The first match that goes another way under another hash seed, and the step."""
     if _IN_FRESH_PROCESS in os.environ:
         raise RuntimeError('call check_game under `if __name__ == "__main__":`, or in a test')
     module, attribute = _home_of(game)
     by_file = module == "__main__" or module.startswith(LOOSE_PREFIX)
     file = sys.modules[module].__file__ if by_file else None
-    job = msgpack.encode(_Job([*map(str, sys.path)], module, file, attribute, list(recordings)))
+    job = msgpack.encode(_Job([*map(str, sys.path)], module, file, attribute, list(played)))
     for hash_seed in HASH_SEEDS:
         environment = {**os.environ, "PYTHONHASHSEED": hash_seed, _IN_FRESH_PROCESS: "1"}
         command = [sys.executable, "-P", "-c", _PROGRAM]
@@ -87,7 +87,7 @@ def replay_afresh(game: AnyGame, recordings: Sequence[Recording]) -> tuple[Recor
                 f"A fresh process cannot load the game.\n{done.stderr.decode(errors='replace')}",
                 f"Make {module} importable by itself, as the daemon's bots need it to be.",
             )
-        for recording, step in zip(recordings, msgpack.decode(done.stdout), strict=True):
+        for recording, step in zip(played, msgpack.decode(done.stdout), strict=True):
             if step is not None:
                 return recording, step
     return None
@@ -115,4 +115,4 @@ def main() -> None:
     sys.path[:] = job.path
     module = import_file(Path(job.file)) if job.file else import_module(job.module)
     game = getattr(module, job.attribute)
-    answers.write(msgpack.encode([each.first_difference(game) for each in job.recordings]))
+    answers.write(msgpack.encode([each.first_difference(game) for each in job.played]))

@@ -13,8 +13,8 @@ from twistedgames.testing.conformance.exceptions import explain
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 from twistedgames.testing.conformance.playout import Playout
 from twistedgames.testing.conformance.position import Position
-from twistedgames.testing.conformance.prediction import Forecasts
-from twistedgames.testing.conformance.replays import Recording
+from twistedgames.testing.conformance.prediction import PredictionCheck
+from twistedgames.testing.conformance.replays import PlayedMatch
 from twistedgames.testing.conformance.timing import Timer, confirm_slow_step
 
 # Unless told how many: at each seat count, this many matches, or fewer if they are long.
@@ -44,8 +44,8 @@ class Survey:
             self.game = vet(game)
         except Unfit as error:
             raise CheckFailed(Check.API, "The daemon would reject it.", f"{error}.") from None
-        self.recordings: list[Recording] = []
-        self.forecasts = Forecasts(game)
+        self.played: list[PlayedMatch] = []
+        self.predictions = PredictionCheck(game)
         self.steps = 0
         self.seconds = 0.0
         self.largest_packed_view = 0
@@ -62,10 +62,10 @@ class Survey:
     ) -> None:
         seat_counts = list(seat_counts or self.game.seats)
         for seats in seat_counts:
-            matches, steps = len(self.recordings), self.steps
+            matches, steps = len(self.played), self.steps
             playouts = [self._play(seats, seed) for seed in seeds or self._enough_seeds()]
             self._examine_bots(seats, playouts, BOT_SECONDS / len(seat_counts))
-            progress(seats, len(self.recordings) - matches, self.steps - steps)
+            progress(seats, len(self.played) - matches, self.steps - steps)
         self._replay_afresh()
         if self.game.disguise is not None and not self._hid_something:
             advice = "Have it change, in place, what the seat must not know. It returns nothing."
@@ -78,7 +78,7 @@ class Survey:
                 yield seed
 
     def _play(self, seats: int, seed: int) -> tuple[int, Playout]:
-        playout = Playout(self.game, seats, seed, self.forecasts)
+        playout = Playout(self.game, seats, seed, self.predictions)
         with self._located(seats, seed, lambda: playout.step, lambda: playout.options):
             recording = playout.play(self._timer)
             if (step := recording.first_difference(self.game)) is not None:
@@ -94,7 +94,7 @@ class Survey:
                     playout.step = match.step
                     position = Position(self.game, seats, match.step, match.rules)
                     confirm_slow_step(position, actions, self._timer)
-        self.recordings.append(recording)
+        self.played.append(recording)
         self.steps += playout.match.step
         self.seconds += playout.seconds
         self.largest_packed_view = max(self.largest_packed_view, playout.largest_packed_view)
@@ -115,7 +115,7 @@ class Survey:
                     break
 
     def _replay_afresh(self) -> None:
-        if (found := replays.replay_afresh(self.game, self.recordings)) is None:
+        if (found := replays.replay_afresh(self.game, self.played)) is None:
             return
         recording, step = found
         with self._located(recording.seats, recording.number, lambda: step, lambda: None):

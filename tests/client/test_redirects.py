@@ -21,7 +21,7 @@ class Bouncer(LineOnlyReceiver):
         self.sendLine(json.dumps({"type": "redirect", **self.factory.to}).encode())
 
 
-class DetourTests(SynchronousTestCase):
+class RedirectTests(SynchronousTestCase):
     def bounce(self, address, **to):
         clock, factory = SteppingClock(), Factory.forProtocol(Bouncer)
         factory.hellos, factory.to = [], {"host": "server.test", **to}

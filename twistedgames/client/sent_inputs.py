@@ -8,17 +8,17 @@ from twistedgames.wire import codec
 MAX_PENDING = 120
 
 
-class Pending(NamedTuple):
+class SentInput(NamedTuple):
     seq: int
     step: int | None
     action: object
     encoded: bytes
 
 
-class Steering:
+class SentInputs:
     def __init__(self) -> None:
         self.seq = 0
-        self.pending: list[Pending] = []
+        self.pending: list[SentInput] = []
         self._played: object = None
 
     @property
@@ -27,7 +27,7 @@ class Steering:
 
     def add(self, action: object, step: int | None) -> None:
         self.seq += 1
-        self.pending.append(Pending(self.seq, step, action, codec.encode(action)))
+        self.pending.append(SentInput(self.seq, step, action, codec.encode(action)))
         del self.pending[:-MAX_PENDING]
 
     def acknowledge(self, seq: int) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from twisted.internet.error import CannotListenError
 
-from twistedgames.client.lane import Lane
+from twistedgames.client.lane_reporter import LaneReporter
 from twistedgames.client.network import Network
 from twistedgames.client.playing import Playing
 from twistedgames.client.quality import Quality
@@ -14,7 +14,7 @@ from twistedgames.wire.datagrams import LaneState
 from twistedgames.wire.replies import State
 
 
-class LaneKeeper:
+class FastLane:
     """While it has no lane it does nothing, and the stream does everything."""
 
     def __init__(
@@ -28,12 +28,12 @@ class LaneKeeper:
         self._quality = quality
         self._match = match
         self._publish = publish
-        self._lane: Lane | None = None
+        self._reporter: LaneReporter | None = None
 
     def open(self, daemon: Address, token: str) -> None:
         # There may be no UDP socket to be had, or the token may be none.
         with suppress(CannotListenError, ValueError):
-            self._lane = Lane(
+            self._reporter = LaneReporter(
                 self._network,
                 daemon,
                 bytes.fromhex(token),
@@ -43,16 +43,16 @@ class LaneKeeper:
             )
 
     def close(self) -> None:
-        if self._lane is not None:
-            self._lane.close()
-            self._lane = None
+        if self._reporter is not None:
+            self._reporter.close()
+            self._reporter = None
 
     def wake(self) -> None:
-        if self._lane is not None and self._readable_match():
-            self._lane.wake()
+        if self._reporter is not None and self._readable_match():
+            self._reporter.wake()
 
     def carry_input(self) -> bool:
-        return self._lane is not None and self._lane.carry_input()
+        return self._reporter is not None and self._reporter.carry_input()
 
     def _readable_match(self) -> Playing | None:
         """Without the game's types, its datagrams could not be read."""

@@ -24,7 +24,7 @@ MAX_NODES = 32
 MAX_KEPT = 64
 
 
-class Astray(Exception):
+class BadRedirect(Exception):
     """Its message is for the player."""
 
 
@@ -34,13 +34,13 @@ def addresses_of(nodes: Iterable[NodeAddress | Redirect], *, tls: bool) -> list[
     return [Address(host, port, tls) for host, port in ports if port][:MAX_NODES]
 
 
-class Detour:
+class Redirects:
     def __init__(self) -> None:
         self.under_way = False
         """From a redirect until the next welcome."""
         self._entry: Entry | None = None
         self._kept: list[AnyRequest] = []
-        self._redirects = 0
+        self._followed = 0
 
     def sent(self, request: AnyRequest) -> None:
         if isinstance(request, Entry):
@@ -55,29 +55,29 @@ class Detour:
                 return
             case Create() if not moved:
                 return
-        self._entry, self._redirects = None, 0
+        self._entry, self._followed = None, 0
 
     def refused(self) -> None:
-        self._entry, self._redirects = None, 0
+        self._entry, self._followed = None, 0
 
     def lost(self) -> None:
         if not self.under_way:
             self._entry = None
-        self._redirects = 0
+        self._followed = 0
 
     def follow(
         self, redirect: Redirect, room: RoomInfo | None, *, tls: bool
     ) -> tuple[Address, float]:
-        """Where to dial, and how soon; or `Astray`."""
-        self._redirects += 1
-        if self._redirects > MAX_REDIRECTS:
-            raise Astray("The servers keep sending you to one another.")
+        """Where to dial, and how soon; or `BadRedirect`."""
+        self._followed += 1
+        if self._followed > MAX_REDIRECTS:
+            raise BadRedirect("The servers keep sending you to one another.")
         if not (addresses := addresses_of([redirect], tls=tls)):
-            raise Astray("That room's server has no TLS port.")
+            raise BadRedirect("That room's server has no TLS port.")
         if self._entry is None and room is not None and room.seat is None:
             self._entry = Watch(room.room)
         self.under_way = True
-        return addresses[0], PAUSE_SECONDS * (self._redirects > PROMPT_REDIRECTS)
+        return addresses[0], PAUSE_SECONDS * (self._followed > PROMPT_REDIRECTS)
 
     def missed(self, requests: list[AnyRequest]) -> None:
         """The room moved before these reached it."""

@@ -22,7 +22,7 @@ DEAD_SECONDS = 0.3
 _REMEMBERED_ECHOES = 64
 
 
-class Lane:
+class LaneReporter:
     """It lasts as long as one stream, and sends only during a real-time match."""
 
     def __init__(
@@ -59,7 +59,7 @@ class Lane:
     def carry_input(self) -> bool:
         """Send the match's newest input. False if the stream had better take it."""
         match = self._match()
-        fits = match is not None and len(match.steering.pending[-1].encoded) < MAX_DATAGRAM // 2
+        fits = match is not None and len(match.inputs.pending[-1].encoded) < MAX_DATAGRAM // 2
         if not (self.working and fits):
             return False
         self._carrying = True
@@ -93,7 +93,7 @@ class Lane:
             self._asked[self._serial] = self._echo_asked_at = now
             if len(self._asked) > _REMEMBERED_ECHOES:
                 del self._asked[next(iter(self._asked))]
-        inputs = [(p.seq, p.step, p.encoded) for p in match.steering.pending[-MAX_INPUTS:]]
+        inputs = [(p.seq, p.step, p.encoded) for p in match.inputs.pending[-MAX_INPUTS:]]
         head = (self._token, self._proof, self._serial, working, wants_echo, match.epoch)
         while len(report := datagrams.encode_report(Report(*head, inputs))) > MAX_DATAGRAM:
             del inputs[0]
