@@ -15,7 +15,7 @@ from twistedgames.client import Address, finder
 from twistedgames.client.finder import Finder
 from twistedgames.testing import World
 from twistedgames.testing.clock import SteppingClock
-from twistedgames.transports.queries import Responder
+from twistedgames.transports.queries import QueryResponder
 from twistedgames.wire import a2s
 
 DELAY = 0.01
@@ -76,7 +76,7 @@ class FinderTests(SynchronousTestCase):
     def daemon(self, name, *hosts, port=7420):
         world = World([], seed=len(self.lan.daemons), clock=self.lan)
         world.server.name = name
-        responder = Responder(world.server, port, Counter())
+        responder = QueryResponder(world.server, port, Counter())
         self.lan.daemons |= {(host, port): responder for host in hosts}
         return world
 

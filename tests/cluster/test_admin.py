@@ -7,15 +7,15 @@ from twisted.internet.defer import Deferred
 from tests.cluster.support import ClusterCase
 from twistedgames.cli.admin_output import describe
 from twistedgames.daemon.admin import messages as m
+from twistedgames.daemon.admin.cluster import ClusterCommands
 from twistedgames.daemon.admin.commands import Commands
-from twistedgames.daemon.admin.everywhere import Everywhere
 
 
 class AdminTests(ClusterCase):
     def setUp(self):
         super().setUp()
         self.desk, *_ = [
-            Everywhere(each.node, Commands(each.server, Path(), dict).run)
+            ClusterCommands(each.node, Commands(each.server, Path(), dict).run)
             for each in self.world.machines
         ]
         self.ada, self.bo = self.match(self.b, "tictactoe")

@@ -2,10 +2,10 @@ from twisted.internet.defer import Deferred
 
 from tests.e2e.harness import scratch
 from tests.support import ServerCase
-from twistedgames.daemon.config import Config
+from twistedgames.daemon.config.settings import Settings
+from twistedgames.daemon.config.sources import Config
 from twistedgames.daemon.log.writer import LogWriter
 from twistedgames.daemon.reload import Reloader
-from twistedgames.daemon.settings import Settings
 from twistedgames.server.event_log import EventLog
 
 

@@ -4,17 +4,17 @@ from tests.daemon.support import DaemonCase
 from twistedgames.cli.admin_output import describe
 from twistedgames.daemon.admin import messages as m
 from twistedgames.daemon.admin.commands import Commands
-from twistedgames.daemon.admin.door import AdminFactory
+from twistedgames.daemon.admin.listener import AdminFactory
 
 
 class AdminTests(DaemonCase):
     def setUp(self):
         super().setUp()
         commands = Commands(self.server, self.folder, self.reloader.reload)
-        self.door = AdminFactory(self.server, commands.run)
+        self.factory = AdminFactory(self.server, commands.run)
 
     def answer(self, command, token=""):
-        return self.finish(self.door.answer(msgspec.json.encode(m.Call(command, "op", token))))
+        return self.finish(self.factory.answer(msgspec.json.encode(m.Call(command, "op", token))))
 
     def admin(self, command):
         """The result, and what a person is shown of it."""
@@ -94,7 +94,7 @@ class AdminTests(DaemonCase):
             self.assertTrue(line.endswith('by="op"'), line)
 
     def test_a_wrong_token_and_nonsense_change_nothing(self):
-        self.door.token = "secret"
+        self.factory.token = "secret"
         self.assertIn("token", self.answer(m.Drain(), "wrong").error)
-        self.assertIn("not understand", self.finish(self.door.answer(b"\xff[")).error)
+        self.assertIn("not understand", self.finish(self.factory.answer(b"\xff[")).error)
         self.assertFalse(self.server.draining)

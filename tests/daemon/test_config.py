@@ -5,8 +5,8 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from tests.daemon.support import DaemonCase
 from tests.e2e.harness import scratch
-from twistedgames.daemon.config import BadConfig, Config
-from twistedgames.daemon.options import Options
+from twistedgames.daemon.config.flags import Options
+from twistedgames.daemon.config.sources import BadConfig, Config
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from attrs import asdict
 
 from tests.daemon.support import DaemonCase
+from twistedgames.daemon.config.settings import SETTINGS, spelt
 from twistedgames.daemon.metrics import Metrics
-from twistedgames.daemon.settings import SETTINGS, spelt
 from twistedgames.server.limits import Limits
 
 ROOT = Path(__file__).parents[2]
 EVENT = re.compile(r"[a-z]+\.[a-z_]+")
 # The calls that take an event's name, and the variable that holds one.
-LOGGING = re.compile(r"\blog\b|_log\b|\.tell\(|^Record\(|^cls\(event|^event =")
+LOGGING = re.compile(r"\blog\b|_log\b|\.tell\(|^LogEntry\(|^cls\(event|^event =")
 
 
 def rows(page, heading, until="\0"):

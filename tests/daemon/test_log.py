@@ -9,8 +9,8 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from tests.daemon.support import DaemonCase
 from tests.e2e.harness import scratch
+from twistedgames.daemon.config.settings import Settings
 from twistedgames.daemon.log import folding, sinks
-from twistedgames.daemon.settings import Settings
 
 
 class FormTests(DaemonCase):

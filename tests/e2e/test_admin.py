@@ -43,7 +43,7 @@ class AdminTests(ProcessCase):
         eve.send("hello", protocol=1, name="Eve", key=keys["Eve"])
         self.assertEqual(eve.receive()["code"], "banned")
         self.assertEqual(call(restored, m.Status())["matches"], 1)
-        entrance = restored / m.ENTRANCE_FILE
+        entrance = restored / m.LOOPBACK_FILE
         entrance.write_text(json.dumps({**json.loads(entrance.read_text()), "token": ""}))
         self.assertIn("token", str(self.assertRaises(m.Declined, call, restored, m.Status())))
 

@@ -16,9 +16,9 @@ from tests.test_replay_file import file as good_replay
 from twistedgames import replay_file
 from twistedgames.classic.codecs import pong, shooter
 from twistedgames.classic.doors import FACTORIES
-from twistedgames.daemon.config import BadConfig, Config
+from twistedgames.daemon.config.sources import BadConfig, Config
 from twistedgames.engine.match import Match
-from twistedgames.transports.queries import Responder
+from twistedgames.transports.queries import QueryResponder
 from twistedgames.transports.tcp import LineFactory
 from twistedgames.web.files import Files
 from twistedgames.web.origins import Origins
@@ -108,7 +108,7 @@ def replies(data):
         codec.decode_reply(data)
 
 
-_RESPONDER = Responder(Scene().world.server, 7420, Counter())
+_RESPONDER = QueryResponder(Scene().world.server, 7420, Counter())
 
 
 @target(
@@ -116,7 +116,7 @@ _RESPONDER = Responder(Scene().world.server, 7420, Counter())
 )
 def queries(data):
     a2s.decode_reply(data)
-    answer = Responder(_RESPONDER._server, 7420, Counter()).answer(data, "192.0.2.2")
+    answer = QueryResponder(_RESPONDER._server, 7420, Counter()).answer(data, "192.0.2.2")
     assert answer is None or len(answer) <= len(data), "a forged sender would gain"
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 from tests.support import ServerCase
 from twistedgames.transports import queries
-from twistedgames.transports.queries import Responder
+from twistedgames.transports.queries import QueryResponder
 from twistedgames.wire import a2s
 
 INFO = b"\xff\xff\xff\xffTSource Engine Query\0"
@@ -37,7 +37,7 @@ class QueryTests(ServerCase):
     def setUp(self):
         super().setUp()
         self.dropped = Counter()
-        self.responder = Responder(self.world.server, 7420, self.dropped)
+        self.responder = QueryResponder(self.world.server, 7420, self.dropped)
 
     def challenge(self, host=HOST):
         return self.responder.answer(INFO, host)[5:]

@@ -82,7 +82,7 @@ class CallBacks:
         give_up = reactor.seconds() + TRY_SECONDS
         while reactor.seconds() < give_up:
             try:
-                await connectProtocol(endpoint, _Word())
+                await connectProtocol(endpoint, _CallBack())
             except ConnectError:
                 await deferLater(reactor, RETRY_SECONDS)
             else:
@@ -97,7 +97,7 @@ def _neighbourhood(subnet: IPv4Interface) -> IPv4Network:
     return subnet.network
 
 
-class _Word(Protocol):
+class _CallBack(Protocol):
     transport: Any
 
     def connectionMade(self) -> None:

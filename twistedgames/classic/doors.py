@@ -5,9 +5,9 @@ from itertools import count
 from twisted.internet.protocol import Factory, Protocol
 
 from twistedgames.classic.nimmt.door import NimmtDoor
-from twistedgames.classic.nimmt.usher import Usher
+from twistedgames.classic.nimmt.table_queue import TableQueue
 from twistedgames.classic.pong import PongDoor
-from twistedgames.classic.shooter import ShooterDoor, Sky
+from twistedgames.classic.shooter import ShooterDoor, Squadrons
 from twistedgames.classic.tictactoe import TicTacToeDoor
 from twistedgames.server.server import Server
 
@@ -35,19 +35,19 @@ class TicTacToeFactory(DoorFactory):
 class NimmtFactory(DoorFactory):
     def __init__(self, server: Server) -> None:
         super().__init__(server)
-        self._usher = Usher()
+        self._queue = TableQueue()
 
     def buildProtocol(self, addr: object) -> Protocol:
-        return NimmtDoor(self.server, self.numbers, self._usher)
+        return NimmtDoor(self.server, self.numbers, self._queue)
 
 
 class ShooterFactory(DoorFactory):
     def __init__(self, server: Server) -> None:
         super().__init__(server)
-        self._sky = Sky()
+        self._squadrons = Squadrons()
 
     def buildProtocol(self, addr: object) -> Protocol:
-        return ShooterDoor(self.server, next(self.numbers), self._sky)
+        return ShooterDoor(self.server, next(self.numbers), self._squadrons)
 
 
 FACTORIES: dict[str, type[DoorFactory]] = {

@@ -39,8 +39,8 @@ class PongDoor(TcpDoor):
         self._finished = False
 
     def opened(self) -> None:
-        self._quick = QuickMatch(self.visit, "pong")
-        self.visit.hello(self._name)
+        self._quick = QuickMatch(self.link, "pong")
+        self.link.hello(self._name)
 
     def received(self, data: bytes) -> None:
         if (paddle := self._reader.feed(data)) is not None:
@@ -72,13 +72,13 @@ class PongDoor(TcpDoor):
             return
         if not self._rate.take(self.clock.seconds(), INPUTS_PER_SECOND, _INPUT_BURST):
             self._seq, self._steered = self._seq + 1, self._paddle
-            self.visit.say(Input(self._seq, codec.embed(Steer(self._paddle))))
+            self.link.say(Input(self._seq, codec.embed(Steer(self._paddle))))
 
     def _show(self, view: PongView, seat: int) -> None:
         self._view = view
         self.transport.write(records.in_play(view, seat))
-        self.visit.scope.cancel(_BETWEEN)
-        self.visit.scope.alarm(_BETWEEN, 1 / STEPS_PER_SECOND, partial(self._guess, view, seat))
+        self.link.scope.cancel(_BETWEEN)
+        self.link.scope.alarm(_BETWEEN, 1 / STEPS_PER_SECOND, partial(self._guess, view, seat))
         self._steer()
 
     def _guess(self, view: PongView, seat: int) -> None:
@@ -89,9 +89,9 @@ class PongDoor(TcpDoor):
         self._stop_play(records.final(opponent, scores, seat, won=won))
         self._finished = True
         # It cannot play a rematch, and its opponent should not wait for one.
-        self.visit.say(Leave())
+        self.link.say(Leave())
 
     def _stop_play(self, record: bytes) -> None:
-        self.visit.scope.cancel(_BETWEEN)
+        self.link.scope.cancel(_BETWEEN)
         self._view, self._steered = None, CENTRE[0]
         self.transport.write(record)

@@ -1,22 +1,22 @@
 """Quick match, for a client that has no way to ask for it or to say that it is ready."""
 
-from twistedgames.classic.visit import Visit
+from twistedgames.classic.link import ClassicLink
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import AnyReply, Error, RoomInfo, Welcome
 from twistedgames.wire.requests import Quick, Ready
 
 
 class QuickMatch:
-    """Gets a seat and stays ready in it. If the server has none to give, the visit ends."""
+    """Gets a seat and stays ready in it. If the server has none to give, the link ends."""
 
-    def __init__(self, visit: Visit, game: str) -> None:
+    def __init__(self, link: ClassicLink, game: str) -> None:
         self.seat: int | None = None
-        self._visit = visit
+        self._link = link
         self._game = game
 
     def ask(self) -> None:
         self.seat = None
-        self._visit.say(Quick(self._game))
+        self._link.say(Quick(self._game))
 
     def heard(self, reply: AnyReply) -> None:
         match reply:
@@ -26,6 +26,6 @@ class QuickMatch:
                 self.seat = seat
                 # A host who changes the options makes everyone else unready.
                 if reply.phase == "waiting" and not reply.seats[seat].ready:
-                    self._visit.say(Ready())
+                    self._link.say(Ready())
             case Error() if self.seat is None or reply.code == Code.GAME_FAILED:
-                self._visit.end(reply.code)
+                self._link.end(reply.code)

@@ -19,7 +19,7 @@ MAX_OWED = 8
 STALE_SECONDS = 5
 
 
-class Sky:
+class Squadrons:
     """Pilots fly in squadrons, by order of arrival. A frame has room for only one other plane."""
 
     def __init__(self) -> None:
@@ -36,10 +36,10 @@ class Sky:
 class ShooterDoor(TcpDoor):
     door = "shooter"
 
-    def __init__(self, server: Server, number: int, sky: Sky) -> None:
+    def __init__(self, server: Server, number: int, squadrons: Squadrons) -> None:
         super().__init__(server)
         self._name = f"Classic shooter {number}"
-        self._sky = sky
+        self._squadrons = squadrons
         self._reader = FrameReader()
         self._latest: tuple[float, Frame] | None = None
         self._flying = False
@@ -53,24 +53,24 @@ class ShooterDoor(TcpDoor):
         return self._latest[1]
 
     def opened(self) -> None:
-        self.visit.hello(self._name)
+        self.link.hello(self._name)
 
     def heard(self, reply: AnyReply) -> None:
         match reply:
-            case Welcome() if len(self._sky.pilots) >= MAX_PILOTS:
-                self.visit.end(f"the door has its {MAX_PILOTS} pilots")
+            case Welcome() if len(self._squadrons.pilots) >= MAX_PILOTS:
+                self.link.end(f"the door has its {MAX_PILOTS} pilots")
             case Welcome():
                 self._flying = True
-                self._sky.pilots.append(self)
+                self._squadrons.pilots.append(self)
                 self._answer()
             case Error():
-                self.visit.end(reply.code)
+                self.link.end(reply.code)
 
     def received(self, data: bytes) -> None:
         try:
             frames = self._reader.feed(data)
         except BadFrame as error:
-            self.visit.end(f"its frame has {error}")
+            self.link.end(f"its frame has {error}")
             return
         if frames:
             self._latest = self.clock.seconds(), frames[-1]
@@ -79,7 +79,7 @@ class ShooterDoor(TcpDoor):
 
     def hang_up(self) -> None:
         if self._flying:
-            self._sky.pilots.remove(self)
+            self._squadrons.pilots.remove(self)
         # After an orderly close, the client would draw the last frame for ever.
         self.transport.abortConnection()
 
@@ -90,6 +90,6 @@ class ShooterDoor(TcpDoor):
         if now >= self._next_at:
             self._owed -= 1
             self._next_at = now + FRAME_SECONDS
-            self.transport.write(self._sky.seen_by(self).encode())
+            self.transport.write(self._squadrons.seen_by(self).encode())
         if self._owed:
-            self.visit.scope.alarm("pace", FRAME_SECONDS, self._answer)
+            self.link.scope.alarm("pace", FRAME_SECONDS, self._answer)

@@ -6,9 +6,9 @@ from twisted.internet.interfaces import IDelayedCall
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 
-from twistedgames.classic.allowance import Allowance
-from twistedgames.classic.visit import Visit
+from twistedgames.classic.link import ClassicLink
 from twistedgames.server.server import Server
+from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.transports.stream import LINGER_SECONDS
 from twistedgames.wire.replies import AnyReply
 
@@ -27,11 +27,11 @@ class TcpDoor(Protocol):
     def __init__(self, server: Server) -> None:
         self.server = server
         self.clock = server.clock
-        self._reading = Allowance(BYTES_PER_SECOND, BYTES_PER_SECOND)
+        self._reading = RateLimit()
         self._linger: IDelayedCall | None = None
 
     def opened(self) -> None:
-        """`visit` is there."""
+        """`link` is there."""
 
     def received(self, data: bytes) -> None:
         raise NotImplementedError
@@ -44,18 +44,19 @@ class TcpDoor(Protocol):
         self.transport.loseConnection()
 
     def connectionMade(self) -> None:
-        self.visit = Visit(self.server, self.transport, self.door, self)
+        self.link = ClassicLink(self.server, self.transport, self.door, self)
         self.opened()
 
     def dataReceived(self, data: bytes) -> None:
-        if self.visit.over:
+        if self.link.over:
             return
-        if wait := self._reading.spend(self.clock.seconds(), max(len(data), BYTES_PER_READ)):
-            self.visit.rest(wait)
-        with self.visit.scope:
+        now, cost = self.clock.seconds(), max(len(data), BYTES_PER_READ)
+        if wait := self._reading.spend(now, BYTES_PER_SECOND, BYTES_PER_SECOND, cost):
+            self.link.rest(wait)
+        with self.link.scope:
             self.received(data)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self.visit.end("closed by the client")
+        self.link.end("closed by the client")
         if self._linger is not None and self._linger.active():
             self._linger.cancel()

@@ -7,8 +7,8 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request
 
 from twistedgames.classic.codecs import tictactoe as messages
+from twistedgames.classic.link import ClassicLink
 from twistedgames.classic.quick import QuickMatch
-from twistedgames.classic.visit import Visit
 from twistedgames.games.tictactoe import TicTacToeView
 from twistedgames.server.server import Server
 from twistedgames.server.timing.rate_limit import RateLimit
@@ -47,23 +47,23 @@ class TicTacToeDoor(WebSocket):
         return all(map(_is_nearby, request.headers.get_all("Origin")))
 
     def opened(self) -> None:
-        self._visit = Visit(self._server, self.transport, "tictactoe", self)
-        self._quick = QuickMatch(self._visit, "tictactoe")
-        self._visit.hello(self._name)
+        self._link = ClassicLink(self._server, self.transport, "tictactoe", self)
+        self._quick = QuickMatch(self._link, "tictactoe")
+        self._link.hello(self._name)
 
     def received(self, message: bytes) -> None:
         now = self._server.clock.seconds()
         if self._rate.take(now, MESSAGES_PER_SECOND, MESSAGE_BURST):
             self._farewell = CloseCode.POLICY_VIOLATION, Code.TOO_FAST
-            self._visit.end("it flooded the door")
+            self._link.end("it flooded the door")
             return
         mark = messages.read_move(message)
         if mark and self._ask is not None and self._board[mark.row][mark.col] is None:
             ask, self._ask = self._ask, None
-            self._visit.say(Act(ask, codec.embed(mark)))
+            self._link.say(Act(ask, codec.embed(mark)))
 
     def closing(self) -> None:
-        self._visit.end("closed by the client")
+        self._link.end("closed by the client")
 
     closed = closing
 
@@ -80,7 +80,7 @@ class TicTacToeDoor(WebSocket):
             case MatchOver(seat=int(seat)):
                 self._finish(reply.results[seat].rank, reply.results[1 - seat].rank)
             case Error(code=Code.ROOM_CLOSED):
-                self._visit.end("its room closed")
+                self._link.end("its room closed")
 
     def hang_up(self) -> None:
         # The page keeps its last status, which must not be "your move".
@@ -107,7 +107,7 @@ class TicTacToeDoor(WebSocket):
         else:
             self._tell(messages.VICTORY if rank < their_rank else messages.DEFEAT)
         self._farewell = CloseCode.NORMAL_CLOSURE, ""
-        self._visit.end("its match is over")
+        self._link.end("its match is over")
 
 
 def _about_to_start(room: RoomInfo) -> bool:

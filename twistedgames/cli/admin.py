@@ -16,7 +16,7 @@ from twistedgames.cli.terminal import show
 from twistedgames.daemon.admin import messages as m
 from twistedgames.daemon.admin.caller import call
 from twistedgames.daemon.admin.messages import Declined
-from twistedgames.daemon.settings import default_state_dir
+from twistedgames.daemon.config.settings import default_state_dir
 
 POLL_SECONDS = 0.5
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}

@@ -4,9 +4,9 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from twistedgames.daemon.config import BadConfig, Config
+from twistedgames.daemon.config.settings import SECRETS, Settings
+from twistedgames.daemon.config.sources import BadConfig, Config
 from twistedgames.daemon.reload import differences, load_certificate
-from twistedgames.daemon.settings import SECRETS, Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:

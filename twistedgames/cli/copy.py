@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
 
-from twistedgames.daemon.settings import default_state_dir
+from twistedgames.daemon.config.settings import default_state_dir
 from twistedgames.server.ports.archive import StoreError
 from twistedgames.storage.choice import choose_database
 from twistedgames.storage.copying import copy

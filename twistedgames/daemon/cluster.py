@@ -10,9 +10,9 @@ from filelock import FileLock, Timeout
 
 from twistedgames.cluster.directory import NodeInfo
 from twistedgames.cluster.node import Node
-from twistedgames.daemon.settings import Settings
-from twistedgames.daemon.sockets import CannotStart, reachable_hosts
-from twistedgames.daemon.web_door import WebDoor
+from twistedgames.daemon.config.settings import Settings
+from twistedgames.daemon.listeners.sockets import CannotStart, reachable_hosts
+from twistedgames.daemon.listeners.web import WebDoor
 from twistedgames.server.server import Server
 from twistedgames.storage.directory.sql import SqlDirectory
 from twistedgames.storage.sql import SqlStore

@@ -2,7 +2,7 @@
 
 from twisted.application.service import IService
 
-from twistedgames.daemon.options import Options
+from twistedgames.daemon.config.flags import Options
 
 __all__ = ["Options", "makeService"]
 

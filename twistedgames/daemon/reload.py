@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from attrs import asdict, evolve
 
-from twistedgames.daemon.config import BadConfig, Config
-from twistedgames.daemon.settings import SETTINGS, Settings, spelt
+from twistedgames.daemon.config.settings import SETTINGS, Settings, spelt
+from twistedgames.daemon.config.sources import BadConfig, Config
 from twistedgames.server.lobby.enabled_games import EnabledGames
 
 if TYPE_CHECKING:
+    from twistedgames.daemon.config.certificate import Certificate
     from twistedgames.daemon.log.writer import LogWriter
-    from twistedgames.daemon.tls import Certificate
     from twistedgames.server.server import Server
 
 
@@ -18,7 +18,7 @@ def load_certificate(settings: Settings) -> "Certificate | None":
     if settings.tls_certificate is None:
         return None
     try:
-        from twistedgames.daemon.tls import Certificate
+        from twistedgames.daemon.config.certificate import Certificate
     except ImportError:
         raise BadConfig("tls-certificate needs `pip install twistedgames[tls]`") from None
     return Certificate(settings.tls_certificate, settings.tls_key)

@@ -14,18 +14,18 @@ from twistedgames import __version__
 from twistedgames.bots.pool import BotPool
 from twistedgames.clock import use_monotonic_time
 from twistedgames.daemon import parent, systemd
-from twistedgames.daemon.admin.door import AdminDoor
+from twistedgames.daemon.admin.listener import AdminDoor
 from twistedgames.daemon.cluster import Membership
-from twistedgames.daemon.config import BadConfig, Config
+from twistedgames.daemon.config.settings import Settings
+from twistedgames.daemon.config.sources import BadConfig, Config
+from twistedgames.daemon.config.values import installed_games
 from twistedgames.daemon.descriptors import room_for_sockets
-from twistedgames.daemon.doors import Door, bind_doors
 from twistedgames.daemon.fairness import take_turns
+from twistedgames.daemon.listeners.assembly import Door, bind_doors
+from twistedgames.daemon.listeners.sockets import CannotStart
 from twistedgames.daemon.log.writer import LogWriter
 from twistedgames.daemon.reload import Reloader, apply, load_certificate
-from twistedgames.daemon.settings import Settings
-from twistedgames.daemon.sockets import CannotStart
 from twistedgames.daemon.store import check_store, close_store
-from twistedgames.daemon.values import installed_games
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.ports.archive import StoreError
 from twistedgames.server.records.pruner import Pruner

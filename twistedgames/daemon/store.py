@@ -6,8 +6,8 @@ from twisted.internet.defer import Deferred, TimeoutError
 
 from twistedgames.daemon import parent
 from twistedgames.daemon.cluster import Membership
-from twistedgames.daemon.settings import Settings
-from twistedgames.daemon.sockets import CannotStart
+from twistedgames.daemon.config.settings import Settings
+from twistedgames.daemon.listeners.sockets import CannotStart
 from twistedgames.server.ports.archive import StoreError
 from twistedgames.storage.choice import choose_database
 from twistedgames.storage.sql import SqlStore

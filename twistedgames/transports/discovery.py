@@ -14,7 +14,7 @@ _EVERYWHERE = IPv4Network("0.0.0.0/0")
 
 
 @frozen
-class Earshot:
+class BroadcastDomain:
     address: str
     broadcasts: tuple[str, ...]
     network: IPv4Network

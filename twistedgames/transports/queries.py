@@ -21,7 +21,7 @@ ALL_REPLIES_PER_SECOND = 2000
 _KEEP_SECONDS_PER_PLAYER = 50e-6
 
 
-class _Ration:
+class _ReplyLimit:
     def __init__(self) -> None:
         self._each = KeyedRateLimit()
         self._all = RateLimit()
@@ -35,7 +35,7 @@ class _Ration:
         )
 
 
-class Responder:
+class QueryResponder:
     """`port` is the game port that INFO names. What gets no answer is counted in `dropped`."""
 
     def __init__(self, server: Server, port: int, dropped: Counter[str]) -> None:
@@ -45,7 +45,7 @@ class Responder:
         self._secret = server.entropy.randbytes(16)
         self._id = server.entropy.randbytes(8).hex()
         # Apart, so that a flood of forged queries cannot use up the answers of proved addresses.
-        self._challenges, self._answers = _Ration(), _Ration()
+        self._challenges, self._answers = _ReplyLimit(), _ReplyLimit()
         self._kept: dict[a2s.Question, tuple[float, bytes]] = {}
 
     def answer(self, data: bytes, host: str) -> bytes | None:
@@ -56,8 +56,8 @@ class Responder:
         period = int(now // CHALLENGE_SECONDS)
         current = self._challenge(host, period)
         proved = query.challenge in (current, self._challenge(host, period - 1))
-        ration = self._answers if proved else self._challenges
-        if not ration.allows(now, host):
+        limit = self._answers if proved else self._challenges
+        if not limit.allows(now, host):
             self._dropped["too_fast"] += 1
             return None
         return self._reply(query.question, now) if proved else a2s.Challenge(current).encode()

@@ -9,7 +9,7 @@ from zope.interface import implementer
 from twistedgames.server.access.addresses import LOCAL
 from twistedgames.server.server import Server
 from twistedgames.server.sessions.connection import Connection
-from twistedgames.transports.express import express_of, is_plain_tcp, write_now
+from twistedgames.transports.tick_reader import is_plain_tcp, tick_reader_of, write_now
 
 # `loseConnection` waits for ever on a peer that does not read.
 LINGER_SECONDS = 2
@@ -31,10 +31,10 @@ class StreamLink:
     __slots__ = (
         "_backlog",
         "_closing",
-        "_express",
         "_frame",
         "_hang_up",
         "_paused",
+        "_reader",
         "_server",
         "_timer",
         "_transport",
@@ -62,7 +62,7 @@ class StreamLink:
         self._backlog: int | None = None
         """Bytes written since the transport's buffer filled up; None while it has room."""
         self._closing = self._paused = False
-        self._express = express_of(server.ticker) if is_plain_tcp(transport) else None
+        self._reader = tick_reader_of(server.ticker) if is_plain_tcp(transport) else None
         self._timer: IDelayedCall | None = None
         transport.registerProducer(self, True)
         self.connection: Connection = server.accept(self)
@@ -78,20 +78,20 @@ class StreamLink:
         self._transport.write(self._frame(message))
 
     def offer(self, message: bytes) -> None:
-        transport, express = self._transport, self._express
+        transport, reader = self._transport, self._reader
         if self._backlog is not None or self._closing:
             self._server.counts.skipped_states += 1
-        elif express is None:
+        elif reader is None:
             transport.write(self._frame(message))
         else:
             write_now(transport, self._frame(message))
-            if transport not in express.aboard and not self._paused:
-                express.board(transport)
+            if transport not in reader.transports and not self._paused:
+                reader.add(transport)
 
     def pause(self) -> None:
         if not self._closing:
             self._paused = True
-            self._alight()
+            self._leave_reader()
             self._transport.pauseProducing()
 
     def resume(self) -> None:
@@ -103,7 +103,7 @@ class StreamLink:
         if self._closing:
             return
         self._closing = True
-        self._alight()
+        self._leave_reader()
         self._transport.unregisterProducer()
         self._cancel_timer()
         clock = self._server.clock
@@ -112,7 +112,7 @@ class StreamLink:
 
     def ended(self, reason: str) -> None:
         """The transport is gone."""
-        self._alight()
+        self._leave_reader()
         self._cancel_timer()
         # Unless we closed it ourselves, which the connection knows of already.
         fell_behind = self._closing
@@ -137,12 +137,12 @@ class StreamLink:
         if not self._closing:
             self._closing = True
             self._server.counts.slow_readers += 1
-            self._alight()
+            self._leave_reader()
             self._transport.abortConnection()
 
-    def _alight(self) -> None:
-        if self._express is not None:
-            self._express.alight(self._transport)
+    def _leave_reader(self) -> None:
+        if self._reader is not None:
+            self._reader.discard(self._transport)
 
     def _cancel_timer(self) -> None:
         if self._timer is not None and self._timer.active():

@@ -25,7 +25,7 @@ from twistedgames.wire.datagrams import MAX_DATAGRAM
 MAX_READS = 2048
 
 
-class Peer(NamedTuple):
+class UdpPeer(NamedTuple):
     address: tuple[Any, ...]
     """As the socket module gives it."""
     source: object = None
@@ -45,7 +45,7 @@ class UdpPort:
     _log = Logger()
 
     def __init__(self, reactor: Any, bound: socket.socket, server: Server) -> None:
-        self.queries: Callable[[bytes, Peer], None] | None = None
+        self.queries: Callable[[bytes, UdpPeer], None] | None = None
         """Gets each datagram that starts like an A2S query."""
         prepare(bound)
         self._reactor = reactor
@@ -65,7 +65,7 @@ class UdpPort:
         self._reactor.removeReader(self)
         self._bound.close()
 
-    def send(self, data: bytes, peer: Peer) -> None:
+    def send(self, data: bytes, peer: UdpPeer) -> None:
         if len(data) > MAX_DATAGRAM:
             self._lanes.dropped["unsent"] += 1
             return
@@ -80,7 +80,7 @@ class UdpPort:
             others = self._lanes.take(self._socket.read(MAX_READS), self._reactor.seconds())
             for data, source in others:
                 if self.queries and data.startswith(a2s.PREFIX) and len(data) <= MAX_DATAGRAM:
-                    self.queries(data, Peer(self._socket.address(source), source))
+                    self.queries(data, UdpPeer(self._socket.address(source), source))
                 else:
                     self._lanes.dropped["malformed"] += 1
         except Exception:

@@ -6,7 +6,7 @@ So it is sent nothing but choices, and never a second before it has answered the
 from typing import Any
 
 from twistedgames.classic.codecs import nimmt as words
-from twistedgames.classic.visit import Visit
+from twistedgames.classic.link import ClassicLink
 from twistedgames.games.nimmt.table import HAND_SIZE, ROWS, Cards, Choice, NimmtView
 from twistedgames.wire import codec
 from twistedgames.wire.errors import Code
@@ -16,9 +16,9 @@ from twistedgames.wire.requests import Act, Ready
 _ROWS = {row + 1: Choice(row=row) for row in range(ROWS)}
 
 
-class Bot:
-    def __init__(self, visit: Visit, transport: Any) -> None:
-        self._visit = visit
+class ClassicBot:
+    def __init__(self, link: ClassicLink, transport: Any) -> None:
+        self._link = link
         self._transport = transport
         self._dealt: Cards = ()
         self._open: tuple[int, bytes, dict[int, Choice]] | None = None
@@ -37,10 +37,10 @@ class Bot:
             case MatchOver():
                 self._has_played, self._last_ask = True, None
             case RoomInfo(seat=None):
-                self._visit.end("the match began without it")
+                self._link.end("the match began without it")
             # These two only mean that the room was quicker.
             case Error() if reply.code not in (Code.LATE, Code.IN_MATCH, Code.NO_MATCH):
-                self._visit.end(reply.code)
+                self._link.end(reply.code)
 
     def answered(self, data: bytes) -> None:
         prompted, self._prompted = self._prompted, None
@@ -49,7 +49,7 @@ class Bot:
             digit = data.strip()[:1]
             if digit.isdigit() and int(digit) in choices:
                 self._open = None
-                self._visit.say(Act(ask, codec.embed(choices[int(digit)])))
+                self._link.say(Act(ask, codec.embed(choices[int(digit)])))
         self._prompt()
 
     def _between_matches(self, room: RoomInfo, seat: int) -> None:
@@ -57,9 +57,9 @@ class Bot:
         people = [other for other in room.seats if not other.bot]
         wanted = not self._has_played or any(person.ready for person in people)
         if self._has_played and not people:
-            self._visit.end("only bots are left")
+            self._link.end("only bots are left")
         elif wanted and not room.seats[seat].ready:
-            self._visit.say(Ready())
+            self._link.say(Ready())
 
     def _asked(self, ask: int | None, view: NimmtView) -> None:
         if len(view.hand) == HAND_SIZE:

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from twistedgames.classic.allowance import Allowance
 from twistedgames.classic.codecs import nimmt as words
 from twistedgames.classic.nimmt import text
-from twistedgames.classic.nimmt.bot import Bot
+from twistedgames.classic.nimmt.bot import ClassicBot
 from twistedgames.classic.nimmt.person import Person
 from twistedgames.classic.nimmt.printer import Printer
-from twistedgames.classic.nimmt.usher import Usher
+from twistedgames.classic.nimmt.table_queue import TableQueue
 from twistedgames.classic.tcp import TcpDoor
 from twistedgames.server.server import Server
+from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import AnyReply, Error
 
@@ -27,24 +27,24 @@ _PROMPT = "prompt"
 class NimmtDoor(TcpDoor):
     door = "nimmt"
 
-    def __init__(self, server: Server, bot_numbers: Iterator[int], usher: Usher) -> None:
+    def __init__(self, server: Server, bot_numbers: Iterator[int], queue: TableQueue) -> None:
         super().__init__(server)
         self._bot_numbers = bot_numbers
-        self._usher = usher
-        self._typed = Allowance(TYPED_BYTES_PER_SECOND, TYPED_BURST)
-        self._player: Person | Bot | None = None
+        self._queue = queue
+        self._typed = RateLimit()
+        self._player: Person | ClassicBot | None = None
 
     def opened(self) -> None:
-        self._printer = Printer(self.visit, self.transport, self.clock)
+        self._printer = Printer(self.link, self.transport, self.clock)
         prompt = text.ask_name(self.server.name)
-        self.visit.scope.alarm(_PROMPT, PROMPT_SECONDS, lambda: self._printer.print(prompt))
+        self.link.scope.alarm(_PROMPT, PROMPT_SECONDS, lambda: self._printer.print(prompt))
 
     def received(self, data: bytes) -> None:
-        if self._typed.spend(self.clock.seconds(), len(data)):
-            if not isinstance(self._player, Bot):
+        if self._typed.spend(self.clock.seconds(), TYPED_BYTES_PER_SECOND, TYPED_BURST, len(data)):
+            if not isinstance(self._player, ClassicBot):
                 self._printer.print(text.FLOOD)
-            self.visit.end("it flooded the door")
-        elif isinstance(self._player, Bot):
+            self.link.end("it flooded the door")
+        elif isinstance(self._player, ClassicBot):
             self._player.answered(data)
         else:
             for line in words.read_lines(data)[:MAX_LINES_A_READ]:
@@ -55,20 +55,20 @@ class NimmtDoor(TcpDoor):
 
     def heard(self, reply: AnyReply) -> None:
         if self._player is not None:
-            if not self._usher.heard(self.visit, reply):
+            if not self._queue.heard(self.link, reply):
                 self._player.heard(reply)
         elif isinstance(reply, Error):
             self._printer.print(text.NO_NAME if reply.code == Code.HELLO_FIRST else reply.message)
 
     def hang_up(self) -> None:
-        self._usher.forget(self.visit)
+        self._queue.forget(self.link)
         self._printer.flush()
         super().hang_up()
 
     def _named(self, name: str) -> None:
-        self.visit.scope.cancel(_PROMPT)
+        self.link.scope.cancel(_PROMPT)
         if words.is_bot(name):
-            self._player = Bot(self.visit, self.transport)
-            self.visit.hello(f"Classic bot {next(self._bot_numbers)}", bot=True)
+            self._player = ClassicBot(self.link, self.transport)
+            self.link.hello(f"Classic bot {next(self._bot_numbers)}", bot=True)
         else:
-            self._player = Person(self.visit, self._printer, self.clock, words.shorten(name))
+            self._player = Person(self.link, self._printer, self.clock, words.shorten(name))

@@ -5,12 +5,12 @@ from collections import deque
 from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.classic.codecs import nimmt as words
+from twistedgames.classic.link import ClassicLink
 from twistedgames.classic.nimmt import text
 from twistedgames.classic.nimmt.narrator import Narrator
 from twistedgames.classic.nimmt.printer import Printer
 from twistedgames.classic.nimmt.style import warning
-from twistedgames.classic.nimmt.usher import GAME
-from twistedgames.classic.visit import Visit
+from twistedgames.classic.nimmt.table_queue import GAME
 from twistedgames.games.nimmt import game
 from twistedgames.games.nimmt.table import ROWS, Choice
 from twistedgames.server.timing.rate_limit import RateLimit
@@ -41,8 +41,8 @@ _LIMITS = {"heads": "max_heads", "deals": "max_deals"}
 
 
 class Person:
-    def __init__(self, visit: Visit, printer: Printer, clock: IReactorTime, name: str) -> None:
-        self._visit = visit
+    def __init__(self, link: ClassicLink, printer: Printer, clock: IReactorTime, name: str) -> None:
+        self._link = link
         self._printer = printer
         self._clock = clock
         self._name = name
@@ -51,12 +51,12 @@ class Person:
         self._wanted_room: str | None = None
         self._typed_ahead: deque[str] = deque()
         self._commands, self._complaints = RateLimit(), RateLimit()
-        visit.hello(name)
+        link.hello(name)
 
     def typed(self, line: str) -> None:
         if self._wants_password and line.lower() not in _QUIT:
             self._wants_password = False
-            self._visit.hello(self._name, password=line)
+            self._link.hello(self._name, password=line)
         elif self._narrator.room is None and not self._wants_password:
             if len(self._typed_ahead) < MAX_TYPED_AHEAD:
                 self._typed_ahead.append(line)
@@ -92,7 +92,7 @@ class Person:
         room = self._narrator.room
         if word in _QUIT:
             self._printer.print(text.GOODBYE)
-            self._visit.end("it said goodbye")
+            self._link.end("it said goodbye")
         elif room is None or word in _HELP:
             return text.HELP
         elif room.phase == "playing" and room.seat is not None:
@@ -116,11 +116,11 @@ class Person:
         self._wanted_room, self._narrator = None, Narrator()
         if room.game != GAME:
             self._printer.print(text.other_game(room))
-            self._visit.say(r.Create(GAME))
+            self._link.say(r.Create(GAME))
         elif room.phase == "playing" or len(room.seats) == game.seats[-1]:
             self._printer.print(*self._narrator.tell(room))
         else:
-            self._visit.say(r.Join(room.room))
+            self._link.say(r.Join(room.room))
 
     def _play(self, word: str) -> list[str] | None:
         narrator, number = self._narrator, words.leading_number(word)
@@ -136,14 +136,14 @@ class Person:
         else:
             return [text.no_such_slot(number, narrator.slots)]
         ask, narrator.ask = narrator.ask, None
-        self._visit.say(r.Act(ask, codec.embed(choice)))
+        self._link.say(r.Act(ask, codec.embed(choice)))
         return None
 
     def _command(self, request: r.AnyRequest) -> None:
         if self._commands.take(self._clock.seconds(), *COMMANDS):
             self._complain(text.TOO_FAST)
         else:
-            self._visit.say(request)
+            self._link.say(request)
 
     def _complain(self, *lines: str) -> None:
         if not self._complaints.take(self._clock.seconds(), *COMPLAINTS):
@@ -157,7 +157,7 @@ class Person:
             self._complain(warning(error.message), text.ASK_PASSWORD)
         elif self._narrator.room is None or error.code in (Code.ROOM_CLOSED, Code.GAME_FAILED):
             self._printer.print(warning(error.message))
-            self._visit.end(error.code)
+            self._link.end(error.code)
         else:
             self._complain(warning(error.message))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from twisted.internet.interfaces import IReactorTime
 
-from twistedgames.classic.visit import Visit
+from twistedgames.classic.link import ClassicLink
 
 BURST_BYTES = 2000
 BURST_SECONDS = 0.04
@@ -19,8 +19,8 @@ MAX_BACKLOG_FOR_CHAT = 8 * 1024
 
 
 class Printer:
-    def __init__(self, visit: Visit, transport: Any, clock: IReactorTime) -> None:
-        self._visit = visit
+    def __init__(self, link: ClassicLink, transport: Any, clock: IReactorTime) -> None:
+        self._link = link
         self._transport = transport
         self._clock = clock
         self._lines: deque[bytes] = deque()
@@ -32,7 +32,7 @@ class Printer:
         return self._backlog > MAX_BACKLOG_FOR_CHAT
 
     def print(self, *lines: str) -> None:
-        if self._visit.over or not lines:
+        if self._link.over or not lines:
             return
         for line in lines:
             # The carriage return is for telnet.
@@ -40,7 +40,7 @@ class Printer:
             self._backlog += len(encoded)
         if self._backlog > MAX_BACKLOG:
             self._lines.clear()
-            self._visit.end("too slow a reader")
+            self._link.end("too slow a reader")
         else:
             self._schedule()
 
@@ -50,7 +50,7 @@ class Printer:
 
     def _schedule(self) -> None:
         wait = max(0, self._free_at - self._clock.seconds())
-        self._visit.scope.alarm("print", wait, self._burst)
+        self._link.scope.alarm("print", wait, self._burst)
 
     def _burst(self) -> None:
         burst = self._lines.popleft()

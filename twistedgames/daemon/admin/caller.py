@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from twistedgames.daemon.admin import messages as m
-from twistedgames.daemon.admin.messages import ENTRANCE_FILE, SOCKET_FILE, Declined
+from twistedgames.daemon.admin.messages import LOOPBACK_FILE, SOCKET_FILE, Declined
 
 ANSWER_SECONDS = 20
 
@@ -39,9 +39,11 @@ def call(state_dir: Path, command: m.AnyCommand, user: str = "") -> Any:
 
 def _connect(state_dir: Path) -> tuple[socket.socket, str]:
     if sys.platform == "win32" or not (state_dir / SOCKET_FILE).exists():
-        entrance = msgspec.json.decode((state_dir / ENTRANCE_FILE).read_bytes(), type=m.Entrance)
-        address = ("127.0.0.1", entrance.port)
-        return socket.create_connection(address, ANSWER_SECONDS), entrance.token
+        loopback = msgspec.json.decode(
+            (state_dir / LOOPBACK_FILE).read_bytes(), type=m.LoopbackPort
+        )
+        address = ("127.0.0.1", loopback.port)
+        return socket.create_connection(address, ANSWER_SECONDS), loopback.token
     channel = socket.socket(socket.AF_UNIX)
     try:
         channel.connect(str(state_dir / SOCKET_FILE))

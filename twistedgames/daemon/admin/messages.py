@@ -9,11 +9,11 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 SOCKET_FILE = "admin.sock"
-ENTRANCE_FILE = "admin.json"
+LOOPBACK_FILE = "admin.json"
 BACKUP_FOLDER = "backups"
 
 
-class Entrance(Struct):
+class LoopbackPort(Struct):
     """Where there is no UNIX socket: a port on loopback, and the proof of having read this."""
 
     port: int

@@ -13,20 +13,20 @@ from collections.abc import Callable
 from attrs import frozen
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
-from twistedgames.daemon.log.records import Record
+from twistedgames.daemon.log.entries import LogEntry
 from twistedgames.server.access.addresses import address_block
 from twistedgames.server.timing.rate_limit import KeyedRateLimit
 
 
 @frozen
-class Allowance:
+class Budget:
     per_second: float
     burst: int
 
 
-REPEATS = Allowance(0.1, 60)
-COMPLAINTS = Allowance(0.1, 10)
-ADDRESS = Allowance(5, 2500)
+REPEATS = Budget(0.1, 60)
+COMPLAINTS = Budget(0.1, 10)
+ADDRESS = Budget(5, 2500)
 WHOLE_LOG_BURST = 20_000
 
 SUMMARY_SECONDS = 10
@@ -35,9 +35,9 @@ MAX_SUMMARIES = 50
 _NEVER_FOLDED = ("daemon.ready", "daemon.start", "daemon.stop", "admin.", "config.")
 
 
-class Folder:
+class LineFolder:
     def __init__(
-        self, clock: IReactorTime, write: Callable[[Record], None], lines_per_second: float
+        self, clock: IReactorTime, write: Callable[[LogEntry], None], lines_per_second: float
     ) -> None:
         self.lines_per_second = lines_per_second
         self.folded = 0
@@ -48,15 +48,15 @@ class Folder:
         self._counts: Counter[tuple[str, str, str | None]] = Counter()
         self._call: IDelayedCall | None = None
 
-    def offer(self, record: Record) -> None:
-        who, address = self._blame(record)
-        if record.event.startswith(_NEVER_FOLDED) or self._afford(record, who, address):
-            self._write(record)
+    def offer(self, entry: LogEntry) -> None:
+        who, address = self._blame(entry)
+        if entry.event.startswith(_NEVER_FOLDED) or self._afford(entry, who, address):
+            self._write(entry)
             return
         self.folded += 1
-        key = (record.level, record.event, address)
+        key = (entry.level, entry.event, address)
         if key not in self._counts and len(self._counts) >= MAX_SUMMARIES:
-            key = (record.level, record.event, None)
+            key = (entry.level, entry.event, None)
         self._counts[key] += 1
         if self._call is None:
             self._call = self._clock.callLater(SUMMARY_SECONDS, self.summarise)
@@ -67,31 +67,31 @@ class Folder:
         counts, self._counts, self._call = self._counts, Counter(), None
         for (level, event, address), count in counts.items():
             fields = {"of": event, **({"address": address} if address else {}), "count": count}
-            self._write(Record(time.time(), level, "log.folded", fields))
+            self._write(LogEntry(time.time(), level, "log.folded", fields))
 
-    def _blame(self, record: Record) -> tuple[object, str | None]:
-        fields = record.fields
+    def _blame(self, entry: LogEntry) -> tuple[object, str | None]:
+        fields = entry.fields
         room, address = fields.get("room"), fields.get("address")
         if address is None:
             blamed = self._openers.get(room, (room or fields.get("source"), None))
         else:
             blamed = (fields.get("player") or address_block(address), address)
-        if record.event == "room.created":
+        if entry.event == "room.created":
             self._openers[room] = blamed
-        elif record.event == "room.closed":
+        elif entry.event == "room.closed":
             self._openers.pop(room, None)
         return blamed
 
-    def _afford(self, record: Record, who: object, address: str | None) -> bool:
+    def _afford(self, entry: LogEntry, who: object, address: str | None) -> bool:
         now = self._clock.seconds()
-        charges: dict[object, Allowance] = {
-            (record.event, who): REPEATS if record.level in ("debug", "info") else COMPLAINTS,
-            None: Allowance(self.lines_per_second, WHOLE_LOG_BURST),
+        charges: dict[object, Budget] = {
+            (entry.event, who): REPEATS if entry.level in ("debug", "info") else COMPLAINTS,
+            None: Budget(self.lines_per_second, WHOLE_LOG_BURST),
         }
         if address is not None:
             charges[address_block(address)] = ADDRESS
         if any(self._budgets.wait(key, now, a.per_second, a.burst) for key, a in charges.items()):
             return False
-        for key, allowance in charges.items():
-            self._budgets.take(key, now, allowance.per_second, allowance.burst)
+        for key, budget in charges.items():
+            self._budgets.take(key, now, budget.per_second, budget.burst)
         return True

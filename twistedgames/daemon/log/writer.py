@@ -10,11 +10,11 @@ from typing import Any, Self
 from twisted.logger import ILogObserver, LogEvent, LogLevel
 from zope.interface import implementer
 
-from twistedgames.daemon.log.folding import Folder
-from twistedgames.daemon.log.records import LEVELS, Record
+from twistedgames.daemon.config.settings import Settings
+from twistedgames.daemon.listeners.sockets import CannotStart
+from twistedgames.daemon.log.entries import LEVELS, LogEntry
+from twistedgames.daemon.log.folding import LineFolder
 from twistedgames.daemon.log.sinks import FileSink, Sink, stream_sink, syslog_sink
-from twistedgames.daemon.settings import Settings
-from twistedgames.daemon.sockets import CannotStart
 
 
 @implementer(ILogObserver)
@@ -23,10 +23,10 @@ class LogWriter:
         self, reactor: Any, settings: Settings, sink: Sink, runner: Mapping[str, Any] = {}
     ) -> None:
         self.sink = sink
-        self.folder = Folder(reactor, self._write, settings.limits.log_lines_per_second)
+        self.folder = LineFolder(reactor, self._write, settings.limits.log_lines_per_second)
         self._reactor = reactor
         self._usual_format = runner.get("logFormat", "text")
-        self._as_text = Record.as_message if runner.get("syslog") else Record.as_text
+        self._as_text = LogEntry.as_message if runner.get("syslog") else LogEntry.as_text
         self._reported_lost = 0
         self.configure(settings)
 
@@ -46,7 +46,7 @@ class LogWriter:
     def configure(self, settings: Settings) -> None:
         self._levels = LEVELS[LEVELS.index(settings.log_level) :]
         as_json = (settings.log_format or self._usual_format) == "json"
-        self._format = Record.as_json if as_json else self._as_text
+        self._format = LogEntry.as_json if as_json else self._as_text
         self.folder.lines_per_second = settings.limits.log_lines_per_second
 
     def reopen(self) -> None:
@@ -61,17 +61,17 @@ class LogWriter:
 
     def tell(self, level: str, event: str, **fields: object) -> None:
         """Write an event of our own. It needs no reactor, so any thread may."""
-        self.sink.write(level, self._format(Record(time.time(), level, event, fields)))
+        self.sink.write(level, self._format(LogEntry(time.time(), level, event, fields)))
 
     def __call__(self, event: LogEvent) -> None:
         if threading.current_thread() is not threading.main_thread():
             self._reactor.callFromThread(self, event)
-        elif (record := Record.of(event)).level in self._levels:
-            self.folder.offer(record)
+        elif (entry := LogEntry.of(event)).level in self._levels:
+            self.folder.offer(entry)
 
-    def _write(self, record: Record) -> None:
+    def _write(self, entry: LogEntry) -> None:
         lost = self.sink.lost
-        self.sink.write(record.level, self._format(record))
+        self.sink.write(entry.level, self._format(entry))
         if self._reported_lost < lost == self.sink.lost:
             count, self._reported_lost = lost - self._reported_lost, lost
             self.tell("error", "log.lost", count=count)

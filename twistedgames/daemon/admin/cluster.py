@@ -19,7 +19,7 @@ from twistedgames.server.ports.archive import StoreError
 PATIENCE_SECONDS = 15
 
 
-class Everywhere:
+class ClusterCommands:
     """`here` carries a command out on this node alone."""
 
     def __init__(self, node: Node, here: Callable[[m.Call], Awaitable[Any]]) -> None:

@@ -12,7 +12,7 @@ from typing import Annotated, Any, get_type_hints
 from attrs import Factory, frozen
 from platformdirs import user_data_path
 
-from twistedgames.daemon import values
+from twistedgames.daemon.config import values
 from twistedgames.server.access.addresses import LOOPBACK, Network
 from twistedgames.server.limits import Limits
 from twistedgames.wire.a2s import DISCOVERY_PORT

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from twistedgames.daemon.sockets import adopt_stream, bind_stream
+from twistedgames.daemon.listeners.sockets import adopt_stream, bind_stream
 from twistedgames.server.server import Server
 
 

@@ -4,14 +4,19 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, Protocol
 
-from twistedgames.daemon.classic import bind_classic_doors
-from twistedgames.daemon.discovery import DiscoveryDoor
-from twistedgames.daemon.endpoint_door import EndpointDoor
+from twistedgames.daemon.config.settings import Settings
+from twistedgames.daemon.listeners.classic import bind_classic_doors
+from twistedgames.daemon.listeners.discovery import DiscoveryDoor
+from twistedgames.daemon.listeners.endpoints import EndpointDoor
+from twistedgames.daemon.listeners.sockets import (
+    adopt_stream,
+    bind_datagrams,
+    bind_stream,
+    reachable_hosts,
+)
+from twistedgames.daemon.listeners.stream import StreamDoor
+from twistedgames.daemon.listeners.web import WebDoor
 from twistedgames.daemon.log.writer import LogWriter
-from twistedgames.daemon.settings import Settings
-from twistedgames.daemon.sockets import adopt_stream, bind_datagrams, bind_stream, reachable_hosts
-from twistedgames.daemon.stream_door import StreamDoor
-from twistedgames.daemon.web_door import WebDoor
 from twistedgames.server.server import Server
 from twistedgames.transports.tcp import LineFactory
 from twistedgames.transports.udp import UdpPort

@@ -18,56 +18,56 @@ from twistedgames.server.timing.ticker import Ticker
 READ_BYTES = 16 * 1024
 
 
-class Express:
+class TickReader:
     _log = Logger()
 
     def __init__(self) -> None:
-        self.aboard: dict[Any, int] = {}
+        self.transports: dict[Any, int] = {}
         """Each transport's descriptor, which it forgets when it closes."""
         self._ticking = False
         self._selector: BaseSelector | None = None
 
-    def board(self, transport: Any) -> None:
+    def add(self, transport: Any) -> None:
         """Take over reading from a transport that is being read."""
         if self._ticking and transport.connected and not transport.disconnecting:
             self._selector = self._selector or DefaultSelector()
-            self.aboard[transport] = transport.fileno()
+            self.transports[transport] = transport.fileno()
             self._selector.register(transport.fileno(), EVENT_READ, transport)
             transport.stopReading()
 
-    def alight(self, transport: Any) -> None:
+    def discard(self, transport: Any) -> None:
         """Give it back to the reactor. Call this before pausing it, and when it has closed."""
-        if transport in self.aboard and self._selector is not None:
-            self._selector.unregister(self.aboard.pop(transport))
+        if transport in self.transports and self._selector is not None:
+            self._selector.unregister(self.transports.pop(transport))
             transport.resumeProducing()
 
     def polled(self, by_ticker: bool) -> None:
         self._ticking = by_ticker
         if not by_ticker and self._selector is not None:
-            for transport in tuple(self.aboard):
-                self.alight(transport)
+            for transport in tuple(self.transports):
+                self.discard(transport)
             self._selector.close()
             self._selector = None
 
     def poll(self) -> None:
-        if self._selector is None or not self.aboard:
+        if self._selector is None or not self.transports:
             return
         for key, _ in self._selector.select(0):
             transport = key.data
-            if transport not in self.aboard:
+            if transport not in self.transports:
                 continue
             try:
                 data = transport.socket.recv(READ_BYTES)
             except OSError:
                 data = b""
             if not data:
-                self.alight(transport)
+                self.discard(transport)
                 continue
             try:
                 transport.protocol.dataReceived(data)
             except Exception:
                 self._log.failure("A client's data could not be handled")
-                self.alight(transport)
+                self.discard(transport)
                 transport.abortConnection()
 
     def flush(self) -> None:
@@ -89,11 +89,11 @@ def write_now(transport: Any, data: bytes) -> None:
         transport.write(data)
 
 
-_by_ticker: WeakKeyDictionary[Ticker, Express] = WeakKeyDictionary()
+_by_ticker: WeakKeyDictionary[Ticker, TickReader] = WeakKeyDictionary()
 
 
-def express_of(ticker: Ticker) -> Express:
-    if (express := _by_ticker.get(ticker)) is None:
-        express = _by_ticker[ticker] = Express()
-        ticker.attach(express)
-    return express
+def tick_reader_of(ticker: Ticker) -> TickReader:
+    if (reader := _by_ticker.get(ticker)) is None:
+        reader = _by_ticker[ticker] = TickReader()
+        ticker.attach(reader)
+    return reader

@@ -15,15 +15,15 @@ from twisted.protocols.basic import LineOnlyReceiver
 from twisted.python.failure import Failure
 
 from twistedgames.cluster.node import Node
+from twistedgames.daemon.admin.cluster import ClusterCommands
 from twistedgames.daemon.admin.commands import Commands
-from twistedgames.daemon.admin.everywhere import Everywhere
 from twistedgames.daemon.admin.messages import (
-    ENTRANCE_FILE,
+    LOOPBACK_FILE,
     SOCKET_FILE,
     Answer,
     Call,
     Declined,
-    Entrance,
+    LoopbackPort,
 )
 from twistedgames.server.server import Server
 
@@ -46,26 +46,28 @@ class AdminDoor:
 
     def open(self, server: Server) -> Mapping[str, object]:
         here = Commands(server, self._state_dir, self._reload).run
-        factory = AdminFactory(server, Everywhere(self._node, here).run if self._node else here)
-        socket, entrance = self._state_dir / SOCKET_FILE, self._state_dir / ENTRANCE_FILE
+        factory = AdminFactory(
+            server, ClusterCommands(self._node, here).run if self._node else here
+        )
+        socket, loopback = self._state_dir / SOCKET_FILE, self._state_dir / LOOPBACK_FILE
         self._state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         socket.unlink(missing_ok=True)
-        entrance.unlink(missing_ok=True)
+        loopback.unlink(missing_ok=True)
         if sys.platform != "win32" and len(os.fsencode(socket)) <= MAX_SOCKET_PATH:
             self._port = self._reactor.listenUNIX(str(socket), factory, mode=0o600)
         else:
             factory.token = secrets.token_hex()
             self._port = self._reactor.listenTCP(0, factory, interface="127.0.0.1")
-            entrance.touch(mode=0o600)
-            entrance.write_bytes(
-                msgspec.json.encode(Entrance(self._port.getHost().port, factory.token))
+            loopback.touch(mode=0o600)
+            loopback.write_bytes(
+                msgspec.json.encode(LoopbackPort(self._port.getHost().port, factory.token))
             )
         return {}
 
     def close(self) -> object:
         if self._port is None:
             return None
-        (self._state_dir / ENTRANCE_FILE).unlink(missing_ok=True)
+        (self._state_dir / LOOPBACK_FILE).unlink(missing_ok=True)
         return self._port.stopListening()
 
 
@@ -78,8 +80,8 @@ class AdminFactory(Factory):
         self._log = server.log
         self._run = run
 
-    def buildProtocol(self, addr: object) -> "_Caller":
-        return _Caller(self)
+    def buildProtocol(self, addr: object) -> "_AdminProtocol":
+        return _AdminProtocol(self)
 
     async def answer(self, line: bytes) -> Answer:
         try:
@@ -97,15 +99,15 @@ class AdminFactory(Factory):
             return Answer(error="the daemon has a bug, which is in its log")
 
 
-class _Caller(LineOnlyReceiver):
+class _AdminProtocol(LineOnlyReceiver):
     delimiter = b"\n"
     transport: Any
 
-    def __init__(self, door: AdminFactory) -> None:
-        self._door = door
+    def __init__(self, factory: AdminFactory) -> None:
+        self._factory = factory
 
     def connectionMade(self) -> None:
-        self._overdue = self._door.clock.callLater(CALL_SECONDS, self.transport.abortConnection)
+        self._overdue = self._factory.clock.callLater(CALL_SECONDS, self.transport.abortConnection)
 
     def lineReceived(self, line: bytes) -> None:
         if self._overdue.active():
@@ -117,5 +119,5 @@ class _Caller(LineOnlyReceiver):
             self._overdue.cancel()
 
     async def _serve(self, line: bytes) -> None:
-        self.transport.write(msgspec.json.encode(await self._door.answer(line)) + self.delimiter)
+        self.transport.write(msgspec.json.encode(await self._factory.answer(line)) + self.delimiter)
         self.transport.loseConnection()

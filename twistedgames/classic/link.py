@@ -1,8 +1,8 @@
 """A classic client's ordinary session.
 
-To the server a `Visit` is a link like any other, which carries JSON. A door says requests to it
-and hears replies from it. Replies wait for the reactor's next turn, so a door never runs inside a
-room: it may answer at once, and its bugs end one connection and no match.
+To the server it is a link like any other, which carries JSON. A door says requests to it and hears
+replies from it. Replies wait for the reactor's next turn, so a door never runs inside a room: it
+may answer at once, and its bugs end one connection and no match.
 """
 
 from collections import deque
@@ -24,17 +24,17 @@ class Translator(Protocol):
     def heard(self, reply: AnyReply) -> None: ...
 
     def hang_up(self) -> None:
-        """The visit is over, and all that the server said has been heard."""
+        """The link is over, and all that the server said has been heard."""
 
 
 @implementer(IPushProducer)
-class Visit:
+class ClassicLink:
     def __init__(self, server: Server, transport: Any, door: str, translator: Translator) -> None:
         self.kind = f"classic-{door}"
         self.address = peer_host(transport)
         self.over = False
         self.scope = Scope(server.clock, self._failed)
-        """For the door's timers too. It closes with the visit."""
+        """For the door's timers too. It closes with the link."""
         self._log = server.log
         self._transport = transport
         self._translator = translator

@@ -9,9 +9,9 @@ from twisted.internet.endpoints import quoteStringArgument, serverFromString
 from twisted.internet.protocol import Factory
 from twisted.python.failure import Failure
 
-from twistedgames.daemon.sockets import BACKLOG, CannotStart
+from twistedgames.daemon.listeners.sockets import BACKLOG, CannotStart
 from twistedgames.server.server import Server
-from twistedgames.transports.gate import guard
+from twistedgames.transports.accepting import guard
 from twistedgames.transports.proxied import ProxiedFactory
 from twistedgames.transports.tcp import LineFactory
 from twistedgames.wire.address import Address

@@ -13,8 +13,8 @@ from typing import Any
 from attrs import field, fields_dict, frozen
 
 from twistedgames.api import AnyGame
-from twistedgames.daemon.settings import SECRETS, SETTINGS, Setting, Settings, spelt
-from twistedgames.daemon.values import Expected, installed_games
+from twistedgames.daemon.config.settings import SECRETS, SETTINGS, Setting, Settings, spelt
+from twistedgames.daemon.config.values import Expected, installed_games
 from twistedgames.server.limits import Limits
 from twistedgames.wire.errors import Refusal
 from twistedgames.wire.options import change_options, describe_game

@@ -17,7 +17,7 @@ Heard = Callable[[bytes, tuple[str, int]], None]
 
 
 @implementer(IReadDescriptor)
-class Ear:
+class DatagramListener:
     _log = Logger()
 
     def __init__(self, reactor: Any, bound: socket.socket) -> None:

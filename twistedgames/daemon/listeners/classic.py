@@ -6,11 +6,11 @@ from typing import Any
 from twistedgames.classic import DEFAULT_PORTS
 from twistedgames.classic.call_back import PROBE_PORT, CallBacks
 from twistedgames.classic.doors import FACTORIES
-from twistedgames.daemon.settings import Settings
-from twistedgames.daemon.sockets import bind_datagrams
-from twistedgames.daemon.stream_door import StreamDoor
+from twistedgames.daemon.config.settings import Settings
+from twistedgames.daemon.listeners.sockets import bind_datagrams
+from twistedgames.daemon.listeners.stream import StreamDoor
 from twistedgames.server.server import Server
-from twistedgames.transports.ear import Ear
+from twistedgames.transports.datagram_listener import DatagramListener
 
 
 class ClassicDoor(StreamDoor):
@@ -33,7 +33,7 @@ class ProbeDoor:
         self._reactor = reactor
         self._interface = interface
         bound = bind_datagrams(interface or "0.0.0.0", PROBE_PORT, "--classic shooter")
-        self._ear = Ear(reactor, bound)
+        self._ear = DatagramListener(reactor, bound)
         self._calls: CallBacks | None = None
 
     def open(self, server: Server) -> Mapping[str, object]:

@@ -14,7 +14,7 @@ from twisted.internet.interfaces import IProtocolFactory
 
 from twistedgames.daemon import systemd
 from twistedgames.server.server import Server
-from twistedgames.transports.gate import guard
+from twistedgames.transports.accepting import guard
 
 # A whole class may connect, or reconnect, in the same instant.
 BACKLOG = 1024

@@ -6,9 +6,9 @@ from typing import Any
 
 from twisted.internet.defer import gatherResults, maybeDeferred
 
-from twistedgames.daemon.settings import Settings
-from twistedgames.daemon.sockets import reachable_hosts
-from twistedgames.daemon.stream_door import StreamDoor
+from twistedgames.daemon.config.settings import Settings
+from twistedgames.daemon.listeners.sockets import reachable_hosts
+from twistedgames.daemon.listeners.stream import StreamDoor
 from twistedgames.server.server import Server
 from twistedgames.web.files import Files
 from twistedgames.web.origins import Origins

@@ -24,7 +24,7 @@ _CHATTER = re.compile(
 
 
 @frozen
-class Record:
+class LogEntry:
     time: float
     level: str
     event: str

@@ -1,10 +1,10 @@
 """Finds each arrival a table.
 
-Quick match would make them ready, and at this door people say so themselves. So the usher reads the
+Quick match would make them ready, and at this door people say so themselves. So the queue reads the
 room list and joins or creates, for one arrival at a time: two who come together must meet.
 """
 
-from twistedgames.classic.visit import Visit
+from twistedgames.classic.link import ClassicLink
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import AnyReply, Error, RoomInfo, Rooms, Welcome
 from twistedgames.wire.requests import Create, Join, ListRooms
@@ -14,45 +14,45 @@ GAME = "nimmt"
 _TOO_LATE = (Code.ROOM_FULL, Code.IN_MATCH, Code.UNKNOWN_ROOM)
 
 
-class Usher:
+class TableQueue:
     def __init__(self) -> None:
-        self._line: dict[Visit, None] = {}
+        self._line: dict[ClassicLink, None] = {}
         self._wants_list = False
 
-    def heard(self, visit: Visit, reply: AnyReply) -> bool:
-        """True if the reply was only the usher's business."""
+    def heard(self, link: ClassicLink, reply: AnyReply) -> bool:
+        """True if the reply was only the queue's business."""
         if isinstance(reply, Welcome):
-            self._line[visit] = None
+            self._line[link] = None
             if len(self._line) == 1:
                 self._serve_next()
-        if visit is not self._first:
+        if link is not self._first:
             return False
         match reply:
             case Rooms() if self._wants_list:
                 self._wants_list = False
                 code = _open_table(reply)
-                visit.say(Join(code) if code else Create(GAME))
+                link.say(Join(code) if code else Create(GAME))
             case Error() if reply.code in _TOO_LATE:
-                visit.say(Create(GAME))
+                link.say(Create(GAME))
                 return True
             case RoomInfo():
-                self.forget(visit)
+                self.forget(link)
         return False
 
-    def forget(self, visit: Visit) -> None:
-        was_first = visit is self._first
-        self._line.pop(visit, None)
+    def forget(self, link: ClassicLink) -> None:
+        was_first = link is self._first
+        self._line.pop(link, None)
         if was_first:
             self._serve_next()
 
     @property
-    def _first(self) -> Visit | None:
+    def _first(self) -> ClassicLink | None:
         return next(iter(self._line), None)
 
     def _serve_next(self) -> None:
-        if (visit := self._first) is not None:
+        if (link := self._first) is not None:
             self._wants_list = True
-            visit.say(ListRooms())
+            link.say(ListRooms())
 
 
 def _open_table(listed: Rooms) -> str | None:

@@ -6,17 +6,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from twistedgames.daemon.settings import Settings
-from twistedgames.daemon.sockets import cannot_listen
+from twistedgames.daemon.config.settings import Settings
+from twistedgames.daemon.listeners.sockets import cannot_listen
 from twistedgames.server.server import Server
 from twistedgames.subnets import local_subnets
-from twistedgames.transports.discovery import Earshot
-from twistedgames.transports.ear import Ear
-from twistedgames.transports.queries import Responder
-from twistedgames.transports.udp import Peer
+from twistedgames.transports.datagram_listener import DatagramListener
+from twistedgames.transports.discovery import BroadcastDomain
+from twistedgames.transports.queries import QueryResponder
+from twistedgames.transports.udp import UdpPeer
 
 if TYPE_CHECKING:
-    from twistedgames.daemon.doors import GameDoor
+    from twistedgames.daemon.listeners.assembly import GameDoor
 
 
 class DiscoveryDoor:
@@ -24,27 +24,27 @@ class DiscoveryDoor:
 
     def __init__(self, reactor: Any, settings: Settings, game: "GameDoor") -> None:
         self._game = game
-        self._earshot = Earshot.of(settings.interface, local_subnets())
+        self._domain = BroadcastDomain.of(settings.interface, local_subnets())
         self._number: int | None = None
-        self._ears: list[Ear] = []
-        if settings.discovery_port is not None and self._earshot is not None:
-            sockets = _bind(self._earshot, settings.discovery_port)
+        self._ears: list[DatagramListener] = []
+        if settings.discovery_port is not None and self._domain is not None:
+            sockets = _bind(self._domain, settings.discovery_port)
             self._number = sockets[0].getsockname()[1]
-            self._ears = [Ear(reactor, bound) for bound in sockets]
+            self._ears = [DatagramListener(reactor, bound) for bound in sockets]
 
     def open(self, server: Server) -> Mapping[str, object]:
         udp = self._game.udp
         assert udp is not None
-        responder = Responder(server, self._game.number, server.lanes.dropped)
+        responder = QueryResponder(server, self._game.number, server.lanes.dropped)
 
-        def answer(data: bytes, peer: Peer) -> None:
+        def answer(data: bytes, peer: UdpPeer) -> None:
             if (reply := responder.answer(data, peer.host)) is not None:
                 udp.send(reply, peer)
 
         def overheard(data: bytes, address: tuple[str, int]) -> None:
             # The reply leaves by our own port: a unicast to the shared one reaches only one daemon.
-            if self._earshot is not None and self._earshot.covers(address[0]):
-                answer(data, Peer(address))
+            if self._domain is not None and self._domain.covers(address[0]):
+                answer(data, UdpPeer(address))
 
         udp.queries = answer
         for ear in self._ears:
@@ -56,12 +56,12 @@ class DiscoveryDoor:
             ear.stop()
 
 
-def _bind(earshot: Earshot, port: int) -> list[socket.socket]:
+def _bind(domain: BroadcastDomain, port: int) -> list[socket.socket]:
     try:
-        sockets = [_bind_shared(earshot.address, port)]
+        sockets = [_bind_shared(domain.address, port)]
     except OSError as error:
-        raise cannot_listen("UDP", earshot.address, port, "--discovery-port", error) from None
-    for broadcast in earshot.broadcasts:
+        raise cannot_listen("UDP", domain.address, port, "--discovery-port", error) from None
+    for broadcast in domain.broadcasts:
         # Windows refuses these, and has no need of them. So does an adapter that is down.
         with suppress(OSError):
             sockets.append(_bind_shared(broadcast, sockets[0].getsockname()[1]))

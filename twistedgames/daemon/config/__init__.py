@@ -1,0 +1,1 @@
+"""What an operator may choose, read from the flags and the config file."""

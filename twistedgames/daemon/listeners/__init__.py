@@ -1,0 +1,1 @@
+"""The ports: bound before twistd forks, and served once there is a server."""
