@@ -16,22 +16,22 @@ from statistics import quantiles
 
 import pygame
 
+from twistedgames.client import Client
 from twistedgames.client.finder import Finder
 from twistedgames.testing import World
-from twistedgames.wire.requests import AddBot, Create, Leave, Ready
+from twistedgames.wire.requests import AddBot, AnyRequest, Create, Leave, Ready
 from twistedgames_clients.app import App
-from twistedgames_clients.hosting import Host
-from twistedgames_clients.profile import Profile
+from twistedgames_clients.hosting import HostedDaemon
+from twistedgames_clients.settings import SettingsFile
 
 FRAMES = 600
 
 
-def measure(label: str, world: World, app: App) -> None:
-    assert app.visit is not None
+def measure(label: str, world: World, app: App, client: Client) -> None:
     times = []
     for frame in range(FRAMES):
         world.run(1 / 60)
-        match = app.visit.client.match
+        match = client.match
         if match and match.game and match.seat is not None and frame % 10 == 0:
             bot = next(iter(match.game.bots.values()))
             if match.realtime:
@@ -47,19 +47,22 @@ def measure(label: str, world: World, app: App) -> None:
 
 def main(folder: Path, width: int = 1280, height: int = 720) -> None:
     os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
-    world, profile = World(), Profile.claim(folder)
-    profile.saved.name = "Ada"
+    world, settings = World(), SettingsFile.claim(folder)
+    settings.saved.name = "Ada"
     finder = Finder(world.clock, broadcast=False)
-    app = App(world.network, profile, Host(None, folder), finder, sys.exit)
+    app = App(world.network, settings, HostedDaemon(None, folder), finder, sys.exit)
     pygame.display.set_mode((width, height))
-    app.connect(world.address)
-    assert app.visit is not None
-    measure("lobby", world, app)
-    for game in list(app.visit.client.games.values()):
+    app.connector.connect(world.address)
+    assert app.connector.connection is not None
+    client = app.connector.connection.client
+    measure("lobby", world, app, client)
+    for game in list(client.games.values()):
         bots = [AddBot()] * (game.max_seats - 1)
-        app.visit.sender(Leave(), Create(game.name), *bots, Ready())()
-        measure(game.name, world, app)
-    profile.release()
+        requests: list[AnyRequest] = [Leave(), Create(game.name), *bots, Ready()]
+        for request in requests:
+            client.send(request)
+        measure(game.name, world, app, client)
+    settings.release()
 
 
 if __name__ == "__main__":

@@ -1,27 +1,29 @@
-"""The client as a whole: one frame at a time, it takes events and shows the screen that is due."""
+"""The client as a whole: it wires the parts, and on each frame takes events and draws."""
 
 import time
-from collections.abc import Callable
-from typing import Any
+from argparse import Namespace
+from functools import partial
 
 import pygame
-from twisted.internet.defer import Deferred, DeferredList
 
-from twistedgames.client import Address, Event, Network
+from twistedgames.client import Event, Network
 from twistedgames.client.finder import Finder
 from twistedgames.replay_file import Recording
-from twistedgames.wire.requests import Leave
 from twistedgames_clients import sound
-from twistedgames_clients.hosting import CannotHost, Host
-from twistedgames_clients.profile import Profile
-from twistedgames_clients.screens.deck import Deck
-from twistedgames_clients.screens.meter import Meter
-from twistedgames_clients.screens.toasts import Toasts
-from twistedgames_clients.stage import Scenes
+from twistedgames_clients.connection import Destination
+from twistedgames_clients.connector import Connector
+from twistedgames_clients.feedback import Feedback
+from twistedgames_clients.hosting import HostedDaemon
+from twistedgames_clients.navigation import Navigation
+from twistedgames_clients.scene_runner import SceneCatalog
+from twistedgames_clients.screens.base import Screen
+from twistedgames_clients.screens.performance import PerformanceOverlay
+from twistedgames_clients.screens.stack import ScreenStack
+from twistedgames_clients.settings import SettingsFile
 from twistedgames_clients.ui import theme
-from twistedgames_clients.ui.controls import ENTER, Controls
+from twistedgames_clients.ui.controls import ENTER, Controls, Press
+from twistedgames_clients.ui.page import name_button, sound_button
 from twistedgames_clients.ui.widgets import Ui
-from twistedgames_clients.visit import Visit, Wish
 from twistedgames_clients.window import Window
 
 _PRESSES = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
@@ -32,36 +34,37 @@ class App:
     def __init__(
         self,
         network: Network,
-        profile: Profile,
-        host: Host,
+        settings: SettingsFile,
+        daemon: HostedDaemon,
         finder: Finder,
-        quit: Callable[[], object],
-        scenes: Scenes | None = None,
+        quit: Press,
+        scenes: SceneCatalog | None = None,
+        recording: Recording | None = None,
     ) -> None:
-        self.network = network
-        self.profile = profile
-        self.host = host
-        self.finder = finder
-        self.quit = quit
-        self.window = Window(profile.saved.window)
-        self.speaker = sound.Speaker(muted=profile.saved.muted)
-        self.scenes = scenes or Scenes()
-        self.controls = Controls(lambda: self.speaker.play(sound.CLICK))
-        self.toasts = Toasts(network.clock)
-        self.meter = Meter()
-        self.deck = Deck(self)
-        self.visit: Visit | None = None
-        self.recording: Recording | None = None
-        """Set if the window was opened only to show this."""
-        self.wish = Wish()
-        self.starting_host = False
-        self.held: list[int] = []
-        self.once_named: Callable[[], object] = lambda: None
-        self._closing: list[Deferred[Any]] = []
+        saved, scenes = settings.saved, scenes or SceneCatalog()
+        self._settings, self._finder, self._quit = settings, finder, quit
+        self._clock = network.clock
+        self.window = Window(saved.window)
+        self.speaker = sound.Speaker(muted=saved.muted)
+        self._feedback = feedback = Feedback(network.clock, self.speaker)
+        self._performance = PerformanceOverlay()
+        self.controls = Controls(partial(feedback.play, sound.CLICK))
+        self.connector = Connector(network, settings, daemon, scenes, feedback, self._heard)
+        self._navigation = Navigation(
+            self.connector, saved, finder, scenes, feedback, self.controls, quit, recording
+        )
+        self.screens = ScreenStack(self._navigation.due, self._draw_corner, self.controls)
 
-    @property
-    def now(self) -> float:
-        return self.network.clock.seconds()
+    def begin(self, arguments: Namespace) -> None:
+        """Do as the command line says, as soon as the player has a name."""
+        connector = self.connector
+        connector.destination = Destination(arguments.game, arguments.room, arguments.watch)
+        if arguments.host:
+            connector.once_named = connector.start_hosting
+        elif arguments.server:
+            connector.once_named = partial(connector.connect, arguments.server)
+        if name := arguments.name or self._settings.saved.name:
+            connector.rename(name)
 
     def frame(self) -> None:
         began, stale = time.perf_counter(), False
@@ -72,117 +75,60 @@ class App:
             self._handle(event)
             stale = stale or event.type in _PRESSES
         self._draw()
-        self.window.show(self.controls, typing=self.deck.top.typing)
-        self.meter.note(self.now, time.perf_counter() - began)
-
-    def heard(self, event: Event) -> None:
-        self.deck.heard(event)
-
-    def complain(self, message: str) -> None:
-        self.toasts.add(message, theme.RED)
-        self.speaker.play(sound.TROUBLE)
-
-    def save(self) -> None:
-        try:
-            self.profile.save()
-        except OSError as error:
-            self.complain(f"Your settings could not be saved: {error.strerror}.")
-
-    def toggle_sound(self) -> None:
-        self.profile.saved.muted = self.speaker.muted = not self.speaker.muted
-        self.toasts.add(
-            "Sound off" if self.speaker.muted else "Sound on", theme.BLUE, topic="sound"
-        )
-        self.save()
-
-    def rename(self, name: str) -> None:
-        self.profile.saved.name = name
-        self.save()
-        self.reconnect()
-        once_named, self.once_named = self.once_named, lambda: None
-        once_named()
-
-    def connect(self, address: Address, *, own: bool = False, password: str | None = None) -> None:
-        self._hang_up()
-        self.visit = Visit(self, address, self.wish, own=own, password=password)
-        self.wish = Wish()
-        self.visit.client.start()
-
-    def reconnect(self, password: str | None = None) -> None:
-        if (visit := self.visit) is not None:
-            self.wish = visit.wish
-            self.connect(visit.address, own=visit.own, password=password or visit.password)
-
-    def disconnect(self) -> None:
-        """Go back to the choice of server, and stop hosting."""
-        self._hang_up()
-        self._wait_for(Deferred.fromCoroutine(self.host.stop()))
-
-    def start_hosting(self) -> None:
-        if not self.starting_host:
-            Deferred.fromCoroutine(self._host())
+        self.window.show(self.controls, typing=self.screens.top.typing)
+        self._performance.record(self._clock.seconds(), time.perf_counter() - began)
 
     async def close(self) -> None:
-        self.profile.saved.window = self.window.size
-        self.save()
-        self.deck.close()
-        # A seat in a running match is kept, in case the player comes back.
-        if (
-            self.visit
-            and self.visit.client.room
-            and self.visit.client.room.phase in ("waiting", "over")
-        ):
-            self.visit.client.send(Leave())
-        self.disconnect()
-        await DeferredList(self._closing)
-        self.profile.release()
+        self._settings.saved.window = self.window.size
+        self._settings.save(self._feedback.complain)
+        self._finder.stop()
+        await self.connector.close()
+        self._settings.release()
 
-    async def _host(self) -> None:
-        self.starting_host = True
-        try:
-            await DeferredList(self._closing)
-            self.connect(await self.host.start(f"{self.profile.saved.name}'s server"), own=True)
-        except CannotHost as error:
-            self.complain(f"The server did not start: {error}")
-        finally:
-            self.starting_host = False
+    def _heard(self, event: Event) -> None:
+        self.screens.heard(event)
 
-    def _hang_up(self) -> None:
-        visit, self.visit = self.visit, None
-        if visit is not None:
-            self._wait_for(visit.client.stop())
-
-    def _wait_for(self, closing: Deferred[Any]) -> None:
-        self._closing.append(closing)
-        closing.addBoth(lambda _: self._closing.remove(closing))
+    def _toggle_sound(self) -> None:
+        muted = self._settings.saved.muted = self.speaker.muted = not self.speaker.muted
+        self._feedback.announce("Sound off" if muted else "Sound on", theme.BLUE, topic="sound")
+        self._settings.save(self._feedback.complain)
 
     def _draw(self) -> None:
-        ui = Ui(self.window.begin(), self.controls, self.now)
-        self.deck.draw(ui)
-        self.toasts.draw(ui)
-        self.meter.draw(ui, self.visit.client if self.visit else None)
+        ui = Ui.over(self.window.begin(), self.controls, self._clock.seconds())
+        self.screens.draw(ui)
+        self._feedback.draw(ui)
+        connection = self.connector.connection
+        self._performance.draw(ui, connection.client if connection else None)
+
+    def _draw_corner(self, ui: Ui, page: Screen) -> None:
+        if page.has_name_button:
+            name, ask = self._settings.saved.name, self._navigation.name_screen
+            name_button(ui, name, lambda: page.open(ask()))
+        silent = self.speaker.muted or not self.speaker.present
+        sound_button(ui, self._toggle_sound, silent=silent)
 
     def _handle(self, event: pygame.event.Event) -> None:
+        held = self.controls.held
         match event.type:
             case pygame.QUIT:
-                self.quit()
+                self._quit()
             case pygame.WINDOWFOCUSLOST:
-                self.held.clear()
-            case pygame.KEYUP if event.key in self.held:
-                self.held.remove(event.key)
+                held.clear()
+            case pygame.KEYUP if event.key in held:
+                held.remove(event.key)
             case pygame.KEYDOWN:
                 self._key(event)
             case _:
-                self.deck.handle(event)
+                self.screens.handle(event)
 
     def _key(self, event: pygame.event.Event) -> None:
-        if event.key not in self.held:
-            self.held.append(event.key)
+        if event.key not in self.controls.held:
+            self.controls.held.append(event.key)
         elif event.key in _NO_REPEAT:
             return
         if event.key == pygame.K_F1:
-            self.toggle_sound()
+            self._toggle_sound()
         elif event.key == pygame.K_F3:
-            self.meter.visible = not self.meter.visible
+            self._performance.visible = not self._performance.visible
         else:
-            self.deck.handle(event)
+            self.screens.handle(event)

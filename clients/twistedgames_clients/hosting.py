@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from attrs import define, field
+from attrs import define, field, frozen
 from twisted.internet.defer import Deferred
 
 from twistedgames.client import Address
@@ -24,22 +24,28 @@ class CannotHost(Exception):
     """The message is for a person."""
 
 
+@frozen
+class Listening:
+    """Where a hosted daemon can be reached."""
+
+    address: Address
+    for_friends: list[str]
+
+
 @define
-class Host:
+class HostedDaemon:
     """With `only`, it listens at that address and nowhere else."""
 
     reactor: Any
     folder: Path
     port: int | None = None
     only: Address | None = None
-    addresses: list[str] = field(factory=list, init=False)
-    """What to give to the other players."""
     _child: "subprocess.Popen[str] | None" = field(default=None, init=False)
-    _ready: Deferred[Address] = field(factory=Deferred, init=False)
+    _ready: Deferred[Listening] = field(factory=Deferred, init=False)
     _ended: Deferred[None] = field(factory=Deferred, init=False)
 
-    def start(self, name: str) -> Deferred[Address]:
-        """Fires with the daemon's address once it listens, or fails with `CannotHost`."""
+    def start(self, name: str) -> Deferred[Listening]:
+        """Fires once the daemon listens, or fails with `CannotHost`."""
         flags = [f"--name={name}", f"--state-dir={self.folder}", "--until-stdin-closes"]
         if self.only:
             flags += [f"--interface={self.only.host}", "--web-port=off", "--discovery-port=off"]
@@ -87,13 +93,11 @@ class Host:
 
     def _listening(self, line: str) -> None:
         fields = {key: quoted or bare for key, quoted, bare in _FIELD.findall(line)}
-        self.addresses = [address for address in fields["addresses"].split(", ") if address]
-        self._ready.callback(
-            Address(self.only.host if self.only else "127.0.0.1", int(fields["port"]))
-        )
+        address = Address(self.only.host if self.only else "127.0.0.1", int(fields["port"]))
+        self._ready.callback(Listening(address, re.findall(r"[^, ]+", fields["addresses"])))
 
     def _exited(self, last_line: str) -> None:
-        self._child, self.addresses = None, []
+        self._child = None
         if not self._ready.called:
             self._ready.errback(CannotHost(re.sub(r"^(\S+ \[\S+\]|twistedgames:) ", "", last_line)))
         self._ended.callback(None)

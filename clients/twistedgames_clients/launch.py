@@ -7,15 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 import pygame
+from twisted import logger
 from twisted.internet.defer import Deferred
 from twisted.internet.task import LoopingCall, react
-from twisted.logger import (
-    FilteringLogObserver,
-    LogLevel,
-    LogLevelFilterPredicate,
-    globalLogBeginner,
-    textFileLogObserver,
-)
 
 from twistedgames import replay_file
 from twistedgames.catalog import Catalog
@@ -23,31 +17,19 @@ from twistedgames.client import Internet
 from twistedgames.client.finder import Finder
 from twistedgames.clock import use_monotonic_time
 from twistedgames_clients.app import App
-from twistedgames_clients.hosting import Host
-from twistedgames_clients.profile import NoProfile, Profile
-from twistedgames_clients.visit import Wish
+from twistedgames_clients.hosting import HostedDaemon
+from twistedgames_clients.settings import NoSettings, SettingsFile
 
 FRAMES_PER_SECOND = 60
 
 
 def run(arguments: Namespace) -> None:
-    warnings = LogLevelFilterPredicate(LogLevel.warn)
+    warnings = logger.LogLevelFilterPredicate(logger.LogLevel.warn)
     # Started without a console, as on Windows, there is nowhere to write.
-    streams = [textFileLogObserver(sys.stderr)] if sys.stderr else []
-    observers = [FilteringLogObserver(stream, [warnings]) for stream in streams]
-    globalLogBeginner.beginLoggingTo(observers, redirectStandardIO=False)
+    streams = [logger.textFileLogObserver(sys.stderr)] if sys.stderr else []
+    observers = [logger.FilteringLogObserver(stream, [warnings]) for stream in streams]
+    logger.globalLogBeginner.beginLoggingTo(observers, redirectStandardIO=False)
     react(_play, [arguments])
-
-
-def begin(app: App, arguments: Namespace) -> None:
-    """Do as the command line says, as soon as the player has a name."""
-    app.wish = Wish(arguments.game, arguments.room, arguments.watch)
-    if arguments.host:
-        app.once_named = app.start_hosting
-    elif arguments.server:
-        app.once_named = lambda: app.connect(arguments.server)
-    if name := arguments.name or app.profile.saved.name:
-        app.rename(name)
 
 
 def _play(reactor: Any, arguments: Namespace) -> Deferred[Any]:
@@ -63,14 +45,14 @@ def _play(reactor: Any, arguments: Namespace) -> Deferred[Any]:
     use_monotonic_time(reactor)
     try:
         app = _open(reactor, arguments, quit)
-    except (NoProfile, replay_file.BadReplay) as error:
+    except (NoSettings, replay_file.BadReplay) as error:
         sys.exit(f"twistedgames-play: {error}")
     except pygame.error as error:
         sys.exit(f"twistedgames-play: cannot open a window: {error}")
     frames = LoopingCall(app.frame)
     frames.clock = reactor
     reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(close()))
-    begin(app, arguments)
+    app.begin(arguments)
     # Collecting all that has been imported would cost a frame each time.
     gc.freeze()
     return frames.start(1 / FRAMES_PER_SECOND, now=False)
@@ -78,10 +60,8 @@ def _play(reactor: Any, arguments: Namespace) -> Deferred[Any]:
 
 def _open(reactor: Any, arguments: Namespace, quit: Callable[[], None]) -> App:
     recording = arguments.replay and replay_file.load(arguments.replay, Catalog.installed())
-    profile = Profile.claim(arguments.data_dir, arguments.name)
+    settings = SettingsFile.claim(arguments.data_dir, arguments.name)
     only = arguments.server if arguments.host else None
-    host = Host(reactor, profile.hosting_folder, arguments.port, only)
+    daemon = HostedDaemon(reactor, settings.hosting_folder, arguments.port, only)
     finder = Finder(reactor, broadcast=not arguments.server)
-    app = App(Internet(reactor), profile, host, finder, quit)
-    app.recording = recording
-    return app
+    return App(Internet(reactor), settings, daemon, finder, quit, recording=recording)

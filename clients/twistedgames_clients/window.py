@@ -8,8 +8,8 @@ from twistedgames_clients.ui import fonts, sprites, theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.canvas import Canvas
 from twistedgames_clients.ui.controls import Controls
+from twistedgames_clients.ui.page import PAGE, emblem
 
-PAGE = Box(0, 0, 1280, 720)
 SMALLEST = 320, 180
 _KEY_REPEAT_MS = 350, 40
 
@@ -28,9 +28,8 @@ class Window:
         shrink = min(1, desktop[0] / w, (desktop[1] - 80) / h)
         pygame.display.set_icon(_icon())
         pygame.display.set_caption("twistedgames")
-        self.size = pygame.display.set_mode(
-            (int(w * shrink), int(h * shrink)), pygame.RESIZABLE
-        ).get_size()
+        fitted = int(w * shrink), int(h * shrink)
+        self.size = pygame.display.set_mode(fitted, pygame.RESIZABLE).get_size()
         pygame.key.set_repeat(*_KEY_REPEAT_MS)
         self._typing = True
 
@@ -55,18 +54,6 @@ class Window:
         if (focused := controls.focused) and focused.editor:
             pygame.key.set_text_input_rect(focused.rect)
         pygame.display.flip()
-
-
-def dim(canvas: Canvas) -> None:
-    """Darken the whole window, to put something in front of it."""
-    canvas.surface.blit(sprites.shade(*canvas.surface.get_size()), (0, 0))
-
-
-def emblem(canvas: Canvas) -> None:
-    """Two paddles and a ball, 32 across, around the origin."""
-    canvas.shape((0, 0), ((-12, -7), (3, -13)), theme.ORANGE, line=6)
-    canvas.shape((0, 0), ((-3, 13), (12, 7)), theme.BLUE, line=6)
-    canvas.circle((0, 0), 4.5, theme.WHITE)
 
 
 def _icon() -> pygame.Surface:

@@ -8,11 +8,10 @@ from tests.e2e.harness import scratch
 from twistedgames.testing import World
 from twistedgames.wire import requests
 from twistedgames_clients.app import App
-from twistedgames_clients.hosting import CannotHost
-from twistedgames_clients.launch import begin
+from twistedgames_clients.hosting import CannotHost, Listening
 from twistedgames_clients.main import parse
-from twistedgames_clients.profile import Profile
 from twistedgames_clients.screens.players import STAGE_BOX
+from twistedgames_clients.settings import SettingsFile
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.canvas import Canvas
 
@@ -38,16 +37,16 @@ class FakeFinder:
         return None
 
 
-class FakeHost:
+class FakeDaemon:
     """It starts no process: the world's server stands in for the hosted one."""
 
-    addresses = ("192.0.2.1:7420",)
     trouble = None
     running = False
 
     def start(self, name):
         self.running = not self.trouble
-        return fail(CannotHost(self.trouble)) if self.trouble else succeed(World.address)
+        listening = Listening(World.address, ["192.0.2.1:7420"])
+        return fail(CannotHost(self.trouble)) if self.trouble else succeed(listening)
 
     async def stop(self):
         self.running = False
@@ -56,25 +55,30 @@ class FakeHost:
 class Player:
     size = 640, 360
 
-    def __init__(self, test, *flags, scenes=None):
+    def __init__(self, test, *flags, scenes=None, recording=None):
         self.world, self._drawn = test.world, test.drawn
         self.closed = False
         self.tones = []
         arguments = parse([*flags, "--data-dir", str(test.folder)])
-        profile = Profile.claim(arguments.data_dir, arguments.name)
-        profile.saved.window = self.size
-        host = FakeHost()
-        self.app = App(self.world.network, profile, host, FakeFinder(), self.close, scenes)
+        self.settings = settings = SettingsFile.claim(arguments.data_dir, arguments.name)
+        settings.saved.window = self.size
+        self.daemon, self.finder = FakeDaemon(), FakeFinder()
+        parts = self.world.network, settings, self.daemon, self.finder
+        self.app = App(*parts, lambda: self.close(), scenes, recording)
         play = self.app.speaker.play
         self.app.speaker.play = lambda tone: (self.tones.append(tone), play(tone))
-        test.addCleanup(profile.release)
+        test.addCleanup(settings.release)
         pygame.event.clear()
-        begin(self.app, arguments)
+        self.app.begin(arguments)
         self.wait()
 
     @property
     def client(self):
-        return self.app.visit.client
+        return self.app.connector.connection.client
+
+    @property
+    def tracker(self):
+        return self.app.connector.connection.tracker
 
     @property
     def view(self):
@@ -82,7 +86,7 @@ class Player:
 
     @property
     def screen(self):
-        return type(self.app.deck.top).__name__
+        return type(self.app.screens.top).__name__
 
     @property
     def text(self):

@@ -69,7 +69,7 @@ class ConnectionTests(WindowCase):
         self.assertNotIn("sesame", ada.text)
         ada.press("return")
         self.assertEqual((ada.screen, ada.client.room.game), ("RoomScreen", "pong"))
-        self.assertNotIn("sesame", ada.app.profile.path.read_text())
+        self.assertNotIn("sesame", ada.settings.path.read_text())
 
     def test_a_closed_room_gives_its_reason_and_a_live_lobby(self):
         ada, _ = self.duel("tictactoe")

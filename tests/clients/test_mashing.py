@@ -15,7 +15,7 @@ class MashingTests(WindowCase):
 
     def test_nothing_raises(self):
         random, ada, bo = Random(self.seed), self.online(), self.other("Bo")
-        ada.app.quit = lambda: None
+        ada.close = lambda: None
         screens = set()
         for _ in range(self.rounds):
             for _ in range(random.randrange(1, 4)):

@@ -30,17 +30,17 @@ class ArrivalTests(WindowCase):
         ada.type("attic:99999")
         ada.press("return")
         self.assertIn("port from 1 to 65535", ada.text)
-        self.assertIsNone(ada.app.visit)
+        self.assertIsNone(ada.app.connector.connection)
 
     def test_a_server_that_was_found_is_one_click_away(self):
         ada = self.open("--name", "Ada")
         facts = {"players": 7, "ping": 0.012, "password": False, "version": "1", "id": "x"}
-        ada.app.finder.servers = [Found(address=self.world.address, name="attic", **facts)]
+        ada.finder.servers = [Found(address=self.world.address, name="attic", **facts)]
         self.assertIn("attic server.test:7420 7 players 12 ms", ada.text)
-        self.assertTrue(ada.app.finder.searching)
+        self.assertTrue(ada.finder.searching)
         ada.click("server server.test:7420")
         self.assertEqual(ada.screen, "LobbyScreen")
-        self.assertFalse(ada.app.finder.searching)
+        self.assertFalse(ada.finder.searching)
 
     def test_the_next_start_offers_the_last_server_and_is_the_same_player(self):
         first = self.online()
@@ -55,10 +55,10 @@ class ArrivalTests(WindowCase):
         ada = self.online()
         player = ada.client.welcome.player
         # The same server by another name would know the key, if it were sent.
-        ada.app.connect(Address("other.test"))
+        ada.app.connector.connect(Address("other.test"))
         ada.wait()
         self.assertNotEqual(ada.client.welcome.player, player)
-        ada.app.connect(self.world.address)
+        ada.app.connector.connect(self.world.address)
         ada.wait()
         self.assertEqual(ada.client.welcome.player, player)
 
@@ -80,13 +80,13 @@ class ArrivalTests(WindowCase):
         ada.click("Host a game")
         self.assertIn("FRIENDS CONNECT TO 192.0.2.1:7420", ada.text)
         ada.press("escape")
-        self.assertTrue(ada.app.host.running)
+        self.assertTrue(ada.daemon.running)
         ada.click("Stop it")
-        self.assertEqual((ada.screen, ada.app.host.running), ("ServersScreen", False))
+        self.assertEqual((ada.screen, ada.daemon.running), ("ServersScreen", False))
 
     def test_a_server_that_cannot_start_says_why(self):
         ada = self.open("--name", "Ada")
-        ada.app.host.trouble = "port 7420 is in use"
+        ada.daemon.trouble = "port 7420 is in use"
         ada.click("Host a game")
         self.assertIn("The server did not start: port 7420 is in use", ada.text)
 
@@ -212,7 +212,7 @@ class RoomTests(WindowCase):
         ada.wait()
         ada.press("5")
         ada.type(" 5")
-        self.assertEqual((ada.client.match.step, ada.app.visit.chat.draft.text), (0, "best of 5"))
+        self.assertEqual((ada.client.match.step, ada.tracker.chat.draft.text), (0, "best of 5"))
 
     def test_the_link_is_on_screen_as_a_qr_code(self):
         ada = self.host("pong")

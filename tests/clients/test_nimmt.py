@@ -5,8 +5,8 @@ from twisted.trial.unittest import SynchronousTestCase
 from tests.clients.driver import WindowCase
 from twistedgames.engine.match import Match
 from twistedgames.games import nimmt
-from twistedgames_clients.scenes.nimmt import table
-from twistedgames_clients.scenes.nimmt.pacing import Pacer
+from twistedgames_clients.scenes.nimmt import layout
+from twistedgames_clients.scenes.nimmt.animation import TurnAnimation
 
 
 def answer(client):
@@ -25,45 +25,45 @@ def turns(seats):
         yield before, match.view(None)
 
 
-def told(pacer, now):
-    """Each beat until the pacer rests, and when that was."""
-    beats = []
-    while pacer.beat:
-        if not beats or beats[-1] is not pacer.beat:
-            beats.append(pacer.beat)
+def told(animation, now):
+    """Each moment until the animation rests, and when that was."""
+    moments = []
+    while animation.moment:
+        if not moments or moments[-1] is not animation.moment:
+            moments.append(animation.moment)
         now += 0.02
-        pacer.advance(now)
-    return beats, now
+        animation.advance(now)
+    return moments, now
 
 
 class PacingTests(SynchronousTestCase):
     def test_each_turn_is_told_card_by_card_from_the_old_table_to_the_new(self):
-        pacer, now = Pacer(), 0
+        animation, now = TurnAnimation(), 0
         for before, after in turns(10):
-            pacer.add(before, after, now)
+            animation.add(before, after, now)
             began = now
-            beats, now = told(pacer, now)
+            moments, now = told(animation, now)
             if after.last != before.last:
-                placed = [beat.placing.card for beat in beats if beat.placing]
+                placed = [moment.placing.card for moment in moments if moment.placing]
                 self.assertEqual(placed, sorted(play.card for play in after.last.plays))
-                self.assertEqual(beats[0].heads, before.heads)
-                self.assertEqual((beats[-1].rows, beats[-1].heads), (after.rows, after.heads))
+                self.assertEqual(moments[0].heads, before.heads)
+                self.assertEqual((moments[-1].rows, moments[-1].heads), (after.rows, after.heads))
                 self.assertTrue(5 < now - began < 9, now - began)
 
     def test_a_backlog_is_hurried_but_all_told(self):
-        pacer = Pacer()
+        animation = TurnAnimation()
         for before, after in turns(4):
-            pacer.add(before, after, 0)
-        beats, seconds = told(pacer, 0)
-        self.assertEqual(sum(bool(beat.placing) for beat in beats), 40)
-        self.assertLess(seconds, sum(beat.seconds for beat in beats) / 2)
+            animation.add(before, after, 0)
+        moments, seconds = told(animation, 0)
+        self.assertEqual(sum(bool(moment.placing) for moment in moments), 40)
+        self.assertLess(seconds, sum(moment.seconds for moment in moments) / 2)
 
 
 class SceneTests(WindowCase):
     def test_a_click_plays_that_card_and_the_reveal_can_be_followed(self):
         ada, bo = self.duel("nimmt")
         card = ada.view.hand[9]
-        ada.click_pixel(ada.on_stage(table.hand_box(9, 10).centre))
+        ada.click_pixel(ada.on_stage(layout.hand_box(9, 10).centre))
         self.assertIn("Waiting for Bo", ada.text)
         other = bo.match.view.hand[-1]
         answer(bo)
@@ -79,7 +79,7 @@ class SceneTests(WindowCase):
         ada, bo = self.duel("nimmt", options={"max_deals": 1})
         rows_taken = 0
         while not ada.client.match.over:
-            if ada.app.visit.stage.busy:
+            if ada.tracker.scene.busy:
                 hand = ada.view.hand
                 ada.press("return")
                 self.assertEqual((ada.view.hand, ada.client.match.answer), (hand, None))

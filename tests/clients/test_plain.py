@@ -13,7 +13,7 @@ from twistedgames.api import TICK, Game, Meta, NoOptions
 from twistedgames.wire.requests import Quick
 from twistedgames_clients.plain import actions
 from twistedgames_clients.scene import Scene
-from twistedgames_clients.stage import ENTRY_POINT_GROUP, Scenes
+from twistedgames_clients.scene_runner import ENTRY_POINT_GROUP, SceneCatalog
 
 Way = StrEnum("Way", "up down left right")
 
@@ -68,7 +68,7 @@ class Fragile(Greeting):
 
 
 def scenes(name):
-    return Scenes([EntryPoint("tictactoe", f"{__name__}:{name}", ENTRY_POINT_GROUP)])
+    return SceneCatalog([EntryPoint("tictactoe", f"{__name__}:{name}", ENTRY_POINT_GROUP)])
 
 
 class ThirdPartySceneTests(WindowCase):
@@ -98,12 +98,12 @@ class ThirdPartySceneTests(WindowCase):
 
 class PlainViewTests(WindowCase):
     def test_buttons_by_keyboard(self):
-        ada, bo = self.duel("tictactoe", scenes=Scenes([]))
+        ada, bo = self.duel("tictactoe", scenes=SceneCatalog([]))
         ada.press("down", "down", "right", "return")
         self.assertEqual(bo.match.view.board[1][1], 0)
 
     def test_fields_where_the_choices_are_many(self):
-        ada, _ = self.duel("nimmt", scenes=Scenes([]))
+        ada, _ = self.duel("nimmt", scenes=SceneCatalog([]))
         hand = ada.view.hand
         self.assertIn(f"hand {', '.join(map(str, hand))}", ada.text)
         ada.click("Card")
@@ -116,7 +116,7 @@ class PlainViewTests(WindowCase):
         self.assertEqual(ada.client.match.answer["card"], hand[3])
 
     def test_a_field_in_real_time(self):
-        ada, bo = self.duel("pong", scenes=Scenes([]))
+        ada, bo = self.duel("pong", scenes=SceneCatalog([]))
         ada.click("Target")
         ada.type("123")
         ada.press("return")

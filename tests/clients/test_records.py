@@ -54,10 +54,9 @@ class ReplayTests(WindowCase):
         return replay_file.parse(part.data, self.world.catalog), views
 
     def watch(self, recording):
-        ada = self.open()
-        ada.app.recording = recording
+        ada = self.open(recording=recording)
         ada.wait()
-        return ada, ada.app.deck.top.playback
+        return ada, ada.app.screens.top.playback
 
     def test_a_seek_in_any_direction_shows_what_the_players_saw(self):
         recording, views = self.record("pong", {"points": 5})

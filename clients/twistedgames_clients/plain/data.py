@@ -1,5 +1,6 @@
 """Any view, made readable: a table of its fields, with a board drawn as a board."""
 
+from functools import partial
 from typing import Any
 
 from twistedgames_clients.plain.actions import word
@@ -41,15 +42,12 @@ def draw_board(canvas: Canvas, box: Box, board: list[list[Any]], seats: int) -> 
     left, top, *_ = Box.around((box.cx + 10, box.cy + 10), pitch * columns, pitch * rows)
     cells = [cell for row in board for cell in row]
     pieces = all(cell is None or (type(cell) is int and 0 <= cell < seats) for cell in cells)
+    label = partial(canvas.text, size=12, colour=theme.DIM)
     for column in range(columns if pitch > 18 else 0):
-        canvas.text(
-            str(column), (left + pitch * (column + 0.5), top - 10), 12, theme.DIM, align="centre"
-        )
+        label(str(column), (left + pitch * (column + 0.5), top - 10), align="centre")
     for row, line in enumerate(board):
         if pitch > 18:
-            canvas.text(
-                str(row), (left - 6, top + pitch * (row + 0.5)), 12, theme.DIM, align="right"
-            )
+            label(str(row), (left - 6, top + pitch * (row + 0.5)), align="right")
         for column, cell in enumerate(line):
             square = Box(left + pitch * column, top + pitch * row, pitch, pitch).inset(pitch / 20)
             canvas.rect(square, theme.RAISED, pitch / 8)

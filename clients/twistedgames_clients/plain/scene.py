@@ -1,6 +1,5 @@
 """The scene of a game that has none."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,8 +7,9 @@ import msgspec
 import pygame
 
 from twistedgames.wire.replies import GameInfo
+from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.plain import actions, data
-from twistedgames_clients.scene import STAGE, Box, Canvas, Scene, Table, Tone, theme
+from twistedgames_clients.scene import STAGE, Box, Canvas, Scene, Table, theme
 from twistedgames_clients.ui.controls import Scroll
 from twistedgames_clients.ui.editor import Editor
 from twistedgames_clients.ui.widgets import Ui
@@ -26,19 +26,12 @@ _BUTTON, _FIELD, _PER_LINE = 48, 72, 4
 class PlainScene(Scene[Any]):
     help = "Click, or use Tab and Enter. Arrows press the buttons that are named after them."
     ui: Ui
-    """Unlike other scenes this one has widgets, so the stage hands it these for each frame."""
+    """Unlike other scenes this one has widgets, so its runner hands it these for each frame."""
 
-    def __init__(
-        self,
-        match: Table,
-        play: Callable[[Tone], None],
-        game: GameInfo,
-        action: type,
-        complain: Callable[[str], None],
-    ) -> None:
-        super().__init__(match, play)
+    def __init__(self, match: Table, game: GameInfo, action: type, feedback: Feedback) -> None:
+        super().__init__(match, feedback.play)
         self._action_type = action
-        self._complain = complain
+        self._complain = feedback.complain
         self._form = actions.fields(game.action)
         self._buttons = actions.buttons(self._form)
         self._editors = [Editor(200) for _ in self._form]
@@ -109,7 +102,7 @@ class PlainScene(Scene[Any]):
 
     def _draw_field(self, box: Box, index: int) -> None:
         field, below = self._form[index], box._replace(y=box.y + 22, h=42)
-        self.ui.canvas.text(field.title, (box.x + 2, box.y + 8), 14, width=box.w)
+        self.ui.text(field.title, (box.x + 2, box.y + 8), 14, width=box.w)
         if choices := field.choices:
 
             def adjust(step: int) -> None:

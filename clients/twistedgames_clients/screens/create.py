@@ -1,46 +1,45 @@
 """Setting up a new room."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from twistedgames.client import Client
 from twistedgames.wire.replies import GameInfo
 from twistedgames.wire.requests import Create
-from twistedgames_clients.screens.base import VisitScreen
-from twistedgames_clients.screens.dialogs import frame
+from twistedgames_clients.feedback import Feedback
+from twistedgames_clients.screens.base import OnlineScreen
+from twistedgames_clients.screens.dialogs import draw_dialog
 from twistedgames_clients.screens.options import ROW, OptionsPanel
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.widgets import Ui
 
-if TYPE_CHECKING:
-    from twistedgames_clients.app import App
 
-
-class CreateDialog(VisitScreen):
+class CreateDialog(OnlineScreen):
     modal = True
     focus = "Create"
 
-    def __init__(self, app: "App", game: GameInfo) -> None:
-        super().__init__(app)
+    def __init__(self, client: Client, game: GameInfo, feedback: Feedback) -> None:
+        super().__init__(client)
         self._game = game
-        self._panel = OptionsPanel(app, game)
+        self._panel = OptionsPanel(game, self.open, feedback)
         self._options: dict[str, Any] = {}
         self._private = False
 
     def draw(self, ui: Ui) -> None:
         height = ROW * min(7, len(self._game.options))
-        body, buttons = frame(ui, f"New room: {self._game.title}", 248 + height)
+        body, buttons = draw_dialog(ui, f"New room: {self._game.title}", 248 + height)
         options = body._replace(y=body.y + 6, h=height)
         self._panel.draw(ui, options, self._options, self._options.__setitem__)
         row = Box(body.right - 156, options.bottom, 156, ROW - 6)
-        ui.canvas.text("Who can find it", (body.x, row.cy), 16)
+        ui.text("Who can find it", (body.x, row.cy), 16)
         kind = "Private" if self._private else "Public"
         ui.stepper(row, "Visibility", kind, self._toggle, self._toggle)
         note = "Only those who have its code." if self._private else "It is listed in the lobby."
-        ui.canvas.text(note, (body.x, row.bottom + 10), 14, theme.DIM)
+        ui.text(note, (body.x, row.bottom + 10), 14, theme.DIM)
         cancel, create = buttons.columns(2, 12)
         ui.button(cancel, "Cancel", self.escape)
         request = Create(self._game.name, self._options, self._private)
-        ui.button(create, "Create", self.visit.sender(request), "primary")
+        ui.button(create, "Create", self.sender(request), "primary")
 
     def _toggle(self, step: int = 1) -> None:
         self._private = not self._private

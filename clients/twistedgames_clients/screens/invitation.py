@@ -18,16 +18,16 @@ def draw_invitation(ui: Ui, box: Box, room: RoomInfo, web: str | None, address: 
     link = f"{web}#{room.room}" if web else ""
     width = inside.w
     if link and len(link.encode()) <= MAX_LINK:
-        place = ui.canvas.pixels(Box(box.right - box.h + 14, box.y + 14, box.h - 28, box.h - 28))
+        place = ui.pixels(Box(box.right - box.h + 14, box.y + 14, box.h - 28, box.h - 28))
         code = qr_code(link, place.w)
-        ui.canvas.surface.blit(code, code.get_rect(center=place.center))
+        ui.surface.blit(code, code.get_rect(center=place.center))
         width -= box.h - 24
-    ui.canvas.text(room.room, (inside.x, inside.y + 22), 52, theme.GOLD, bold=True, width=width)
+    ui.text(room.room, (inside.x, inside.y + 22), 52, theme.GOLD, bold=True, width=width)
     for y, (label, value) in enumerate((("Server", address), ("Browser", link))):
         if value:
             at = inside.x, inside.y + 72 + 38 * y
-            ui.canvas.text(label, at, 12, theme.DIM)
-            ui.canvas.text(value.removeprefix("http://"), (at[0], at[1] + 17), 14, width=width)
+            ui.text(label, at, 12, theme.DIM)
+            ui.text(value.removeprefix("http://"), (at[0], at[1] + 17), 14, width=width)
 
 
 @lru_cache(maxsize=2)

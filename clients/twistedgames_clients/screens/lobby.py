@@ -1,23 +1,22 @@
 """The games, and the rooms that are open."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from twistedgames.wire.replies import GameInfo, RoomSummary
 from twistedgames.wire.requests import AddBot, Create, Join, Quick, Ready, Watch
-from twistedgames_clients.screens.base import VisitScreen, counted, header
+from twistedgames_clients.connection import Connection
+from twistedgames_clients.feedback import Feedback
+from twistedgames_clients.scene_runner import SceneCatalog
+from twistedgames_clients.screens.base import OnlineScreen
 from twistedgames_clients.screens.create import CreateDialog
-from twistedgames_clients.screens.dialogs import Confirm, Message
-from twistedgames_clients.screens.name import name_button
+from twistedgames_clients.screens.dialogs import Confirm, TextDialog
 from twistedgames_clients.screens.records import RecordsScreen
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
-from twistedgames_clients.ui.controls import Control, Scroll
+from twistedgames_clients.ui.controls import Control, Press, Scroll
 from twistedgames_clients.ui.editor import Editor
+from twistedgames_clients.ui.page import counted, header
 from twistedgames_clients.ui.widgets import Ui
-
-if TYPE_CHECKING:
-    from twistedgames_clients.app import App
 
 CARDS = 5
 _PHASES = {
@@ -28,61 +27,62 @@ _PHASES = {
 }
 
 
-class LobbyScreen(VisitScreen):
+class LobbyScreen(OnlineScreen):
     focus = "game"
+    has_name_button = True
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
+    def __init__(
+        self, connection: Connection, scenes: SceneCatalog, feedback: Feedback, disconnect: Press
+    ) -> None:
+        super().__init__(connection.client)
+        self._game, self._hosted = connection.last_game, connection.hosted
+        self._scenes, self._feedback, self._disconnect = scenes, feedback, disconnect
         self._code = Editor(16)
         self._rooms = Scroll()
         self._first = 0
 
     def draw(self, ui: Ui) -> None:
         assert self.client.welcome is not None
-        header(ui, self.client.welcome.server, "" if self.visit.own else str(self.visit.address))
+        header(ui, self.client.welcome.server, "" if self._hosted else str(self.client.address))
         if games := list(self.client.games.values()):
-            chosen = self.client.games.get(self.visit.game, games[0])
+            chosen = self.client.games.get(self._game, games[0])
             self._draw_cards(ui, games, games.index(chosen))
             self._draw_actions(ui, Box(24, 300, 1232, 80), chosen)
         self._draw_rooms(ui, Box(24, 396, 904, 300))
         self._draw_code(ui, Box(944, 396, 312, 118))
         self._draw_server(ui, Box(944, 530, 312, 166))
-        name_button(ui, self.app)
 
     def escape(self) -> None:
-        if self.visit.own:
+        if self._hosted:
             warning = "It runs in this window, so everyone on it will be disconnected."
-            app = self.app
-            app.deck.open(Confirm(app, "Stop your server?", warning, "Stop it", app.disconnect))
+            self.open(Confirm("Stop your server?", warning, "Stop it", self._disconnect))
         else:
-            self.app.disconnect()
+            self._disconnect()
+
+    def _create(self, game: GameInfo) -> None:
+        self.open(CreateDialog(self.client, game, self._feedback))
+
+    def _show_records(self) -> None:
+        self.open(RecordsScreen(self.client, self._game, self._scenes, self._feedback))
 
     def _draw_cards(self, ui: Ui, games: list[GameInfo], chosen: int) -> None:
         def move(step: int) -> None:
-            self.visit.game = games[(chosen + step) % len(games)].name
+            self._game = games[(chosen + step) % len(games)].name
 
         self._first = max(chosen - CARDS + 1, min(self._first, chosen))
         places = Box(24, 88, 1232, 196).columns(CARDS, 16)
         for index, box in zip(range(self._first, len(games)), places, strict=False):
-            game, rect = games[index], ui.canvas.pixels(box)
+            game, rect = games[index], ui.pixels(box)
             lit = index == chosen or rect.collidepoint(ui.controls.pointer)
-            ui.canvas.rect(box, theme.RAISED if lit else theme.PANEL, 14)
+            ui.rect(box, theme.RAISED if lit else theme.PANEL, 14)
             poster = Box(box.x + 8, box.y + 8, box.w - 16, 131)
-            self.app.scenes.draw_poster(ui.canvas, poster, game.name, game.title)
-            seats = ui.canvas.text(
-                _seats(game), (box.right - 16, box.bottom - 27), 13, theme.DIM, align="right"
-            )
-            ui.canvas.text(
-                game.title, (box.x + 16, box.bottom - 29), 19, bold=True, width=box.w - seats - 36
-            )
+            self._scenes.draw_poster(ui, poster, game.name, game.title)
+            y = box.bottom - 28
+            seats = ui.text(_seats(game), (box.right - 16, y + 1), 13, theme.DIM, align="right")
+            ui.text(game.title, (box.x + 16, y - 1), 19, bold=True, width=box.w - seats - 36)
             if index == chosen:
-                quick = self.visit.sender(Quick(game.name))
-                ring = (
-                    theme.WHITE
-                    if ui.controls.focus == "game" and ui.controls.by_keyboard
-                    else theme.BLUE
-                )
-                ui.canvas.rect(box, ring, 14, line=2)
+                ui.rect(box, theme.WHITE if ui.marks("game") else theme.BLUE, 14, line=2)
+                quick = self.sender(Quick(game.name))
                 ui.controls.add(Control("game", rect, quick, move, drag=lambda _: None))
             else:
                 pick = partial(move, index - chosen)
@@ -93,66 +93,52 @@ class LobbyScreen(VisitScreen):
 
     def _draw_actions(self, ui: Ui, box: Box, game: GameInfo) -> None:
         ui.panel(box)
-        lines = min(2, len(ui.canvas.wrap(game.summary, 620, 17)))
-        ui.canvas.paragraph(game.summary, Box(box.x + 20, box.cy - 12 * lines, 620, 50), 17)
+        lines = min(2, len(ui.wrap(game.summary, 620, 17)))
+        ui.paragraph(game.summary, Box(box.x + 20, box.cy - 12 * lines, 620, 50), 17)
         quick, alone, create = Box(box.right - 566, box.y + 16, 550, 48).columns(3, 10)
-        ui.button(quick, "Quick match", self.visit.sender(Quick(game.name)), "primary")
+        ui.button(quick, "Quick match", self.sender(Quick(game.name)), "primary")
         bots = [AddBot()] * (game.min_seats - 1)
-        practice = self.visit.sender(Create(game.name, private=True), *bots, Ready())
+        practice = self.sender(Create(game.name, private=True), *bots, Ready())
         ui.button(alone, "Play a bot" if bots else "Play alone", practice)
-        ui.button(create, "Create room", lambda: self.app.deck.open(CreateDialog(self.app, game)))
+        ui.button(create, "Create room", partial(self._create, game))
 
     def _draw_rooms(self, ui: Ui, box: Box) -> None:
         inside, listed = ui.panel(box, "Rooms"), self.client.rooms
         if listed is None:
             ui.spinner(inside.centre)
         elif not listed.rooms:
-            ui.empty(
-                inside,
-                "No rooms yet",
-                "Start a quick match or create a room, and others will see it here.",
-            )
+            advice = "Start a quick match or create a room, and others will see it here."
+            ui.empty(inside, "No rooms yet", advice)
         else:
             shown = f"{len(listed.rooms)} of " if listed.total > len(listed.rooms) else ""
             at = inside.right, box.y + 28
-            ui.canvas.text(shown + counted(listed.total, "room"), at, 13, theme.DIM, align="right")
-            for row, room in ui.rows(
-                inside._replace(h=inside.h + 6), self._rooms, listed.rooms, 42, 6
-            ):
+            ui.text(shown + counted(listed.total, "room"), at, 13, theme.DIM, align="right")
+            table = inside._replace(h=inside.h + 6)
+            for row, room in ui.rows(table, self._rooms, listed.rooms, 42):
                 self._draw_room(ui, row, room)
 
     def _draw_room(self, ui: Ui, row: Box, room: RoomSummary) -> None:
-        text, y = ui.canvas.text, row.cy
-        ui.canvas.rect(row, theme.COURT, 10)
+        text, y = ui.text, row.cy
+        ui.rect(row, theme.COURT, 10)
         text(room.room, (row.x + 14, y), 16, theme.GOLD, bold=True, width=70)
-        text(self.visit.title(room.game), (row.x + 90, y), 16, bold=True, width=130)
+        text(self.title(room.game), (row.x + 90, y), 16, bold=True, width=130)
         text(room.host, (row.x + 230, y), 15, theme.DIM, width=150)
         watching = f"  +{room.spectators} watching" if room.spectators else ""
-        text(
-            f"{room.players} / {room.max_seats}{watching}",
-            (row.x + 390, y),
-            15,
-            theme.DIM,
-            width=150,
-        )
+        people = f"{room.players} / {room.max_seats}{watching}"
+        text(people, (row.x + 390, y), 15, theme.DIM, width=150)
         label, colour = _PHASES[room.phase]
         ui.pill(label, (row.right - 186, y), colour, "right")
         join, watch = Box(row.right - 174, row.y + 5, 168, 32).columns(2, 6)
         if room.phase in ("waiting", "over") and room.players < room.max_seats:
-            ui.button(
-                join,
-                "Join",
-                self.visit.sender(Join(room.room)),
-                "primary",
-                name=f"Join {room.room}",
-            )
-        ui.button(watch, "Watch", self.visit.sender(Watch(room.room)), name=f"Watch {room.room}")
+            sit = self.sender(Join(room.room))
+            ui.button(join, "Join", sit, "primary", name=f"Join {room.room}")
+        ui.button(watch, "Watch", self.sender(Watch(room.room)), name=f"Watch {room.room}")
 
     def _draw_code(self, ui: Ui, box: Box) -> None:
         inside = ui.panel(box, "Have a code?")
         code = self._code.text.strip()
         self._code.text = self._code.text.upper()
-        join, watch = (self.visit.sender(kind(code)) if code else None for kind in (Join, Watch))
+        join, watch = (self.sender(kind(code)) if code else None for kind in (Join, Watch))
         field = inside._replace(w=120, h=46)
         ui.field(field, "code", self._code, join or (lambda: None), "Code")
         first, second = Box(field.right + 6, field.y + 2, inside.w - 126, 42).columns(2, 6)
@@ -161,25 +147,25 @@ class LobbyScreen(VisitScreen):
 
     def _draw_server(self, ui: Ui, box: Box) -> None:
         assert self.client.welcome is not None
-        addresses = self.app.host.addresses if self.visit.own else []
+        addresses = self._hosted.for_friends if self._hosted else []
         inside = ui.panel(box, "Friends connect to" if addresses else "This server")
         if addresses:
             for index, address in enumerate(addresses[:3]):
                 at = inside.x, inside.y + 4 + 20 * index
-                ui.canvas.text(address, at, 16, theme.GREEN, bold=True, width=inside.w)
+                ui.text(address, at, 16, theme.GREEN, bold=True, width=inside.w)
         else:
             motd = self.client.welcome.motd
             words = " ".join(motd.split()) or "Welcome. Pick a game, or join a room."
             ink = theme.TEXT if motd else theme.DIM
-            ui.canvas.paragraph(words, inside._replace(y=inside.y - 8, h=60), 14, ink)
-            if len(ui.canvas.wrap(words, inside.w, 14)) > 3:
-                whole = partial(Message, self.app, self.client.welcome.server, motd)
+            ui.paragraph(words, inside._replace(y=inside.y - 8, h=60), 14, ink)
+            if len(ui.wrap(words, inside.w, 14)) > 3:
+                whole = partial(TextDialog, self.client.welcome.server, motd)
                 more = Box(inside.right - 64, box.y + 14, 72, 26)
-                ui.button(more, "Read all", lambda: self.app.deck.open(whole()), "quiet")
+                ui.button(more, "Read all", lambda: self.open(whole()), "quiet")
         records, leave = Box(inside.x, inside.bottom - 36, inside.w, 40).columns(2, 8)
         if self.client.games:
-            ui.button(records, "Records", lambda: self.app.deck.open(RecordsScreen(self.app)))
-        ui.button(leave, "Stop hosting" if self.visit.own else "Disconnect", self.escape)
+            ui.button(records, "Records", self._show_records)
+        ui.button(leave, "Stop hosting" if self._hosted else "Disconnect", self.escape)
 
 
 def _seats(game: GameInfo) -> str:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from twistedgames.wire.replies import GameInfo, OptionInfo
+from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.plain.actions import read_value
 from twistedgames_clients.screens.dialogs import Prompt
 from twistedgames_clients.ui import theme
@@ -12,17 +13,13 @@ from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
 from twistedgames_clients.ui.widgets import Ui
 
-if TYPE_CHECKING:
-    from twistedgames_clients.app import App
-
 Change: TypeAlias = Callable[[str, Any], object]
 ROW = 44
 
 
 class OptionsPanel:
-    def __init__(self, app: "App", game: GameInfo) -> None:
-        self._app = app
-        self._game = game
+    def __init__(self, game: GameInfo, ask: Callable[[Prompt], None], feedback: Feedback) -> None:
+        self._game, self._open, self._feedback = game, ask, feedback
         self._scroll = Scroll()
 
     def draw(self, ui: Ui, box: Box, values: Mapping[str, Any], change: Change | None) -> None:
@@ -33,11 +30,11 @@ class OptionsPanel:
     def _draw_option(
         self, ui: Ui, row: Box, option: OptionInfo, value: Any, change: Change | None
     ) -> None:
-        ui.canvas.text(option.title, (row.x, row.cy), 16, width=row.w - 160)
+        ui.text(option.title, (row.x, row.cy), 16, width=row.w - 160)
         box = row._replace(x=row.right - 156, w=156)
         if change is None:
             at = row.right, row.cy
-            ui.canvas.text(words(value), at, 16, theme.GOLD, bold=True, align="right", width=150)
+            ui.text(words(value), at, 16, theme.GOLD, bold=True, align="right", width=150)
             return
 
         def adjust(step: int) -> None:
@@ -57,13 +54,13 @@ class OptionsPanel:
             # Stepping needs a whole number; the server judges everything else.
             whole = option.minimum is not None or type(option.default) is int
             if whole and type(typed) is not int and not (typed is None and option.nullable):
-                self._app.complain(f"{option.title} is a whole number.")
+                self._feedback.complain(f"{option.title} is a whole number.")
             else:
                 change(option.name, typed)
 
         bounded = option.minimum is not None and option.maximum is not None
         hint = f"From {option.minimum} to {option.maximum}" if bounded else ""
-        self._app.deck.open(Prompt(self._app, option.title, hint, take))
+        self._open(Prompt(option.title, hint, take))
 
 
 def words(value: object) -> str:

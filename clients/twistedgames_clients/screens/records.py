@@ -2,38 +2,35 @@
 
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING
 
-from twistedgames.client import Event
-from twistedgames.wire.replies import (
-    Error,
-    History,
-    Leaderboard,
-    MatchRecord,
-    Welcome,
-)
+from twistedgames import replay_file
+from twistedgames.catalog import Catalog
+from twistedgames.client import Client, Event
+from twistedgames.wire.replies import Error, History, Leaderboard, MatchRecord, Welcome
 from twistedgames.wire.requests import AskHistory, AskLeaderboard
-from twistedgames_clients.screens.base import VisitScreen, counted, duration, header
+from twistedgames_clients.feedback import Feedback
+from twistedgames_clients.scene_runner import SceneCatalog
+from twistedgames_clients.screens.base import OnlineScreen
+from twistedgames_clients.screens.replay import ReplayScreen
 from twistedgames_clients.screens.story import ReplayDownload, StoryDialog
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
+from twistedgames_clients.ui.page import counted, duration, header
 from twistedgames_clients.ui.widgets import Ui
-
-if TYPE_CHECKING:
-    from twistedgames_clients.app import App
 
 _MEDALS = {1: theme.GOLD, 2: theme.TEXT, 3: theme.ORANGE}
 _LATEST_TIME = 32_000_000_000
 
 
-class RecordsScreen(VisitScreen):
+class RecordsScreen(OnlineScreen):
     focus = "leaderboard"
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
+    def __init__(self, client: Client, game: str, scenes: SceneCatalog, feedback: Feedback) -> None:
+        super().__init__(client)
+        self._scenes, self._feedback = scenes, feedback
         self._games = list(self.client.games)
-        self._game = self.visit.game if self.visit.game in self._games else self._games[0]
+        self._game = game if game in self._games else self._games[0]
         self._board: Leaderboard | None = None
         self._matches: list[MatchRecord] | None = None
         self._more = False
@@ -60,15 +57,26 @@ class RecordsScreen(VisitScreen):
 
     def _ask(self) -> None:
         self._matches = None
-        self.visit.sender(AskLeaderboard(self._game), AskHistory(mine=True))()
+        self.sender(AskLeaderboard(self._game), AskHistory(mine=True))()
 
     def _choose(self, step: int) -> None:
         self._game = self._games[(self._games.index(self._game) + step) % len(self._games)]
         self._board = None
         self.client.send(AskLeaderboard(self._game))
 
-    def _open(self, dialog: type[StoryDialog | ReplayDownload], record: MatchRecord) -> None:
-        self.app.deck.open(dialog(self.app, record))
+    def _show_story(self, record: MatchRecord) -> None:
+        self.open(StoryDialog(self.client, record))
+
+    def _fetch_replay(self, record: MatchRecord) -> None:
+        self.open(ReplayDownload(self.client, record, self._show_replay))
+
+    def _show_replay(self, data: bytes) -> None:
+        try:
+            recording = replay_file.parse(data, Catalog.installed())
+        except replay_file.BadReplay as error:
+            self._feedback.complain(f"That cannot be played here: {error}.")
+        else:
+            self.open(ReplayScreen(recording, self._scenes, self._feedback))
 
     def _draw_awaited(self, ui: Ui, box: Box) -> None:
         if self._trouble:
@@ -77,8 +85,8 @@ class RecordsScreen(VisitScreen):
             ui.spinner(box.centre)
 
     def _draw_board(self, ui: Ui, box: Box) -> None:
-        inside, board, text = ui.panel(box, "Leaderboard"), self._board, ui.canvas.text
-        ui.stepper(inside._replace(h=42), "leaderboard", self.visit.title(self._game), self._choose)
+        inside, board, text = ui.panel(box, "Leaderboard"), self._board, ui.text
+        ui.stepper(inside._replace(h=42), "leaderboard", self.title(self._game), self._choose)
         table = Box(inside.x, inside.y + 54, inside.w, inside.h - 50)
         if board is None:
             self._draw_awaited(ui, table)
@@ -89,7 +97,7 @@ class RecordsScreen(VisitScreen):
             advice = "Ratings come from matches between people." if board.by == "rating" else ""
             ui.empty(table, "Nobody yet", advice)
         for row, standing in ui.rows(table, self._standings, board.standings, 42, 4):
-            ui.canvas.rect(row, theme.RAISED if standing.you else theme.COURT, 10)
+            ui.rect(row, theme.RAISED if standing.you else theme.COURT, 10)
             ink = _MEDALS.get(standing.rank, theme.DIM)
             text(str(standing.rank), (row.x + 26, row.cy), 17, ink, bold=True, align="centre")
             text(standing.name, (row.x + 56, row.cy), 16, bold=True, width=176)
@@ -111,12 +119,12 @@ class RecordsScreen(VisitScreen):
             self.client.send(AskHistory(mine=True, before=self._matches[-1].match))
 
     def _draw_match(self, ui: Ui, row: Box, record: MatchRecord) -> None:
-        text = partial(ui.canvas.text, size=13, colour=theme.DIM)
-        ui.canvas.rect(row, theme.COURT, 10)
+        text = partial(ui.text, size=13, colour=theme.DIM)
+        ui.rect(row, theme.COURT, 10)
         label, colour = _outcome(record)
         ui.pill(label, (row.x + 50, row.cy), colour, "centre")
-        title = self.visit.title(record.game)
-        x = row.x + 112 + ui.canvas.text(title, (row.x + 100, row.y + 17), 16, bold=True, width=200)
+        title = self.title(record.game)
+        x = row.x + 112 + ui.text(title, (row.x + 100, row.y + 17), 16, bold=True, width=200)
         # Outside this range some systems' calendars raise.
         started = datetime.fromtimestamp(theme.clamp(record.started, 86_400, _LATEST_TIME))
         text(f"{started:%d %b %Y, %H:%M}  ·  {duration(record.seconds)}", (x, row.y + 18))
@@ -124,15 +132,9 @@ class RecordsScreen(VisitScreen):
         scores = ", ".join(f"{result.name} {result.score}" for result in ranked)
         text(scores, (row.x + 100, row.y + 38), width=row.w - 290)
         story, replay = Box(row.right - 178, row.y + 11, 168, 32).columns(2, 6)
-        ui.button(
-            story, "Story", partial(self._open, StoryDialog, record), name=f"Story {record.match}"
-        )
-        ui.button(
-            replay,
-            "Replay",
-            partial(self._open, ReplayDownload, record),
-            name=f"Replay {record.match}",
-        )
+        ui.button(story, "Story", partial(self._show_story, record), name=f"Story {record.match}")
+        fetch = partial(self._fetch_replay, record)
+        ui.button(replay, "Replay", fetch, name=f"Replay {record.match}")
 
 
 def _outcome(record: MatchRecord) -> tuple[str, theme.Colour]:

@@ -1,24 +1,23 @@
 """Watching a recorded match."""
 
-from typing import TYPE_CHECKING
+import math
 
 import pygame
 
 from twistedgames.api import STEPS_PER_SECOND
 from twistedgames.replay_file import Recording
 from twistedgames.wire.options import describe_game
+from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.playback import Playback
-from twistedgames_clients.screens.base import SIDEBAR, Screen, duration
+from twistedgames_clients.scene_runner import SceneCatalog, SceneRunner
+from twistedgames_clients.screens.base import Screen
 from twistedgames_clients.screens.players import STAGE_BOX, draw_players
 from twistedgames_clients.screens.results import verdict
-from twistedgames_clients.stage import Stage
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
-from twistedgames_clients.ui.controls import Control, Scroll
+from twistedgames_clients.ui.controls import Control, Controls, Scroll
+from twistedgames_clients.ui.page import duration
 from twistedgames_clients.ui.widgets import Ui
-
-if TYPE_CHECKING:
-    from twistedgames_clients.app import App
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 TURN_SECONDS = 1.0
@@ -30,38 +29,36 @@ _LONGEST_FRAME = 0.25
 class ReplayScreen(Screen):
     focus = "position"
 
-    def __init__(self, app: "App", recording: Recording | None = None) -> None:
-        super().__init__(app)
-        recording = recording or app.recording
-        assert recording is not None
+    def __init__(self, recording: Recording, scenes: SceneCatalog, feedback: Feedback) -> None:
+        self._scenes, self._feedback = scenes, feedback
         self.playback = Playback(recording)
         self.paused = False
         self.speed: float = 1
         self._recording = recording
         self._game = describe_game(recording.game)
         self._story = Scroll(sign=-1)
-        self._last_frame = app.now
+        self._last_frame = math.inf
         self._scene_time = self._owed = 0.0
-        self._stage = self._new_stage()
+        self._scene = self._new_scene()
 
     def draw(self, ui: Ui) -> None:
         self._run(ui.now)
-        self._stage.draw(Ui(ui.canvas, ui.controls, self._scene_time), STAGE_BOX, ())
+        self._scene.draw(Ui.over(ui, ui.controls, self._scene_time), STAGE_BOX, ())
         record = self._recording.record
-        ui.canvas.text(self._game.title, (SIDEBAR.x, 34), 22, bold=True, width=170)
-        ui.canvas.text(f"Replay of match {record.match}", (SIDEBAR.x, 58), 13, theme.DIM, width=170)
-        rest = draw_players(ui, SIDEBAR._replace(y=78, h=618), self._stage, {})
+        rest = draw_players(
+            ui, self._game.title, f"Replay of match {record.match}", self._scene, {}
+        )
         self._draw_story(ui, rest._replace(h=rest.h - 212))
         self._draw_controls(ui, Box(rest.x, rest.bottom - 200, rest.w, 200))
         ui.button(Box(1128, 24, 80, 40), "Close", self.escape, "quiet")
-        if self.playback.ended and not self._stage.busy:
+        if self.playback.ended and not self._scene.busy:
             together = self._recording.game.cooperative
-            words, _ = verdict(record.results, self._stage, together=together)
+            words, _ = verdict(record.results, self._scene, together=together)
             box = Box.around((STAGE_BOX.cx, STAGE_BOX.bottom - 70), 460, 60)
-            ui.canvas.rect(box, theme.RAISED, 30)
-            ui.canvas.text(words, box.centre, 24, theme.GOLD, bold=True, align="centre", width=420)
+            ui.rect(box, theme.RAISED, 30)
+            ui.text(words, box.centre, 24, theme.GOLD, bold=True, align="centre", width=420)
 
-    def handle(self, event: pygame.event.Event) -> None:
+    def handle(self, event: pygame.event.Event, controls: Controls) -> None:
         key = event.key if event.type == pygame.KEYDOWN else None
         if key in (pygame.K_UP, pygame.K_DOWN):
             self._change_speed(1 if key == pygame.K_UP else -1)
@@ -72,48 +69,42 @@ class ReplayScreen(Screen):
         elif key == pygame.K_s:
             self._change_seat(1)
 
-    def escape(self) -> None:
-        if self.app.recording is None:
-            super().escape()
-        else:
-            self.app.quit()
-
     def _run(self, now: float) -> None:
-        passed, self._last_frame = min(_LONGEST_FRAME, now - self._last_frame), now
+        passed, self._last_frame = theme.clamp(now - self._last_frame, 0, _LONGEST_FRAME), now
         if self.paused:
             return
         self._scene_time += passed * self.speed
         if self.playback.realtime:
             self._owed += passed * self.speed * STEPS_PER_SECOND
-        elif not self._stage.busy:
+        elif not self._scene.busy:
             self._owed += passed * self.speed / TURN_SECONDS
         # Rounding, so that frames which are a little early or late still get one step each.
         while self._owed > (0.5 if self.playback.realtime else 1):
             self._owed -= 1
             self.playback.advance()
-            self._stage.observe(self._scene_time)
+            self._scene.observe(self._scene_time)
 
     def _draw_story(self, ui: Ui, box: Box) -> None:
         inside = ui.panel(box).inset(0, -8)
-        lines = [line for told in self.playback.told for line in ui.canvas.wrap(told, inside.w, 14)]
+        lines = [line for told in self.playback.told for line in ui.wrap(told, inside.w, 14)]
         for row, line in ui.rows(inside, self._story, lines, 21, 0):
-            ui.canvas.text(line, (row.x, row.cy), 14, theme.DIM)
+            ui.text(line, (row.x, row.cy), 14, theme.DIM)
 
     def _draw_controls(self, ui: Ui, box: Box) -> None:
         inside, playback = ui.panel(box), self.playback
         bar = Box(inside.x, inside.y - 4, inside.w, 26)
-        rect = ui.canvas.pixels(bar)
+        rect = ui.pixels(bar)
         ui.offer(bar, Control("position", rect, self._toggle, self._skip, self._drag))
         played = bar.w * playback.step / max(1, playback.steps)
-        ui.canvas.rect(bar.inset(0, 10), theme.RAISED, 3)
-        ui.canvas.rect(bar.inset(0, 10)._replace(w=played), theme.BLUE, 3)
-        ui.canvas.circle((bar.x + played, bar.cy), 8, theme.WHITE)
+        ui.rect(bar.inset(0, 10), theme.RAISED, 3)
+        ui.rect(bar.inset(0, 10)._replace(w=played), theme.BLUE, 3)
+        ui.circle((bar.x + played, bar.cy), 8, theme.WHITE)
         here, end = (
             duration(step / STEPS_PER_SECOND) if playback.realtime else f"Step {step}"
             for step in (playback.step, playback.steps)
         )
-        ui.canvas.text(here, (bar.x, bar.bottom + 10), 13, theme.DIM)
-        ui.canvas.text(end, (bar.right, bar.bottom + 10), 13, theme.DIM, align="right")
+        ui.text(here, (bar.x, bar.bottom + 10), 13, theme.DIM)
+        ui.text(end, (bar.right, bar.bottom + 10), 13, theme.DIM, align="right")
         play, speed = Box(inside.x, inside.y + 50, inside.w, 38).columns(2, 8)
         label = "Again" if playback.ended else "Play" if self.paused else "Pause"
         ui.button(play, label, self._toggle, "primary", name="pause")
@@ -121,9 +112,7 @@ class ReplayScreen(Screen):
         seat = "Spectator" if playback.seat is None else f"As {playback.names[playback.seat]}"
         ui.stepper(Box(inside.x, inside.y + 96, inside.w, 38), "seat", seat, self._change_seat)
         keys = "Space pauses, arrows seek and set the speed"
-        ui.canvas.text(
-            keys, (inside.cx, inside.bottom - 4), 12, theme.DIM, align="centre", width=inside.w
-        )
+        ui.text(keys, (inside.cx, inside.bottom - 4), 12, theme.DIM, align="centre", width=inside.w)
 
     def _toggle(self) -> None:
         if self.playback.ended:
@@ -141,7 +130,7 @@ class ReplayScreen(Screen):
 
     def _seek(self, step: int) -> None:
         self.playback.seek(step)
-        self._owed, self._stage = 0, self._new_stage()
+        self._owed, self._scene = 0, self._new_scene()
 
     def _change_speed(self, step: int) -> None:
         self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + step))]
@@ -149,9 +138,9 @@ class ReplayScreen(Screen):
     def _change_seat(self, step: int) -> None:
         seats = [None, *range(len(self.playback.names))]
         self.playback.seat = seats[(seats.index(self.playback.seat) + step) % len(seats)]
-        self._stage = self._new_stage()
+        self._scene = self._new_scene()
 
-    def _new_stage(self) -> Stage:
+    def _new_scene(self) -> SceneRunner:
         """After a jump a scene starts afresh, or it would animate all that lay between."""
-        app, scene = self.app, self.app.scenes.find(self._game.name)
-        return Stage(self.playback, self._game, scene, app.speaker.play, app.complain)
+        scene = self._scenes.find(self._game.name)
+        return SceneRunner(self.playback, self._game, scene, self._feedback)

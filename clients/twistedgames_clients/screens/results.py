@@ -2,85 +2,76 @@
 
 import math
 from random import Random
-from typing import TYPE_CHECKING
 
+from twistedgames.client import Client
 from twistedgames.wire.replies import Result, RoomInfo
 from twistedgames.wire.requests import Leave, Ready
 from twistedgames_clients import sound
-from twistedgames_clients.screens.base import SIDEBAR, VisitScreen, header
+from twistedgames_clients.feedback import Feedback
+from twistedgames_clients.room_tracker import RoomTracker
+from twistedgames_clients.scene_runner import SceneRunner
+from twistedgames_clients.screens.base import OnlineScreen
 from twistedgames_clients.screens.chat import draw_chat
 from twistedgames_clients.screens.statistics import draw_statistics
-from twistedgames_clients.stage import Stage
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
+from twistedgames_clients.ui.page import SIDEBAR, header
 from twistedgames_clients.ui.widgets import Ui
-
-if TYPE_CHECKING:
-    from twistedgames_clients.app import App
 
 _CONFETTI_SECONDS = 4
 _chance = Random(2).random
 _CONFETTI = [(_chance(), _chance(), _chance()) for _ in range(70)]
 
 
-class ResultsScreen(VisitScreen):
+class ResultsScreen(OnlineScreen):
+    has_chat = True
     focus = "rematch"
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
-        match = self.client.match
-        assert match is not None and match.over is not None
-        self._over = match.over
-        together = len(match.over.results) == 1 or bool(match.game and match.game.cooperative)
-        assert self.visit.stage is not None
-        self._headline, self._cheerful = verdict(
-            match.over.results, self.visit.stage, together=together
-        )
+    def __init__(self, client: Client, tracker: RoomTracker, feedback: Feedback) -> None:
+        super().__init__(client)
+        self._tracker = tracker
+        match, scene = client.match, tracker.scene
+        assert match is not None and match.over is not None and scene is not None
+        self._over = over = match.over
+        together = len(over.results) == 1 or bool(match.game and match.game.cooperative)
+        self._headline, self._cheerful = verdict(over.results, scene, together=together)
         self._results, self._statistics = Scroll(), Scroll()
-        app.speaker.play(sound.WIN if self._cheerful else sound.LOSE)
+        feedback.play(sound.WIN if self._cheerful else sound.LOSE)
 
     def draw(self, ui: Ui) -> None:
         room = self.client.room
         assert room is not None
-        header(ui, self.visit.title(room.game), f"Room {room.room}, match {self._over.match}")
+        header(ui, self.title(room.game), f"Room {room.room}, match {self._over.match}")
         colour, centre = theme.GOLD if self._cheerful else theme.TEXT, (476, 160)
-        ui.canvas.faded(0.22).glow(Box.around(centre, 900, 240), colour)
-        ui.canvas.text(self._headline, centre, 60, colour, bold=True, align="centre", width=880)
+        ui.faded(0.22).glow(Box.around(centre, 900, 240), colour)
+        ui.text(self._headline, centre, 60, colour, bold=True, align="centre", width=880)
         inside = ui.panel(Box(24, 240, 456, 388), "Result")
         ranked = list(enumerate(sorted(self._over.results, key=lambda result: result.rank)))
         height, gap = (56, 6) if len(ranked) <= 5 else (32, 0)
-        for row, (place, result) in ui.rows(
-            inside._replace(h=inside.h + 8), self._results, ranked, height, gap
-        ):
+        table = inside._replace(h=inside.h + 8)
+        for row, (place, result) in ui.rows(table, self._results, ranked, height, gap):
             shown = theme.ease((ui.now - self.opened - 0.08 * place) / 0.35)
-            self._draw_result(
-                ui.on(ui.canvas.faded(shown)), row.moved(20 * (shown - 1), 0), result, room
-            )
+            self._draw_result(ui.on(ui.faded(shown)), row.moved(20 * (shown - 1), 0), result, room)
         draw_statistics(ui, Box(496, 240, 432, 388), room.stats, self._statistics)
         self._draw_buttons(ui, Box(24, 644, 904, 52), room)
-        draw_chat(ui, SIDEBAR, self.visit)
+        draw_chat(ui, SIDEBAR, self.client, self._tracker)
         if self._cheerful:
             self._draw_confetti(ui)
 
-    def escape(self) -> None:
-        self._show_room()
-
-    def _show_room(self) -> None:
-        self.visit.results_seen = True
+    def close(self) -> None:
+        self._tracker.results_seen = True
 
     def _draw_result(self, ui: Ui, row: Box, result: Result, room: RoomInfo) -> None:
-        text, mine = ui.canvas.text, result.seat == self._over.seat
-        ui.canvas.rect(row.inset(0, 1), theme.RAISED if mine else theme.COURT, 10)
+        text, mine = ui.text, result.seat == self._over.seat
+        ui.rect(row.inset(0, 1), theme.RAISED if mine else theme.COURT, 10)
         ink = theme.GOLD if result.rank == 1 else theme.DIM
         text(str(result.rank), (row.x + 24, row.cy), 19, ink, bold=True, align="centre")
-        ui.avatar(result.name, (row.x + 64, row.cy), self.visit.colour(result.seat), row.h * 0.32)
+        colour = self._tracker.colour(result.seat)
+        ui.avatar(result.name, (row.x + 64, row.cy), colour, row.h * 0.32)
         text(result.name, (row.x + 92, row.cy), 17, bold=True, width=row.w - 260)
-        right = (
-            row.right
-            - 28
-            - text(f"{result.score:,}", (row.right - 16, row.cy), 20, bold=True, align="right")
-        )
+        right = row.right - 16
+        right -= 12 + text(f"{result.score:,}", (right, row.cy), 20, bold=True, align="right")
         if result.forfeit:
             ui.pill("Forfeit", (right, row.cy), theme.RED, "right")
         elif any(seat.name == result.name and seat.ready and not seat.level for seat in room.seats):
@@ -88,14 +79,12 @@ class ResultsScreen(VisitScreen):
 
     def _draw_buttons(self, ui: Ui, box: Box, room: RoomInfo) -> None:
         leave, back, again = box.columns(3, 12)
-        ui.button(leave, "Leave", self.visit.sender(Leave()))
-        ui.button(back, "Back to the room", self._show_room)
+        ui.button(leave, "Leave", self.sender(Leave()))
+        ui.button(back, "Back to the room", self.close)
         if room.seat is None:
             ui.button(again, "Watching", None)
         elif room.seats[room.seat].ready:
-            ui.button(
-                again, "Waiting for the others", self.visit.sender(Ready(False)), name="rematch"
-            )
+            ui.button(again, "Waiting for the others", self.sender(Ready(False)), name="rematch")
         else:
             ui.button(again, "Rematch", self._rematch, "primary", name="rematch")
 
@@ -103,25 +92,25 @@ class ResultsScreen(VisitScreen):
         room = self.client.room
         self.client.send(Ready())
         if room and len(room.seats) < self.client.games[room.game].min_seats:
-            self._show_room()
+            self.close()
 
     def _draw_confetti(self, ui: Ui) -> None:
         if (age := ui.now - self.opened) > _CONFETTI_SECONDS:
             return
-        canvas = ui.canvas.faded(_CONFETTI_SECONDS - age)
+        canvas = ui.faded(_CONFETTI_SECONDS - age)
         for index, (across, speed, phase) in enumerate(_CONFETTI):
             sway = math.sin(age * 5 + phase * 9)
             at = 24 + 904 * across + 16 * sway, age * (110 + 130 * speed) - 160 * phase
             canvas.rect(Box.around(at, 3 + 5 * abs(sway), 9), theme.seat_colour(index), 1)
 
 
-def verdict(results: list[Result], stage: Stage, *, together: bool) -> tuple[str, bool]:
-    """The headline for whoever is looking at a stage, and whether it is good news."""
-    seat = stage.match.seat
+def verdict(results: list[Result], scene: SceneRunner, *, together: bool) -> tuple[str, bool]:
+    """The headline for whoever is looking at a scene, and whether it is good news."""
+    seat = scene.match.seat
     winners = [result for result in results if result.rank == 1]
     if together:
         points = f"{max(result.score for result in results):,} points"
-        return (f"Victory! {points}", True) if stage.won else (f"Game over: {points}", False)
+        return (f"Victory! {points}", True) if scene.won else (f"Game over: {points}", False)
     if len(winners) == len(results):
         return "A draw", False
     if any(winner.seat == seat for winner in winners):

@@ -1,11 +1,14 @@
 """A room between matches."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from twistedgames.client import Client
 from twistedgames.wire.replies import GameInfo, RoomInfo, SeatInfo
 from twistedgames.wire.requests import AddBot, Configure, Join, Leave, Ready, RemoveBot, Start
-from twistedgames_clients.screens.base import SIDEBAR, VisitScreen, counted, header
+from twistedgames_clients.feedback import Feedback
+from twistedgames_clients.room_tracker import RoomTracker
+from twistedgames_clients.screens.base import OnlineScreen
 from twistedgames_clients.screens.chat import draw_chat
 from twistedgames_clients.screens.invitation import draw_invitation
 from twistedgames_clients.screens.options import ROW, OptionsPanel
@@ -13,20 +16,23 @@ from twistedgames_clients.screens.statistics import draw_statistics
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
+from twistedgames_clients.ui.page import SIDEBAR, counted, header
 from twistedgames_clients.ui.widgets import Ui
 
-if TYPE_CHECKING:
-    from twistedgames_clients.app import App
 
-
-class RoomScreen(VisitScreen):
+class RoomScreen(OnlineScreen):
+    has_chat = True
     focus = "ready"
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
+    def __init__(
+        self, client: Client, tracker: RoomTracker, address: str, feedback: Feedback
+    ) -> None:
+        """`address` is the one by which others reach this server."""
+        super().__init__(client)
+        self._tracker, self._address = tracker, address
         assert self.client.room is not None
         self._game = self.client.games[self.client.room.game]
-        self._options = OptionsPanel(app, self._game)
+        self._options = OptionsPanel(self._game, self.open, feedback)
         self._seats, self._statistics = Scroll(), Scroll()
 
     def draw(self, ui: Ui) -> None:
@@ -36,18 +42,16 @@ class RoomScreen(VisitScreen):
         self._draw_seats(ui, Box(24, 88, 456, 540), room)
         self._draw_buttons(ui, Box(24, 644, 456, 52), room)
         box = Box(496, 88, 432, 204)
-        addresses = self.app.host.addresses if self.visit.own else []
-        draw_invitation(ui, box, room, welcome.web, (*addresses, str(self.visit.address))[0])
+        draw_invitation(ui, box, room, welcome.web, self._address)
         if game.options:
             box = box._replace(y=box.bottom + 16, h=56 + ROW * min(3, len(game.options)))
             inside = ui.panel(box, "Options" if _hosting(room) else "The host's options")
             change = self._configure if _hosting(room) else None
-            self._options.draw(
-                ui, inside._replace(y=inside.y - 2, h=inside.h + 12), room.options, change
-            )
+            form = inside._replace(y=inside.y - 2, h=inside.h + 12)
+            self._options.draw(ui, form, room.options, change)
         rest = box._replace(y=box.bottom + 16, h=SIDEBAR.bottom - box.bottom - 16)
         draw_statistics(ui, rest, room.stats, self._statistics)
-        draw_chat(ui, SIDEBAR, self.visit)
+        draw_chat(ui, SIDEBAR, self.client, self._tracker)
 
     def escape(self) -> None:
         self.client.send(Leave())
@@ -59,7 +63,7 @@ class RoomScreen(VisitScreen):
         inside, game = ui.panel(box, "Players"), self._game
         watching = f", {room.spectators} watching" if room.spectators else ""
         count = f"{len(room.seats)} of {game.max_seats}{watching}"
-        ui.canvas.text(count, (inside.right, box.y + 28), 13, theme.DIM, align="right")
+        ui.text(count, (inside.right, box.y + 28), 13, theme.DIM, align="right")
         free = len(room.seats) < game.max_seats
         places = range(max(game.min_seats, len(room.seats) + free))
         height = 56 if len(places) <= 6 else 34
@@ -67,54 +71,49 @@ class RoomScreen(VisitScreen):
             if index < len(room.seats):
                 self._draw_seat(ui, row, room, index)
             else:
-                ui.canvas.rect(row, theme.RAISED, 10, line=1.5)
-                ui.canvas.text(
-                    "Free seat", (row.x + 18, row.cy), 16, theme.mix(theme.PANEL, theme.DIM, 0.6)
-                )
+                ui.rect(row, theme.RAISED, 10, line=1.5)
+                faint = theme.mix(theme.PANEL, theme.DIM, 0.6)
+                ui.text("Free seat", (row.x + 18, row.cy), 16, faint)
         if free and room.seat is not None:
             levels = game.levels[:4]
             buttons = Box(inside.x, inside.bottom - 72, inside.w, 38).columns(len(levels), 8)
             for button, level in zip(buttons, levels, strict=True):
-                ui.button(button, f"Add {level} bot", self.visit.sender(AddBot(level)))
-        status = _status(room, game, self.visit.starts_in)
+                ui.button(button, f"Add {level} bot", self.sender(AddBot(level)))
+        status = _status(room, game, self._tracker.starts_in)
         colour = theme.DIM if room.starts_in is None else theme.GOLD
-        ui.canvas.text(
-            status, (inside.cx, inside.bottom - 8), 16, colour, align="centre", width=inside.w
-        )
+        ui.text(status, (inside.cx, inside.bottom - 8), 16, colour, align="centre", width=inside.w)
 
     def _draw_seat(self, ui: Ui, row: Box, room: RoomInfo, index: int) -> None:
         seat, right = room.seats[index], row.right - 12
-        ui.canvas.rect(row, theme.RAISED if index == room.seat else theme.COURT, 10)
-        ui.avatar(seat.name, (row.x + 28, row.cy), self.visit.colour(index), row.h * 0.32)
+        ui.rect(row, theme.RAISED if index == room.seat else theme.COURT, 10)
+        ui.avatar(seat.name, (row.x + 28, row.cy), self._tracker.colour(index), row.h * 0.32)
         if seat.level and room.seat is not None:
             button = Box.around((right - 38, row.cy), 80, 26)
-            remove = self.visit.sender(RemoveBot(index))
+            remove = self.sender(RemoveBot(index))
             ui.button(button, "Remove", remove, "quiet", name=f"Remove {index}")
         else:
             label, colour = _readiness(seat)
             ui.pill(label, (right, row.cy), colour, "right")
         tags = ("you", index == room.seat), ("host", index == room.host), ("bot", seat.bot)
         x = row.x + 56
-        x += ui.canvas.text(seat.name, (x, row.cy), 17, bold=True, width=row.w - 236) + 10
-        ui.canvas.text(
-            ", ".join(tag for tag, shown in tags if shown), (x, row.cy + 1), 13, theme.DIM
-        )
+        x += ui.text(seat.name, (x, row.cy), 17, bold=True, width=row.w - 236) + 10
+        ui.text(", ".join(tag for tag, shown in tags if shown), (x, row.cy + 1), 13, theme.DIM)
 
     def _draw_buttons(self, ui: Ui, box: Box, room: RoomInfo) -> None:
         leave, *start, main = box.columns(3 if _hosting(room) else 2, 10)
         ui.button(leave, "Leave", self.escape)
         if start:
             ready = sum(seat.ready or n == room.seat for n, seat in enumerate(room.seats))
-            enough = self.visit.sender(Start()) if ready >= self._game.min_seats else None
+            enough = self.sender(Start()) if ready >= self._game.min_seats else None
             ui.button(start[0], "Start now", enough)
         if room.seat is None:
             free = len(room.seats) < self._game.max_seats
-            sit = self.visit.sender(Join(room.room)) if free else None
+            sit = self.sender(Join(room.room)) if free else None
             ui.button(main, "Take a seat", sit, "primary", name="ready")
         elif room.seats[room.seat].ready:
-            ui.button(main, "Not ready", self.visit.sender(Ready(False)), name="ready")
+            ui.button(main, "Not ready", self.sender(Ready(False)), name="ready")
         else:
-            ui.button(main, "Ready", self.visit.sender(Ready()), "primary", name="ready")
+            ui.button(main, "Ready", self.sender(Ready()), "primary", name="ready")
 
 
 def _hosting(room: RoomInfo) -> bool:

@@ -1,19 +1,19 @@
 """A room's record over its rematches."""
 
 from twistedgames.wire.replies import Stats
-from twistedgames_clients.screens.base import counted, duration
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
+from twistedgames_clients.ui.page import counted, duration
 from twistedgames_clients.ui.widgets import Ui
 
 _COLUMNS = "Won", "Lost", "Last", "Total"
 
 
 def draw_statistics(ui: Ui, box: Box, stats: Stats | None, scroll: Scroll) -> None:
-    inside, text = ui.panel(box, "In this room"), ui.canvas.text
+    inside, text = ui.panel(box, "In this room"), ui.text
     if stats is None or not stats.matches:
-        ui.canvas.paragraph("Statistics appear after the first match.", inside, 15, theme.DIM)
+        ui.paragraph("Statistics appear after the first match.", inside, 15, theme.DIM)
         return
     played = counted(stats.matches, "match", "matches")
     text(played, (inside.right, box.y + 28), 13, theme.DIM, align="right")

@@ -1,31 +1,27 @@
 """One finished match, fetched part by part: told in words, or to be played back."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import pygame
 
 from twistedgames import replay_file
-from twistedgames.catalog import Catalog
-from twistedgames.client import Event
+from twistedgames.client import Client, Event
 from twistedgames.wire.replies import Error, MatchRecord, MatchStory, ReplayFile, StoryLine, Welcome
 from twistedgames.wire.requests import AskReplay, AskStory
-from twistedgames_clients.screens.base import VisitScreen, duration
-from twistedgames_clients.screens.dialogs import frame
-from twistedgames_clients.screens.replay import ReplayScreen
+from twistedgames_clients.screens.base import OnlineScreen
+from twistedgames_clients.screens.dialogs import draw_dialog
 from twistedgames_clients.ui import theme
-from twistedgames_clients.ui.controls import ARROWS, Scroll
+from twistedgames_clients.ui.controls import ARROWS, Controls, Scroll
+from twistedgames_clients.ui.page import duration
 from twistedgames_clients.ui.widgets import Ui
 
-if TYPE_CHECKING:
-    from twistedgames_clients.app import App
 
-
-class StoryDialog(VisitScreen):
+class StoryDialog(OnlineScreen):
     modal = True
     focus = "Close"
 
-    def __init__(self, app: "App", record: MatchRecord) -> None:
-        super().__init__(app)
+    def __init__(self, client: Client, record: MatchRecord) -> None:
+        super().__init__(client)
         self._record = record
         self._lines: list[StoryLine] = []
         self._last: MatchStory | None = None
@@ -37,12 +33,12 @@ class StoryDialog(VisitScreen):
             self._lines += event.lines
             self._last, self._rest = event, event.rest
         elif isinstance(event, Error | Welcome):
-            self.escape()
+            self.close()
 
     def draw(self, ui: Ui) -> None:
-        record, text = self._record, ui.canvas.text
-        title = f"{self.visit.title(record.game)}, match {record.match}"
-        body, buttons = frame(ui, title, 620, 820)
+        record, text = self._record, ui.text
+        title = f"{self.title(record.game)}, match {record.match}"
+        body, buttons = draw_dialog(ui, title, 620, 820)
         for row, line in ui.rows(body, self._scroll, self._lines, 25, 0):
             text(duration(line.seconds), (row.x + 40, row.cy), 13, theme.DIM, align="right")
             text(line.text, (row.x + 56, row.cy), 15, width=row.w - 56)
@@ -54,20 +50,22 @@ class StoryDialog(VisitScreen):
         if self._rest is not None and self._scroll.first == self._scroll.most:
             self.client.send(AskStory(record.match, self._rest))
             self._rest = None
-        ui.button(buttons, "Close", self.escape)
+        ui.button(buttons, "Close", self.close)
 
-    def handle(self, event: pygame.event.Event) -> None:
+    def handle(self, event: pygame.event.Event, controls: Controls) -> None:
         if event.type == pygame.KEYDOWN and event.key in ARROWS:
             self._scroll.by(ARROWS[event.key][1])
 
 
-class ReplayDownload(VisitScreen):
+class ReplayDownload(OnlineScreen):
     modal = True
     focus = "Cancel"
 
-    def __init__(self, app: "App", record: MatchRecord) -> None:
-        super().__init__(app)
-        self._match = record.match
+    def __init__(
+        self, client: Client, record: MatchRecord, fetched: Callable[[bytes], object]
+    ) -> None:
+        super().__init__(client)
+        self._match, self._fetched = record.match, fetched
         self._data = b""
         self.client.send(AskReplay(record.match))
 
@@ -77,20 +75,12 @@ class ReplayDownload(VisitScreen):
             if event.rest is not None and len(self._data) <= replay_file.MAX_BYTES:
                 self.client.send(AskReplay(self._match, event.rest))
             else:
-                self._watch()
+                self.close()
+                self._fetched(self._data)
         elif isinstance(event, Error | Welcome):
-            self.escape()
+            self.close()
 
     def draw(self, ui: Ui) -> None:
-        body, buttons = frame(ui, "Fetching the replay", 220)
+        body, buttons = draw_dialog(ui, "Fetching the replay", 220)
         ui.spinner(body.centre)
-        ui.button(buttons, "Cancel", self.escape)
-
-    def _watch(self) -> None:
-        self.escape()
-        try:
-            recording = replay_file.parse(self._data, Catalog.installed())
-        except replay_file.BadReplay as error:
-            self.app.complain(f"That cannot be played here: {error}.")
-        else:
-            self.app.deck.open(ReplayScreen(self.app, recording))
+        ui.button(buttons, "Cancel", self.close)

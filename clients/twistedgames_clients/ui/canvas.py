@@ -13,7 +13,7 @@ from twistedgames_clients.ui.theme import TEXT, Colour, clamp, mix
 
 Align: TypeAlias = Literal["left", "centre", "right"]
 LINE_HEIGHT = 1.4
-_ALIGN = {"left": 0, "centre": 0.5, "right": 1}
+ALIGN = {"left": 0, "centre": 0.5, "right": 1}
 
 
 @frozen
@@ -112,7 +112,7 @@ class Canvas:
             text = fonts.shorten(text, points, bold, self._length(width))
         image, baseline = fonts.render(text, points, bold, colour)
         x, y = self._place(at)
-        self._blit(image, (x - image.get_width() * _ALIGN[align], y + points * 0.36 - baseline))
+        self._blit(image, (x - image.get_width() * ALIGN[align], y + points * 0.36 - baseline))
         return image.get_width() / self.scale
 
     def paragraph(
@@ -124,7 +124,7 @@ class Canvas:
         if len(lines) > most:
             lines[most - 1 :] = [" ".join(lines[most - 1 :])]
         for index, line in enumerate(lines):
-            at = box.x + box.w * _ALIGN[align], box.y + (index + 0.5) * pitch
+            at = box.x + box.w * ALIGN[align], box.y + (index + 0.5) * pitch
             self.text(line, at, size, colour, align=align, width=box.w)
         return len(lines) * pitch
 

@@ -14,6 +14,7 @@ from twistedgames_clients.ui.box import Point
 from twistedgames_clients.ui.editor import Editor
 
 Press: TypeAlias = Callable[[], object]
+Adjust: TypeAlias = Callable[[int], object]
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 ARROWS = {
     pygame.K_LEFT: (-1, 0),
@@ -29,7 +30,7 @@ class Control:
     rect: pygame.Rect
     press: Press | None = None
     """Enter, Space or a click."""
-    adjust: Callable[[int], object] | None = None
+    adjust: Adjust | None = None
     """Left and Right, or the wheel."""
     drag: Callable[[float], object] | None = None
     """Takes the place of `press` for the mouse, with how far across the control it is."""
@@ -58,6 +59,8 @@ class Controls:
         self.focus: str | None = None
         self.pointer: Point = (-1, -1)
         self.by_keyboard = False
+        self.held: list[int] = []
+        """The keys that are down, the latest last."""
         self.was_typing = False
         """While a frame is being drawn: whether a field had the focus in the one before."""
         self._pressed = pressed

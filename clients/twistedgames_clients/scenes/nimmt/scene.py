@@ -5,8 +5,8 @@ import pygame
 from twistedgames.games.nimmt import Choice, NimmtView
 from twistedgames.games.nimmt.table import HAND_SIZE, ROW_LIMIT, ROWS, Cards, row_for
 from twistedgames_clients.scene import Canvas, Colour, Point, Scene, Tone, theme
-from twistedgames_clients.scenes.nimmt import cards, table
-from twistedgames_clients.scenes.nimmt.pacing import Beat, Pacer
+from twistedgames_clients.scenes.nimmt import cards, layout
+from twistedgames_clients.scenes.nimmt.animation import Moment, TurnAnimation
 
 PLACE = Tone(500, 50, volume=0.6)
 TAKE = Tone(260, 300, 130)
@@ -22,21 +22,21 @@ class NimmtScene(Scene[NimmtView]):
     help = "Click a card or a row, or use the arrows and Enter. Either skips a reveal."
 
     def setup(self) -> None:
-        self._pacer = Pacer()
-        self._sounded: Beat | None = None
+        self._animation = TurnAnimation()
+        self._sounded: Moment | None = None
         self._cursor = 0
 
     def changed(self, before: NimmtView, view: NimmtView) -> None:
-        self._pacer.add(before, view, self.now)
+        self._animation.add(before, view, self.now)
         if view.choosing != before.choosing:
             self._cursor = 0
         self._cursor = min(self._cursor, max(0, len(self._choices(view)) - 1))
 
     def busy(self) -> bool:
-        return self._pacer.beat is not None
+        return self._animation.moment is not None
 
     def tally(self, seat: int, view: NimmtView) -> str:
-        return str((self._pacer.beat or view).heads[seat])
+        return str((self._animation.moment or view).heads[seat])
 
     def key(self, key: int, view: NimmtView) -> None:
         if key in _STEPS and (choices := self._choices(view)):
@@ -57,20 +57,20 @@ class NimmtScene(Scene[NimmtView]):
             self._confirm(view)
 
     def draw(self, canvas: Canvas, view: NimmtView) -> None:
-        progress, beat = self._pacer.advance(self.now), self._pacer.beat
-        when = beat.turn if beat else view
-        table.draw_figure(canvas, 70, "DEAL", str(when.deal))
-        table.draw_figure(canvas, 730, "TURN", f"{when.turn}/{HAND_SIZE}")
-        lit, light = self._lit_row(view, beat)
-        for index, row in enumerate((beat or view).rows):
-            table.draw_row(canvas, index, row, light if index == lit else None)
-        self._draw_seats(canvas, view, beat)
+        progress, moment = self._animation.advance(self.now), self._animation.moment
+        when = moment.turn if moment else view
+        layout.draw_figure(canvas, 70, "DEAL", str(when.deal))
+        layout.draw_figure(canvas, 730, "TURN", f"{when.turn}/{HAND_SIZE}")
+        lit, light = self._lit_row(view, moment)
+        for index, row in enumerate((moment or view).rows):
+            layout.draw_row(canvas, index, row, light if index == lit else None)
+        self._draw_seats(canvas, view, moment)
         if when.deal == view.deal:
             self._draw_hand(canvas, view)
-        if beat:
-            self._draw_motion(canvas, beat, progress)
-        words, colour = self._tell(beat) if beat else self._prompt(view)
-        canvas.text(words, table.PROMPT, 17, colour, bold=True, align="centre", width=760)
+        if moment:
+            self._draw_motion(canvas, moment, progress)
+        words, colour = self._tell(moment) if moment else self._prompt(view)
+        canvas.text(words, layout.PROMPT, 17, colour, bold=True, align="centre", width=760)
 
     @property
     def _choosing(self) -> bool:
@@ -89,21 +89,21 @@ class NimmtScene(Scene[NimmtView]):
     def _under(self, at: Point, view: NimmtView) -> int | None:
         count = len(self._choices(view))
         for index in range(count):
-            box = table.row_box(index) if view.choosing == "row" else table.hand_box(index, count)
+            box = layout.row_box(index) if view.choosing == "row" else layout.hand_box(index, count)
             if box.holds(at):
                 return index
         return None
 
     def _confirm(self, view: NimmtView) -> None:
         if self.busy():
-            self._pacer.skip()
+            self._animation.skip()
         elif self._choosing:
             self.match.act(self._choices(view)[self._cursor])
 
-    def _lit_row(self, view: NimmtView, beat: Beat | None) -> tuple[int | None, Colour]:
+    def _lit_row(self, view: NimmtView, moment: Moment | None) -> tuple[int | None, Colour]:
         """The row that is being taken, or that the card under the cursor would join."""
-        if beat and beat.taking:
-            return beat.taking.row, theme.RED
+        if moment and moment.taking:
+            return moment.taking.row, theme.RED
         if not self._choosing:
             return None, theme.BLUE
         if view.choosing == "row":
@@ -111,63 +111,66 @@ class NimmtScene(Scene[NimmtView]):
         row = row_for(view.hand[self._cursor], view.rows)
         return row, theme.RED if len(view.rows[row or 0]) == ROW_LIMIT else theme.BLUE
 
-    def _draw_seats(self, canvas: Canvas, view: NimmtView, beat: Beat | None) -> None:
+    def _draw_seats(self, canvas: Canvas, view: NimmtView, moment: Moment | None) -> None:
         seats = len(view.heads)
-        shown = {p.seat: p.card for p in beat.unplaced} if beat else dict(enumerate(view.revealed))
-        if not beat and self._sealed and self.match.seat is not None:
+        shown = dict(enumerate(view.revealed))
+        if moment:
+            shown = {play.seat: play.card for play in moment.unplaced}
+        elif self._sealed and self.match.seat is not None:
             shown[self.match.seat] = self._sealed
         for seat in range(seats):
-            x, y = at = table.seat_place(seat, seats)
+            x, y = at = layout.seat_place(seat, seats)
             if seat in shown:
                 cards.face(canvas, at, shown[seat])
-            elif not beat and self.match.waiting and seat not in self.match.waiting:
+            elif not moment and self.match.waiting and seat not in self.match.waiting:
                 cards.back(canvas, at, self.colour(seat))
             else:
                 cards.slot(canvas, at)
-            name, room = self.match.names[seat], table.seat_width(seats) - 6
+            name, room = self.match.names[seat], layout.seat_width(seats) - 6
             canvas.text(name, (x, y + 53), 13, self.colour(seat), align="centre", width=room)
 
     def _draw_hand(self, canvas: Canvas, view: NimmtView) -> None:
         active = self._choosing and view.choosing == "card"
         for index, card in enumerate(view.hand):
-            box = table.hand_box(index, len(view.hand))
+            box = layout.hand_box(index, len(view.hand))
             lift = 10 if active and index == self._cursor else 0
             if lift:
                 canvas.faded(0.6).glow(box.inset(-50), theme.BLUE)
             if card != self._sealed:
-                cards.face(canvas, (box.cx, box.cy - lift), card, table.HAND_ZOOM)
+                cards.face(canvas, (box.cx, box.cy - lift), card, layout.HAND_ZOOM)
                 if not active:
                     canvas.faded(0.45).rect(box.inset(3, 5), theme.COURT, 8)
 
-    def _draw_motion(self, canvas: Canvas, beat: Beat, progress: float) -> None:
-        if (play := beat.taking or beat.placing) is None:
+    def _draw_motion(self, canvas: Canvas, moment: Moment, progress: float) -> None:
+        if (play := moment.taking or moment.placing) is None:
             return
-        if beat is not self._sounded:
-            self._sounded = beat
-            self.play(TAKE if beat.taking else PLACE)
-        owner = table.seat_place(play.seat, len(beat.heads))
-        if beat.placing:
-            end = table.row_place(play.row, len(beat.rows[play.row]))
-            cards.face(canvas, table.between(owner, end, progress * 1.25), play.card)
+        if moment is not self._sounded:
+            self._sounded = moment
+            self.play(TAKE if moment.taking else PLACE)
+        owner = layout.seat_place(play.seat, len(moment.heads))
+        if moment.placing:
+            end = layout.row_place(play.row, len(moment.rows[play.row]))
+            cards.face(canvas, layout.between(owner, end, progress * 1.25), play.card)
             return
         for index, card in enumerate(play.took):
             flown = (progress - 0.35 - 0.04 * index) * 2
-            at = table.between(table.row_place(play.row, index), owner, flown)
+            at = layout.between(layout.row_place(play.row, index), owner, flown)
             cards.face(canvas.faded(2.2 - 2.4 * flown), at, card)
         badge, at = canvas.faded(4 * progress - 1), (owner[0] + 22, owner[1] + 26)
         badge.circle(at, 18, theme.RED)
         badge.text(f"+{play.heads}", at, 16, theme.NIGHT, bold=True, align="centre")
 
-    def _tell(self, beat: Beat) -> tuple[str, Colour]:
-        if play := beat.taking or beat.placing:
+    def _tell(self, moment: Moment) -> tuple[str, Colour]:
+        if play := moment.taking or moment.placing:
             name = self.match.names[play.seat]
             if not play.took:
                 return f"{name} plays {play.card} on row {play.row + 1}", theme.TEXT
             heads = "1 head" if play.heads == 1 else f"{play.heads} heads"
             return f"{name} plays {play.card} and takes row {play.row + 1}: {heads}", theme.RED
-        if beat.unplaced:
+        if moment.unplaced:
             return "The lowest card goes first", theme.DIM
-        return f"End of deal {beat.turn.deal}" if beat.turn.turn == HAND_SIZE else "", theme.GOLD
+        turn = moment.turn
+        return f"End of deal {turn.deal}" if turn.turn == HAND_SIZE else "", theme.GOLD
 
     def _prompt(self, view: NimmtView) -> tuple[str, Colour]:
         if view.chooser is not None:

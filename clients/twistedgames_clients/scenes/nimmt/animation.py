@@ -14,11 +14,11 @@ TAKE_SECONDS = 1.1
 REST_SECONDS = 0.3
 DEAL_SECONDS = 1.6
 LONGEST_TURN_SECONDS = 6
-MAX_BEATS = 200
+MAX_MOMENTS = 200
 
 
 @frozen
-class Beat:
+class Moment:
     """The table at one moment of a turn, and what is moving on it."""
 
     turn: Turn
@@ -30,53 +30,53 @@ class Beat:
     placing: Play | None = None
 
 
-class Pacer:
+class TurnAnimation:
     def __init__(self) -> None:
-        self._beats: deque[Beat] = deque(maxlen=MAX_BEATS)
+        self._moments: deque[Moment] = deque(maxlen=MAX_MOMENTS)
         self._since = 0.0
 
     @property
-    def beat(self) -> Beat | None:
-        return self._beats[0] if self._beats else None
+    def moment(self) -> Moment | None:
+        return self._moments[0] if self._moments else None
 
     def add(self, before: NimmtView, view: NimmtView, now: float) -> None:
         if view.last and view.last != before.last:
-            if not self._beats:
+            if not self._moments:
                 self._since = now
-            self._beats.extend(_beats(view.last, view.heads, revealed=bool(before.revealed)))
+            self._moments.extend(_moments(view.last, view.heads, revealed=bool(before.revealed)))
 
     def advance(self, now: float) -> float:
-        """Drop the beats that are over, and say how far the present one has come, from 0 to 1."""
-        while self._beats:
+        """Drop the moments that are over, and say how far the present one has come, from 0 to 1."""
+        while self._moments:
             # When others play faster than we tell it, hurry.
-            behind = self._beats[-1].turn != self._beats[0].turn
-            seconds = self._beats[0].seconds / (2 + len(self._beats) / 20 if behind else 1)
+            behind = self._moments[-1].turn != self._moments[0].turn
+            seconds = self._moments[0].seconds / (2 + len(self._moments) / 20 if behind else 1)
             if now < self._since + seconds:
                 return (now - self._since) / seconds
-            self._beats.popleft()
+            self._moments.popleft()
             self._since += seconds
         return 0
 
     def skip(self) -> None:
-        self._beats.clear()
+        self._moments.clear()
 
 
-def _beats(turn: Turn, after: tuple[int, ...], *, revealed: bool) -> Iterator[Beat]:
+def _moments(turn: Turn, after: tuple[int, ...], *, revealed: bool) -> Iterator[Moment]:
     cost = {play.seat: play.heads for play in turn.plays}
     heads = [total - cost.get(seat, 0) for seat, total in enumerate(after)]
     rows = list(turn.rows)
     full = sum(PLACE_SECONDS + TAKE_SECONDS * bool(play.took) for play in turn.plays)
     pace = min(1, LONGEST_TURN_SECONDS / full)
     if not revealed:
-        yield Beat(turn, REVEAL_SECONDS, turn.rows, tuple(heads), turn.plays)
+        yield Moment(turn, REVEAL_SECONDS, turn.rows, tuple(heads), turn.plays)
     for index, play in enumerate(turn.plays):
         if play.took:
             rows[play.row] = ()
             waiting = turn.plays[index:]
-            yield Beat(turn, TAKE_SECONDS * pace, tuple(rows), tuple(heads), waiting, taking=play)
+            yield Moment(turn, TAKE_SECONDS * pace, tuple(rows), tuple(heads), waiting, taking=play)
             heads[play.seat] += play.heads
         waiting = turn.plays[index + 1 :]
-        yield Beat(turn, PLACE_SECONDS * pace, tuple(rows), tuple(heads), waiting, placing=play)
+        yield Moment(turn, PLACE_SECONDS * pace, tuple(rows), tuple(heads), waiting, placing=play)
         rows[play.row] += (play.card,)
     rest = DEAL_SECONDS if turn.turn == HAND_SIZE else REST_SECONDS
-    yield Beat(turn, rest, tuple(rows), tuple(heads), ())
+    yield Moment(turn, rest, tuple(rows), tuple(heads), ())

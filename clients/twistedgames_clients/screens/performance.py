@@ -10,12 +10,12 @@ from twistedgames_clients.ui.widgets import Ui
 _FRAMES = 120
 
 
-class Meter:
+class PerformanceOverlay:
     def __init__(self) -> None:
         self.visible = False
         self._frames: deque[tuple[float, float]] = deque(maxlen=_FRAMES)
 
-    def note(self, now: float, seconds: float) -> None:
+    def record(self, now: float, seconds: float) -> None:
         """A frame has been shown, after this much work."""
         self._frames.append((now, seconds))
 
@@ -24,11 +24,11 @@ class Meter:
             return
         figures = (_network_figures(client) if client else {}) | self._frame_figures()
         box = Box(36, 76, 250, 20 + 22 * len(figures))
-        ui.canvas.faded(0.88).rect(box, theme.NIGHT, 10)
+        ui.faded(0.88).rect(box, theme.NIGHT, 10)
         for index, (label, figure) in enumerate(figures.items()):
             y = box.y + 21 + 22 * index
-            ui.canvas.text(label, (box.x + 14, y), 14, theme.DIM)
-            ui.canvas.text(figure, (box.right - 14, y), 14, bold=True, align="right")
+            ui.text(label, (box.x + 14, y), 14, theme.DIM)
+            ui.text(figure, (box.right - 14, y), 14, bold=True, align="right")
 
     def _frame_figures(self) -> dict[str, str]:
         frames = self._frames

@@ -1,32 +1,34 @@
 """Says why the client is not online, and what can be done about it."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from twistedgames.client import Status
 from twistedgames.wire.errors import Code
-from twistedgames_clients.screens.base import VisitScreen
-from twistedgames_clients.screens.dialogs import frame
+from twistedgames_clients.connection import Connection
+from twistedgames_clients.screens.base import OnlineScreen
+from twistedgames_clients.screens.dialogs import draw_dialog
 from twistedgames_clients.ui import theme
+from twistedgames_clients.ui.controls import Press
 from twistedgames_clients.ui.editor import Editor
 from twistedgames_clients.ui.widgets import Ui
-
-if TYPE_CHECKING:
-    from twistedgames_clients.app import App
 
 MAX_PASSWORD = 200
 
 
-class ConnectionNotice(VisitScreen):
+class OfflineDialog(OnlineScreen):
     # No button has the focus at first: this appears while keys are being pressed for the game.
     modal = True
     focus = "password"
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
+    def __init__(
+        self, connection: Connection, reconnect: Callable[[str | None], object], give_up: Press
+    ) -> None:
+        super().__init__(connection.client)
+        self._connection, self._reconnect, self._give_up = connection, reconnect, give_up
         self._password = Editor(MAX_PASSWORD)
 
     def draw(self, ui: Ui) -> None:
-        refusal = self.visit.refusal
+        refusal = self._connection.refusal
         if self.client.status is not Status.CLOSED:
             self._draw_waiting(ui)
         elif refusal and refusal.code == Code.BAD_PASSWORD:
@@ -38,47 +40,41 @@ class ConnectionNotice(VisitScreen):
             self._draw_closed(ui, "Disconnected", self.client.trouble, "Try again")
 
     def escape(self) -> None:
-        self.app.disconnect()
+        self._give_up()
 
     def _draw_waiting(self, ui: Ui) -> None:
-        address, trouble = self.visit.address, self.client.trouble.rstrip(".")
+        address, trouble = self.client.address, self.client.trouble.rstrip(".")
         if self.client.status is Status.CONNECTING:
             title, words = "Connecting", f"Calling {address}."
         elif self.client.status is Status.UNREACHABLE:
             title = "Cannot reach the server"
-            words = (
-                f"{address}: {trouble}. Still trying. Check the address, and that it is running."
-            )
-        elif (refusal := self.visit.refusal) and refusal.code == Code.SHUTDOWN:
+            words = f"{address}: {trouble}. Still trying. "
+            words += "Check the address, and that it is running."
+        elif (refusal := self._connection.refusal) and refusal.code == Code.SHUTDOWN:
             title, words = "The server has stopped", f"Reconnecting as soon as {address} is back."
         else:
             title = "Reconnecting"
             seated = self.client.room and self.client.room.seat is not None
             words = f"{address}: {trouble}." + (" Your seat is kept for you." if seated else "")
-        body, buttons = frame(ui, title, 250)
+        body, buttons = draw_dialog(ui, title, 250)
         ui.spinner((body.right - 24, body.y - 28))
-        ui.canvas.paragraph(words, body, 17, theme.DIM)
+        ui.paragraph(words, body, 17, theme.DIM)
         ui.button(buttons, "Choose another server", self.escape)
 
     def _draw_closed(self, ui: Ui, title: str, why: str, again: str) -> None:
-        body, buttons = frame(ui, title, 250)
-        ui.canvas.paragraph(why, body, 17, theme.DIM)
+        body, buttons = draw_dialog(ui, title, 250)
+        ui.paragraph(why, body, 17, theme.DIM)
         back, retry = buttons.columns(2, 12)
         ui.button(back, "Choose a server", self.escape)
-        ui.button(retry, again, self.app.reconnect, "primary")
+        ui.button(retry, again, lambda: self._reconnect(None), "primary")
 
     def _draw_password(self, ui: Ui) -> None:
-        body, buttons = frame(ui, "This server has a password", 270)
-        if self.visit.password:
-            ui.canvas.paragraph(self.client.trouble, body._replace(h=30), 17, theme.RED)
+        body, buttons = draw_dialog(ui, "This server has a password", 270)
+        if self._connection.password:
+            ui.paragraph(self.client.trouble, body._replace(h=30), 17, theme.RED)
         else:
-            ui.canvas.text(
-                f"Ask whoever runs {self.visit.address}.",
-                (body.x, body.y + 12),
-                17,
-                theme.DIM,
-                width=body.w,
-            )
+            advice = f"Ask whoever runs {self.client.address}."
+            ui.text(advice, (body.x, body.y + 12), 17, theme.DIM, width=body.w)
         field = body._replace(y=body.y + 42, h=50)
         ui.field(field, "password", self._password, self._send, "Password", secret=True)
         back, send = buttons.columns(2, 12)
@@ -87,4 +83,4 @@ class ConnectionNotice(VisitScreen):
 
     def _send(self) -> None:
         if self._password.text:
-            self.app.reconnect(self._password.text)
+            self._reconnect(self._password.text)

@@ -1,7 +1,7 @@
-"""What the client remembers. Each open window holds one numbered profile, so it is one player."""
+"""What the client remembers. Each open window holds one numbered file, so it is one player."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -10,11 +10,13 @@ from typing import Literal, Self
 import msgspec
 from filelock import FileLock, Timeout
 
-MAX_PROFILES = 100
+from twistedgames.client import Address
+
+MAX_FILES = 100
 MAX_RECENT = 8
 
 
-class NoProfile(Exception):
+class NoSettings(Exception):
     """The message is for a person."""
 
 
@@ -23,7 +25,7 @@ class Recent(msgspec.Struct, frozen=True):
     name: str
 
 
-class Saved(msgspec.Struct):
+class Settings(msgspec.Struct):
     version: Literal[1] = 1
     name: str = ""
     muted: bool = False
@@ -32,29 +34,36 @@ class Saved(msgspec.Struct):
     keys: dict[str, str] = {}
     """By the address of the server that issued each."""
 
+    def recent_names(self) -> dict[Address, str]:
+        names = {}
+        for server in self.recent:
+            with suppress(ValueError):
+                names[Address.parse(server.address)] = server.name
+        return names
 
-class Profile:
-    def __init__(self, path: Path, lock: FileLock, saved: Saved) -> None:
+
+class SettingsFile:
+    def __init__(self, path: Path, lock: FileLock, saved: Settings) -> None:
         self.path = path
         self.saved = saved
         self._lock = lock
 
     @classmethod
     def claim(cls, folder: Path, name: str | None = None) -> Self:
-        """Take the first free profile; given a name, that player's, or else an unused one."""
+        """Take the first free file; given a name, that player's, or else an unused one."""
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            profiles = list(_readable(folder))
+            files = list(_readable(folder))
             if name:
-                profiles.sort(key=lambda pair: (pair[1].name != name, bool(pair[1].name)))
-            for path, saved in profiles:
+                files.sort(key=lambda pair: (pair[1].name != name, bool(pair[1].name)))
+            for path, saved in files:
                 lock = FileLock(path.with_suffix(".lock"), mode=0o600, thread_local=False)
                 with suppress(Timeout):
                     lock.acquire(blocking=False)
                     return cls(path, lock, saved)
         except OSError as error:
-            raise NoProfile(f"cannot keep settings in {folder}: {error.strerror}") from None
-        raise NoProfile(f"all {MAX_PROFILES} profiles in {folder} are in use")
+            raise NoSettings(f"cannot keep settings in {folder}: {error.strerror}") from None
+        raise NoSettings(f"all {MAX_FILES} settings files in {folder} are in use")
 
     @property
     def hosting_folder(self) -> Path:
@@ -65,7 +74,16 @@ class Profile:
         others = [server for server in self.saved.recent if server.address != address]
         self.saved.recent = [Recent(address, name), *others][:MAX_RECENT]
 
-    def save(self) -> None:
+    def save(self, complain: Callable[[str], object]) -> None:
+        try:
+            self._write()
+        except OSError as error:
+            complain(f"Your settings could not be saved: {error.strerror}.")
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def _write(self) -> None:
         """Replace the file whole or not at all. A temporary file is private to its owner."""
         with NamedTemporaryFile(dir=self.path.parent, suffix=".tmp", delete=False) as file:
             file.write(msgspec.json.format(msgspec.json.encode(self.saved)))
@@ -73,17 +91,14 @@ class Profile:
             os.fsync(file.fileno())
         os.replace(file.name, self.path)
 
-    def release(self) -> None:
-        self._lock.release()
 
-
-def _readable(folder: Path) -> Iterator[tuple[Path, Saved]]:
+def _readable(folder: Path) -> Iterator[tuple[Path, Settings]]:
     """A file that is damaged, or from a later release, is passed over and left as it is."""
-    for number in range(1, MAX_PROFILES + 1):
+    for number in range(1, MAX_FILES + 1):
         path = folder / f"player-{number}.json"
         try:
-            yield path, msgspec.json.decode(path.read_text("utf-8-sig"), type=Saved)
+            yield path, msgspec.json.decode(path.read_text("utf-8-sig"), type=Settings)
         except FileNotFoundError:
-            yield path, Saved()
+            yield path, Settings()
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             continue

@@ -1,15 +1,16 @@
-"""Short messages that come and go by themselves."""
+"""What the client tells its player beside the screens: sounds, and toasts that come and go."""
 
 from typing import NamedTuple
 
 from twisted.internet.interfaces import IReactorTime
 
+from twistedgames_clients import sound
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.canvas import LINE_HEIGHT
+from twistedgames_clients.ui.page import PAGE
 from twistedgames_clients.ui.theme import Colour
 from twistedgames_clients.ui.widgets import Ui
-from twistedgames_clients.window import PAGE
 
 MAX_TOASTS = 3
 _SIZE, _WIDTH, _LINES = 16, 640, 4
@@ -22,12 +23,19 @@ class Toast(NamedTuple):
     end: float
 
 
-class Toasts:
-    def __init__(self, clock: IReactorTime) -> None:
-        self._clock = clock
+class Feedback:
+    def __init__(self, clock: IReactorTime, speaker: sound.Speaker) -> None:
+        self._clock, self._speaker = clock, speaker
         self._shown: dict[str, Toast] = {}
 
-    def add(self, text: str, colour: Colour, *, topic: str = "") -> None:
+    def play(self, tone: sound.Tone) -> None:
+        self._speaker.play(tone)
+
+    def complain(self, message: str) -> None:
+        self.announce(message, theme.RED)
+        self.play(sound.TROUBLE)
+
+    def announce(self, text: str, colour: Colour = theme.GOLD, *, topic: str = "") -> None:
         """A toast replaces an earlier one with the same topic or text."""
         now, reading = self._clock.seconds(), min(12, 1.5 + len(text) / 14)
         self._shown.pop(topic or text, None)
@@ -40,7 +48,7 @@ class Toasts:
             if ui.now >= end:
                 continue
             shown = theme.ease(min(ui.now - start, end - ui.now) / 0.25)
-            canvas, lines = ui.canvas.faded(shown), ui.canvas.wrap(text, _WIDTH, _SIZE)[:_LINES]
+            canvas, lines = ui.faded(shown), ui.wrap(text, _WIDTH, _SIZE)[:_LINES]
             width = max((canvas.measure(line, _SIZE) for line in lines), default=0) + 60
             height = len(lines) * _SIZE * LINE_HEIGHT + 24
             box = Box(PAGE.cx - width / 2, y - 20 * (1 - shown), width, height)

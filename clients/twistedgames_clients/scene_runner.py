@@ -8,9 +8,9 @@ import pygame
 from twisted.logger import Logger
 
 from twistedgames.wire.replies import GameInfo
+from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.plain.scene import PlainScene
 from twistedgames_clients.scene import STAGE, Scene, Table
-from twistedgames_clients.sound import Tone
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.canvas import Canvas
@@ -26,7 +26,7 @@ POSTER = Box(0, 0, 200, 120)
 _log = Logger()
 
 
-class Scenes:
+class SceneCatalog:
     """The installed scenes, by game."""
 
     def __init__(self, points: Iterable[EntryPoint] | None = None) -> None:
@@ -63,7 +63,7 @@ class Scenes:
         return False
 
 
-class Stage:
+class SceneRunner:
     """One match's scene, behind a boundary: after an exception the plain view takes its place."""
 
     def __init__(
@@ -71,21 +71,20 @@ class Stage:
         match: Table,
         game: GameInfo,
         scene: SceneType | None,
-        play: Callable[[Tone], None],
-        complain: Callable[[str], None],
+        feedback: Feedback,
         action: type = object,
     ) -> None:
         """`action` is the type of the game's actions, if the game is installed here."""
         self.match = match
         self._game = game
-        self._complain = complain
+        self._complain = feedback.complain
         self._view = match.view
         self._predicting = True
         self._canvas: Canvas | None = None
-        self._plain = PlainScene(match, play, game, action, complain)
+        self._plain = PlainScene(match, game, action, feedback)
         self._scene: Scene[Any] = self._plain
         if scene:
-            self._scene = self._guarded(lambda _: scene(match, play), self._plain)
+            self._scene = self._guarded(lambda _: scene(match, feedback.play), self._plain)
 
     @property
     def plain(self) -> bool:
@@ -123,13 +122,13 @@ class Stage:
     def draw(self, ui: Ui, box: Box, held: Sequence[int]) -> None:
         self._scene.held = held
         self.observe(ui.now)
-        self._canvas = canvas = ui.canvas.at((box.x, box.y), box.w / STAGE.w)
+        self._canvas = canvas = ui.at((box.x, box.y), box.w / STAGE.w)
         self._plain.ui = ui.on(canvas)
         canvas.rect(STAGE, theme.COURT)
         canvas.surface.set_clip(canvas.pixels(STAGE))
         self._guarded(lambda scene: scene.draw(canvas, self._view), None)
         canvas.surface.set_clip(None)
-        ui.canvas.rect(box.inset(-4), theme.EDGE, 12, line=5)
+        ui.rect(box.inset(-4), theme.EDGE, 12, line=5)
 
     def handle(self, event: pygame.event.Event) -> None:
         view = self._view

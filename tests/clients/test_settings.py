@@ -5,26 +5,26 @@ from unittest import skipIf
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.e2e.harness import scratch
-from twistedgames_clients.profile import MAX_RECENT, NoProfile, Profile
+from twistedgames_clients.settings import MAX_RECENT, NoSettings, SettingsFile
 
 
-class ProfileTests(SynchronousTestCase):
+class SettingsTests(SynchronousTestCase):
     def setUp(self):
         self.folder = scratch(self) / "new"
 
     def claim(self, name=None):
-        profile = Profile.claim(self.folder, name)
-        self.addCleanup(profile.release)
-        return profile
+        file = SettingsFile.claim(self.folder, name)
+        self.addCleanup(file.release)
+        return file
 
     def remember(self, *names):
-        profiles = [self.claim() for _ in names]
-        for profile, name in zip(profiles, names, strict=True):
-            profile.saved.name, profile.saved.keys = name, {"attic:7420": f"key of {name}"}
-            profile.save()
-            profile.release()
+        files = [self.claim() for _ in names]
+        for file, name in zip(files, names, strict=True):
+            file.saved.name, file.saved.keys = name, {"attic:7420": f"key of {name}"}
+            file.save(self.fail)
+            file.release()
 
-    def test_windows_get_the_profiles_in_order(self):
+    def test_windows_get_the_files_in_order(self):
         self.remember("Ada", "Bo")
         self.assertEqual([self.claim().saved.name for _ in range(3)], ["Ada", "Bo", ""])
 
@@ -56,13 +56,13 @@ class ProfileTests(SynchronousTestCase):
         self.assertEqual(modes, [0o700, 0o600])
 
     def test_recent_servers_are_few_and_newest_first(self):
-        profile = self.claim()
+        file = self.claim()
         for port in (*range(20), 15):
-            profile.visited(f"attic:{port}", "attic")
-        recent = [server.address for server in profile.saved.recent]
+            file.visited(f"attic:{port}", "attic")
+        recent = [server.address for server in file.saved.recent]
         self.assertEqual((recent[:2], len(set(recent))), (["attic:15", "attic:19"], MAX_RECENT))
 
     def test_a_folder_that_cannot_be_made_is_named(self):
         self.folder.write_text("in the way")
-        error = self.assertRaises(NoProfile, Profile.claim, self.folder)
+        error = self.assertRaises(NoSettings, SettingsFile.claim, self.folder)
         self.assertIn(str(self.folder), str(error))

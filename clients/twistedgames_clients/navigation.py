@@ -1,0 +1,91 @@
+"""Which screen is due, and what each is given.
+
+The page follows from the state of the client, so it cannot fall out of step with the server.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from attrs import Factory, define
+
+from twistedgames.client import Status
+from twistedgames.client.finder import Finder
+from twistedgames.replay_file import Recording
+from twistedgames_clients.connection import Connection
+from twistedgames_clients.connector import Connector
+from twistedgames_clients.feedback import Feedback
+from twistedgames_clients.scene_runner import SceneCatalog
+from twistedgames_clients.screens.base import Screen
+from twistedgames_clients.screens.lobby import LobbyScreen
+from twistedgames_clients.screens.name import NameScreen
+from twistedgames_clients.screens.offline import OfflineDialog
+from twistedgames_clients.screens.play import PlayScreen
+from twistedgames_clients.screens.replay import ReplayScreen
+from twistedgames_clients.screens.results import ResultsScreen
+from twistedgames_clients.screens.room import RoomScreen
+from twistedgames_clients.screens.servers import ServersScreen
+from twistedgames_clients.settings import Settings
+from twistedgames_clients.ui.controls import Controls, Press
+
+LINGER_SECONDS = 1.8
+"""For how long a match's last moment stays in view."""
+
+
+@define
+class Navigation:
+    _connector: Connector
+    _settings: Settings
+    _finder: Finder
+    _scenes: SceneCatalog
+    _feedback: Feedback
+    _controls: Controls
+    _quit: Press
+    _recording: Recording | None
+    """Set if the window was opened only to show this."""
+    _showing: dict[object, Screen] = Factory(dict)
+
+    def due(self) -> list[Screen]:
+        """The page, under a dialog while the server is out of reach. Closing the page quits."""
+        connector, connection = self._connector, self._connector.connection
+        page = self._page(connection)
+        room = connection.client.room if connection else None
+        key = page.func, page.func is ServersScreen or connection, room and room.room
+        wanted: dict[object, Callable[[], Screen]] = {key: page}
+        if connection and connection.client.status is not Status.ONLINE:
+            again, give_up = connector.reconnect, connector.disconnect
+            wanted[connection] = partial(OfflineDialog, connection, again, give_up)
+        if key not in self._showing:
+            self._finder.stop()
+        if page.func is ServersScreen and not (connection or connector.starting_host):
+            for address in self._settings.recent_names():
+                self._finder.watch(address)
+            self._finder.start()
+        self._showing = {key: self._showing.get(key) or make() for key, make in wanted.items()}
+        if self._showing[key].closed:
+            self._showing[key].closed = False
+            self._quit()
+        return list(self._showing.values())
+
+    def name_screen(self) -> Screen:
+        return NameScreen(self._settings.name, self._connector.rename, self._scenes)
+
+    def _page(self, connection: Connection | None) -> partial[Any]:
+        scenes, feedback, connector = self._scenes, self._feedback, self._connector
+        if self._recording:
+            return partial(ReplayScreen, self._recording, scenes, feedback)
+        if not self._settings.name:
+            return partial(self.name_screen)
+        if connection is None or connection.client.welcome is None:
+            recent = self._settings.recent_names()
+            return partial(ServersScreen, self._finder, recent, connector, feedback)
+        client, hosted, tracker = connection.client, connection.hosted, connection.tracker
+        if client.room is None:
+            return partial(LobbyScreen, connection, scenes, feedback, connector.disconnect)
+        match = client.match
+        if match is None or tracker.scene is None or (match.over and tracker.results_seen):
+            address = hosted.for_friends[0] if hosted and hosted.for_friends else client.address
+            return partial(RoomScreen, client, tracker, str(address), feedback)
+        if tracker.since_the_end > LINGER_SECONDS:
+            return partial(ResultsScreen, client, tracker, feedback)
+        return partial(PlayScreen, client, tracker, self._controls, feedback)

@@ -1,0 +1,93 @@
+"""What the screens of one room share: its chat, its countdown and its match's scene."""
+
+from collections import deque
+
+from twisted.internet.interfaces import IReactorTime
+
+from twistedgames.client import Client, Event
+from twistedgames.wire.replies import Chat, MatchOver, RoomInfo, Rooms, State
+from twistedgames.wire.text import MAX_CHAT
+from twistedgames_clients import sound
+from twistedgames_clients.feedback import Feedback
+from twistedgames_clients.scene_runner import SceneCatalog, SceneRunner
+from twistedgames_clients.ui import theme
+from twistedgames_clients.ui.controls import Scroll
+from twistedgames_clients.ui.editor import Editor
+
+MAX_CHAT_LINES = 100
+
+
+class ChatLog:
+    """One room's chat. A line with no name is news of the room."""
+
+    def __init__(self) -> None:
+        self.lines: deque[Chat] = deque(maxlen=MAX_CHAT_LINES)
+        self.draft = Editor(MAX_CHAT)
+        self.scroll = Scroll(sign=-1)
+
+
+class RoomTracker:
+    def __init__(
+        self, client: Client, clock: IReactorTime, scenes: SceneCatalog, feedback: Feedback
+    ) -> None:
+        self.chat = ChatLog()
+        self.scene: SceneRunner | None = None
+        self.results_seen = False
+        self._client, self._clock, self._scenes, self._feedback = client, clock, scenes, feedback
+        self._room: RoomInfo | None = None
+        self._room_heard = self._ended = 0.0
+
+    @property
+    def starts_in(self) -> float | None:
+        if self._room is None or self._room.starts_in is None:
+            return None
+        return max(0, self._room.starts_in - (self._clock.seconds() - self._room_heard))
+
+    @property
+    def since_the_end(self) -> float:
+        """Seconds for which the match has been over and its scene at rest."""
+        match, now = self._client.match, self._clock.seconds()
+        if not (match and match.over) or (self.scene and self.scene.busy):
+            self._ended = now
+        return now - self._ended
+
+    def colour(self, seat: int) -> theme.Colour:
+        current = self.scene and self.scene.match is self._client.match
+        return self.scene.colour(seat) if self.scene and current else theme.seat_colour(seat)
+
+    def heard(self, event: Event) -> None:
+        match event:
+            case Rooms(current=None):
+                self._room = None
+            case RoomInfo():
+                self._room_changed(event)
+            case State():
+                self._state_changed()
+            case MatchOver():
+                self._ended, self.results_seen = self._clock.seconds(), False
+            case Chat():
+                self.chat.lines.append(event)
+                self._feedback.play(sound.CHAT)
+
+    def _room_changed(self, room: RoomInfo) -> None:
+        before, self._room, self._room_heard = self._room, room, self._clock.seconds()
+        if before is None or before.room != room.room:
+            self.chat = ChatLog()
+            return
+        were, are = ([seat.name for seat in r.seats if not seat.left] for r in (before, room))
+        self.chat.lines += [Chat("", f"{name} sat down") for name in are if name not in were]
+        self.chat.lines += [Chat("", f"{name} got up") for name in were if name not in are]
+
+    def _state_changed(self) -> None:
+        match, room, feedback = self._client.match, self._client.room, self._feedback
+        if match is None or room is None:
+            return
+        if self.scene is None or self.scene.match is not match:
+            # A scene reads the game's own types, so it needs the game's package too.
+            scene = self._scenes.find(room.game) if match.game else None
+            game = self._client.games[room.game]
+            action = match.game.action if match.game else object
+            self.scene = SceneRunner(match, game, scene, feedback, action)
+            feedback.play(sound.BEGIN)
+        elif not match.realtime:
+            self.scene.observe(self._clock.seconds())
