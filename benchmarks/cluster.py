@@ -1,6 +1,6 @@
 """How long players wait, and what they lose, when a node or the database fails.
 
-    python benchmarks/cluster.py [--rooms N] [FAULT ...]
+    python -m benchmarks.cluster [--rooms N] [FAULT ...]
 
 Each fault gets a fresh cluster of three daemons. Each node has N rooms of pong and N of 6 nimmt!,
 with two of the real client in each. The fault strikes the first node, or the database.
@@ -13,11 +13,12 @@ from collections.abc import Callable
 from statistics import median
 from typing import Any
 
-from cluster_rig import Daemon, cluster, database, machine_load
 from twisted.internet.defer import gatherResults
 from twisted.internet.task import deferLater, react
 from twisted.internet.threads import deferToThread
 
+from benchmarks.cluster_rig import cluster, database, machine_load
+from tests.processes import Daemon
 from twistedgames.catalog import Catalog
 from twistedgames.client import Client, Event, Status
 from twistedgames.client.network import Internet
@@ -119,12 +120,13 @@ async def strike(reactor: Any, fault: str, victim: Daemon, server: Postgres) -> 
 
 async def measure(reactor: Any, fault: str, rooms: int, server: Postgres) -> None:
     with cluster(server.new_database()) as daemons:
-        players = await seat(reactor, [daemon.address for daemon in daemons], rooms)
+        nodes = [Address.parse(daemon.address) for daemon in daemons]
+        players = await seat(reactor, nodes, rooms)
         await deferLater(reactor, WARM_SECONDS)
         for player in players:
             player.pause = player.errors = 0
         codes = [player.client.room and player.client.room.room for player in players]
-        first, whole = daemons[0].address, fault in ("restart", "outage")
+        first, whole = nodes[0], fault in ("restart", "outage")
         struck = [each for each in players if whole or each.client.node == first]
         await strike(reactor, fault, daemons[0], server)
         await deferLater(reactor, WATCH_SECONDS)
@@ -137,7 +139,7 @@ async def measure(reactor: Any, fault: str, rooms: int, server: Postgres) -> Non
         if not whole:
             report("others", [each for each in players if each not in struck])
         after = [player.client.room and player.client.room.room for player in players]
-        logs = "".join(daemon.log.read_text() for daemon in daemons)
+        logs = "".join(daemon.output for daemon in daemons)
         print(
             f"  {sum(a != b for a, b in zip(codes, after, strict=True))} players lost their room,",
             f"{sum(each.errors for each in players)} errors, {logs.count('node.evicted')} evicted,",

@@ -1,19 +1,18 @@
 """What a room of pong costs PostgreSQL.
 
-    python benchmarks/cluster_cost.py [--seconds S] [ROOMS ...]
+    python -m benchmarks.cluster_cost [--seconds S] [ROOMS ...]
 
 For each number of rooms, `twistedgames bench` puts that many on each of three nodes.
 """
 
 import os
-import subprocess
 import sys
 import time
 from argparse import ArgumentParser
 from pathlib import Path
 
-from cluster_rig import NODES, Daemon, cluster, database, machine_load
-
+from benchmarks.cluster_rig import NODES, cluster, database, machine_load
+from tests.processes import CLI, Daemon, Process
 from twistedgames.testing.cluster.postgres import Postgres
 
 SETTLE_SECONDS = 3
@@ -38,10 +37,9 @@ def cpu_seconds(server: Postgres) -> float:
     return ticks / os.sysconf("SC_CLK_TCK")
 
 
-def load(daemon: Daemon, rooms: int, seconds: float) -> subprocess.Popen[bytes]:
-    command = [sys.executable, "-m", "twistedgames.cli", "bench", "--server", str(daemon.address)]
-    command += ["--rooms", str(rooms), "--seconds", str(round(seconds)), "--transport", "udp"]
-    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+def load(daemon: Daemon, rooms: int, seconds: float) -> Process:
+    flags = ["--server", daemon.address, "--rooms", rooms, "--seconds", round(seconds)]
+    return Process([*CLI, "bench", *flags])
 
 
 def measure(server: Postgres, rooms: int, seconds: float) -> None:
@@ -51,7 +49,7 @@ def measure(server: Postgres, rooms: int, seconds: float) -> None:
         running = "SELECT count(running) FROM rooms"
         try:
             while server.execute(running, url)[0][0] < rooms * NODES:
-                if any(bench.poll() is not None for bench in benches):
+                if any(bench.process.poll() is not None for bench in benches):
                     raise SystemExit(f"this machine cannot hold {rooms * NODES} rooms")
                 time.sleep(0.5)
             time.sleep(SETTLE_SECONDS)
@@ -61,8 +59,7 @@ def measure(server: Postgres, rooms: int, seconds: float) -> None:
             after = [*server.execute(_COUNTS, url)[0], cpu, now]
         finally:
             for bench in benches:
-                bench.kill()
-                bench.wait()
+                bench.close()
     *gains, took = (float(b - a) for a, b in zip(before, after, strict=True))
     commits, wal, pages, size, cpu = (gain / took for gain in gains)
     print(

@@ -1,6 +1,6 @@
 """How pong feels on a bad network: two headless clients on the seeded network in memory.
 
-    python benchmarks/feel.py [--round-trip MS] [--loss PERCENT] [--jitter MS] [--minutes N]
+    python -m benchmarks.feel [--round-trip MS] [--loss PERCENT] [--jitter MS] [--minutes N]
 
 Each client draws 60 frames a second, a little unevenly, and is played by someone who looks only
 at those frames. One holds and releases keys. The other moves a mouse on every frame.

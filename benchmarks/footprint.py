@@ -1,6 +1,6 @@
 """Memory, idle CPU, and how costs grow with the crowd. Needs Linux and two idle cores.
 
-python benchmarks/footprint.py [--rounds 3]
+python -m benchmarks.footprint [--rounds 3]
 """
 
 import json
@@ -10,8 +10,8 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from statistics import median
 
-import pinned
-
+from benchmarks import pinned
+from tests.processes import Daemon
 from twistedgames.bench.load import Load, Plan
 from twistedgames.wire.address import Address
 
@@ -30,7 +30,7 @@ class Player:
             pass
 
 
-def crowd(server: pinned.Pinned, size: int, *, listing: bool = False) -> list[Player]:
+def crowd(server: Daemon, size: int, *, listing: bool = False) -> list[Player]:
     players: list[Player] = []
     while len(players) < size:
         batch = [Player(server.port) for _ in range(min(20, size - len(players)))]
@@ -43,7 +43,7 @@ def crowd(server: pinned.Pinned, size: int, *, listing: bool = False) -> list[Pl
     return players
 
 
-def playing(server: pinned.Pinned, rooms: int, game: str = "pong", spectators: int = 0) -> Load:
+def playing(server: Daemon, rooms: int, game: str = "pong", spectators: int = 0) -> Load:
     address = Address("127.0.0.1", server.port)
     plan = Plan(
         server=address, rooms=rooms, seconds=5, transport="udp", game=game, spectators=spectators
@@ -58,18 +58,18 @@ def playing(server: pinned.Pinned, rooms: int, game: str = "pong", spectators: i
 def idle_player_kb() -> float:
     with pinned.twistedgames() as server:
         players = crowd(server, 500)
-        before = server.resident_bytes()
+        before = pinned.resident_bytes(server)
         players += crowd(server, 5000)
-        return (server.resident_bytes() - before) / 5000 / 1000
+        return (pinned.resident_bytes(server) - before) / 5000 / 1000
 
 
 def idle_cpu_percent() -> float:
     with pinned.twistedgames() as server:
         players = crowd(server, 1000, listing=True)
         time.sleep(2)
-        cpu = server.cpu_seconds()
+        cpu = pinned.cpu_seconds(server)
         time.sleep(10)
-        used = server.cpu_seconds() - cpu
+        used = pinned.cpu_seconds(server) - cpu
         players.clear()
         return used / 10 * 100
 
@@ -81,7 +81,7 @@ def room_kb() -> float:
         with pinned.twistedgames() as server:
             load = playing(server, rooms)
             load.measure()
-            sizes[rooms] = server.resident_bytes()
+            sizes[rooms] = pinned.resident_bytes(server)
             load.close()
     return (sizes[450] - sizes[50]) / 400 / 1000
 
@@ -89,9 +89,9 @@ def room_kb() -> float:
 def room_us(rooms: int, game: str = "pong", spectators: int = 0) -> float:
     with pinned.twistedgames() as server:
         load = playing(server, rooms, game, spectators)
-        cpu = server.cpu_seconds()
+        cpu = pinned.cpu_seconds(server)
         seconds = load.measure().seconds
-        used = server.cpu_seconds() - cpu
+        used = pinned.cpu_seconds(server) - cpu
         load.close()
     return used / seconds / rooms * 1e6
 
@@ -100,12 +100,12 @@ def lobby_action_us(players: int) -> float:
     """Creating and leaving a public room, 100 times a second, while everyone reads the list."""
     with pinned.twistedgames() as server:
         actor, *readers = crowd(server, players, listing=True)
-        cpu, began = server.cpu_seconds(), time.monotonic()
+        cpu, began = pinned.cpu_seconds(server), time.monotonic()
         for number in range(500):
             actor.send("leave" if number % 2 else "create", game="pong")
             actor.until("rooms" if number % 2 else "room")
             time.sleep(max(0, began + number / 100 - time.monotonic()))
-        used = server.cpu_seconds() - cpu
+        used = pinned.cpu_seconds(server) - cpu
         readers.clear()
         return used / 500 * 1e6
 

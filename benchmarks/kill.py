@@ -1,6 +1,6 @@
 """kill -9 a real daemon again and again while every game is played, and count what is lost.
 
-    python benchmarks/kill.py [--kills 50] [--rooms 3] [--seed 1]
+    python -m benchmarks.kill [--kills 50] [--rooms 3] [--seed 1]
 
 The players are the headless client, which reconnects by itself. What each was last told before a
 kill is held against what they are told first after it. One kill in five strikes during start-up.
@@ -13,15 +13,15 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from attrs import Factory, define
-from recovery_daemon import Daemon
 from twisted.internet.task import deferLater, react
 
+from tests.processes import Daemon
 from twistedgames import replay_file
 from twistedgames.api import STEPS_PER_SECOND, AnyGame
 from twistedgames.catalog import Catalog
@@ -176,32 +176,34 @@ async def audit(reactor: Any, port: int, found: Findings) -> int:
     return len(stored)
 
 
-async def run(reactor: Any, options: Namespace, daemon: Daemon) -> None:
+async def run(reactor: Any, options: Namespace, running: ExitStack) -> None:
     random, found = Random(options.seed), Findings()
     loads: list[float] = []
-    daemon.start()
-    await until(reactor, lambda: daemon.ready)
+    daemons = [running.enter_context(Daemon())]
+    port, state_dir = daemons[0].port, daemons[0].state_dir
     clients = []
     for game in CATALOG:
         for room in range(options.rooms):
-            clients += await fill_room(reactor, daemon.port, game, str(room), found)
+            clients += await fill_room(reactor, port, game, str(room), found)
     for kill in range(options.kills):
         if kill % 5 == 4:
             await deferLater(reactor, random.uniform(0.5, 2.5))
         else:
-            await until(reactor, lambda: daemon.ready)
+            await until(reactor, lambda: daemons[-1].ready)
             await deferLater(reactor, random.uniform(2, 10))
-        daemon.kill()
-        if (verdict := integrity(daemon.state_dir)) != "ok":
+        daemons[-1].kill()
+        if (verdict := integrity(state_dir)) != "ok":
             found.faults.append(f"kill {kill + 1} left the database damaged: {verdict}")
         loads += os.getloadavg()[:1] if hasattr(os, "getloadavg") else [0]
-        daemon.start()
-    await until(reactor, lambda: daemon.ready and all(c.status is Status.ONLINE for c in clients))
+        daemons.append(running.enter_context(Daemon("--port", port, state_dir=state_dir)))
+    await until(
+        reactor, lambda: daemons[-1].ready and all(c.status is Status.ONLINE for c in clients)
+    )
     await deferLater(reactor, 1)
     for client in clients:
         await client.stop()
-    matches = await audit(reactor, daemon.port, found)
-    log = daemon.log.read_text(errors="replace").splitlines()
+    matches = await audit(reactor, port, found)
+    log = [line.rstrip() for daemon in daemons for line in daemon.lines]
     found.faults += [line for line in log if "#error" in line or "#critical" in line]
     lost = sorted(found.steps_lost)
     print(f"{options.kills} kills, {len(clients)} players, mean load {sum(loads) / len(loads):.1f}")
@@ -219,12 +221,8 @@ def main() -> None:
     parser.add_argument("--rooms", type=int, default=3, help="for each game")
     parser.add_argument("--seed", type=int, default=1, help="of the moments to kill")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        daemon = Daemon(Path(folder))
-        try:
-            react(run, (options, daemon))
-        finally:
-            daemon.kill()
+    with ExitStack() as running:
+        react(run, (options, running))
 
 
 if __name__ == "__main__":

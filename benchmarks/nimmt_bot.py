@@ -1,6 +1,6 @@
 """How often a 6 nimmt! bot beats three players who choose cards and rows at random.
 
-    nice python benchmarks/nimmt_bot.py
+    nice python -m benchmarks.nimmt_bot
 
 Every match is seeded, so only the times vary from run to run.
 """

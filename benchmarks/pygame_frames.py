@@ -1,6 +1,6 @@
 """How long the pygame client takes to draw a frame of each screen.
 
-    python benchmarks/pygame_frames.py [WIDTH HEIGHT]
+    python -m benchmarks.pygame_frames [WIDTH HEIGHT]
 
 It plays against a server in memory with SDL's dummy video driver, so the figures are the client's
 own CPU time, without the system's copy to the screen.

@@ -1,6 +1,6 @@
 """How long a real daemon takes to bring back many pong matches.
 
-    python benchmarks/recovery.py [--matches 200] [--minutes 4] [--runs 5]
+    python -m benchmarks.recovery [--matches 200] [--minutes 4] [--runs 5]
 
 The matches are played here, faster than real time, by players who move a mouse 30 times a second,
 and saved as the daemon saves them. Each run is timed from the start of the process until every
@@ -17,9 +17,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from random import Random
 
-from recovery_daemon import Daemon
 from sqlalchemy import Connection
 
+from tests.processes import Daemon
 from twistedgames.api import STEPS_PER_SECOND
 from twistedgames.engine import journal
 from twistedgames.engine.match import Match
@@ -79,8 +79,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        daemon, ages = Daemon(Path(folder)), Random(0)
-        database = SqliteDatabase(daemon.state_dir / FILE_NAME)
+        state_dir, ages = Path(folder), Random(0)
+        database = SqliteDatabase(state_dir / FILE_NAME)
         database.open()
         expected: dict[str, int] = {}
         for index in range(options.matches):
@@ -90,17 +90,11 @@ def main() -> None:
         database.close()
         print(f"{options.matches} matches in {database.path.stat().st_size / 1e6:.0f} MB")
         for _ in range(options.runs):
-            with ExitStack() as connections:
-                try:
-                    began = time.monotonic()
-                    daemon.start()
-                    while not daemon.ready:
-                        time.sleep(0.02)
-                    ready = time.monotonic() - began
-                    come_back(daemon.port, expected, connections)
-                    back = time.monotonic() - began
-                finally:
-                    daemon.kill()
+            began = time.monotonic()
+            with ExitStack() as connections, Daemon(state_dir=state_dir) as daemon:
+                port, ready = daemon.port, time.monotonic() - began
+                come_back(port, expected, connections)
+                back = time.monotonic() - began
             load = f", load {os.getloadavg()[0]:.1f}" if hasattr(os, "getloadavg") else ""
             print(f"ready after {ready:.2f} s, every player back after {back:.2f} s{load}")
 

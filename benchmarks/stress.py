@@ -1,6 +1,6 @@
 """A pong match beside each kind of trouble, on a real daemon on loopback.
 
-    python benchmarks/stress.py [CASE ...] [--seconds N]
+    python -m benchmarks.stress [CASE ...] [--seconds N]
 
 Each case has a fresh daemon on the default limits. Loopback is exempt from the limits by address,
 so the trouble is worse than one stranger could make. It runs in a process of its own, while this
@@ -8,9 +8,6 @@ one plays pong over TCP and watches the daemon's memory. The `clock` case needs 
 """
 
 import multiprocessing
-import os
-import re
-import subprocess
 import sys
 import time
 from argparse import ArgumentParser
@@ -22,8 +19,10 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 
 import psutil
-from stress_peers import Player, Target
-from stress_troubles import TROUBLES, warm_up
+
+from benchmarks.stress_peers import Player, Target
+from benchmarks.stress_troubles import TROUBLES, warm_up
+from tests.processes import Daemon
 
 COLUMNS = "{:12}{:>8}{:>8}{:>22}{:>13}{:>7}{:>6}  {}"
 HEADINGS = ("case", "steps/s", "gap ms", "MB before/peak/after", "descriptors", "lines", "load", "")
@@ -59,22 +58,9 @@ class Witness(Thread):
 
 @contextmanager
 def daemon(folder: Path, case: str) -> Iterator[tuple[psutil.Process, int, int]]:
-    log = folder / "log"
-    command = [sys.executable, "-c", "from twisted.scripts.twistd import run; run()"]
-    command += ["--nodaemon", "--pidfile=", f"--logfile={log}", "twistedgames"]
-    command += ["--interface=127.0.0.1", "--port=0", "--web-port=0", "--discovery-port=off"]
-    log.touch()
-    environment = {**os.environ, **(_movable_clock(folder) if case == "clock" else {})}
-    process = subprocess.Popen([*command, f"--state-dir={folder}"], env=environment)
-    try:
-        while not (ready := re.search(r"ready .*? port=(\d+).* web_port=(\d+)", log.read_text())):
-            if process.poll() is not None:
-                raise SystemExit(log.read_text())
-            time.sleep(0.1)
-        yield psutil.Process(process.pid), int(ready[1]), int(ready[2])
-    finally:
-        process.terminate()
-        process.wait()
+    env = _movable_clock(folder) if case == "clock" else None
+    with Daemon("--web-port=0", env=env, copy_to=folder / "log") as running:
+        yield psutil.Process(running.process.pid), running.port, running.web_port
 
 
 def _movable_clock(folder: Path) -> dict[str, str]:

@@ -11,8 +11,7 @@ from datetime import datetime
 from itertools import cycle, pairwise
 from random import Random
 
-from stress_peers import HOST, Player, Target, connect, hello, line
-
+from benchmarks.stress_peers import HOST, Player, Target, connect, hello, line
 from twistedgames.daemon.descriptors import room_for_sockets
 
 IDLERS = 10_000

@@ -1,6 +1,6 @@
 """twistedgames and Colyseus on the same pong, side by side. Needs Linux, two idle cores and npm.
 
-    python benchmarks/versus_colyseus.py [--rounds 5] [--sweep-rounds 3] [--plot FILE]
+    python -m benchmarks.versus_colyseus [--rounds 5] [--sweep-rounds 3] [--plot FILE]
 
 Two clients a room; 60 steps, 30 states and 30 inputs a second. Each run has a fresh server on one
 core and its load on another, and the contenders take turns within each round.
@@ -14,9 +14,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from statistics import median
 
-import pinned
 from attrs import frozen
 
+from benchmarks import pinned
 from twistedgames.bench.load import Load, Plan
 from twistedgames.bench.meter import BUSY
 from twistedgames.wire.address import Address
@@ -50,29 +50,29 @@ def ours(transport: str, rooms: int, seconds: float) -> Run:
         load = Load(plan, lambda progress: None)
         started = load.fill()
         load.warm_up()
-        server.tick_gaps()
-        cpu, began = server.cpu_seconds(), time.monotonic()
+        pinned.tick_gaps(server)
+        cpu, began = pinned.cpu_seconds(server), time.monotonic()
         report = load.measure()
-        late = server.tick_gaps()["gap99"]
-        share = (server.cpu_seconds() - cpu) / (time.monotonic() - began)
+        late = pinned.tick_gaps(server)["gap99"]
+        share = (pinned.cpu_seconds(server) - cpu) / (time.monotonic() - began)
         load.close()
     states = report.states_per_client_second
     return Run(rooms, started, share * 1e6 / started, late, states, report.generator_limited)
 
 
 def theirs(rooms: int, seconds: float) -> Run:
-    with pinned.colyseus() as server:
+    with pinned.colyseus() as (server, port):
         script = pinned.HERE / "colyseus" / "load.mjs"
-        command = ["node", str(script), str(rooms), str(seconds + 1), str(server.port)]
+        command = ["node", str(script), str(rooms), str(seconds + 1), str(port)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as load:
             assert load.stdout is not None
             if not load.stdout.readline():
                 return Run(rooms, 0, 0, float("inf"), 0, generator_limited=False)
-            server.tick_gaps()
-            cpu, began = server.cpu_seconds(), time.monotonic()
+            pinned.tick_gaps(server)
+            cpu, began = pinned.cpu_seconds(server), time.monotonic()
             time.sleep(seconds)
-            late = server.tick_gaps()["gap99"]
-            share = (server.cpu_seconds() - cpu) / (time.monotonic() - began)
+            late = pinned.tick_gaps(server)["gap99"]
+            share = (pinned.cpu_seconds(server) - cpu) / (time.monotonic() - began)
             report = json.loads(load.stdout.readline())
     states, busy = report["updates_per_client_second"], report["generator_cpu_fraction"] > BUSY
     return Run(rooms, rooms, share * 1e6 / rooms, late, states, busy)

@@ -19,12 +19,10 @@ from twistedgames.storage.sqlite import FILE_NAME
 def start_nodes(test, url, count, *flags):
     """All at once, so that they race to make the tables."""
     nodes = [Daemon(test, "--database", url, *flags, ready=False) for _ in range(count)]
-    for node in nodes:
-        node.ready_line = node.wait_for(r"daemon\.ready .*\n")[0]
-        node.port = int(re.search(r" port=(\d+)", node.ready_line)[1])
+    ports = [node.port for node in nodes]
     deadline = time.monotonic() + PATIENCE
-    for node in nodes:
-        while len(Socket(test, node.port).hello("Guest", guest=True)["nodes"]) < count:
+    for port in ports:
+        while len(Socket(test, port).hello("Guest", guest=True)["nodes"]) < count:
             assert time.monotonic() < deadline, "the nodes did not find each other"
             time.sleep(0.1)
     return nodes
