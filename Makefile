@@ -14,7 +14,7 @@ play: $(VENV)/with-play
 	$(BIN)/twistedgames-play $(ARGS)
 
 test: $(VENV)/with-dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses logical --maxprocesses 8 --dist worksteal $(ARGS)
 
 check: $(VENV)/with-dev
 	$(BIN)/ruff check .
