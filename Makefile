@@ -5,6 +5,9 @@ BIN := $(VENV)/bin
 # The editable install links each file, so it is redone when one is added or removed.
 FOLDERS := $(shell find twistedgames clients -type d -not -name __pycache__ -not -name '*.egg-info')
 
+# The tests start a hundred processes, and each would compile the whole source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run play test check examples docs
 
 run: $(VENV)/with-daemon
