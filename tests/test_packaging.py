@@ -3,6 +3,7 @@
 from configparser import ConfigParser
 from pathlib import Path
 
+import grimp
 from twisted.trial.unittest import SynchronousTestCase
 
 ROOT = Path(__file__).parent.parent
@@ -28,3 +29,13 @@ class PackagingTests(SynchronousTestCase):
 
     def test_the_plugin_folders_do_not_shadow_twisted(self):
         self.assertEqual(list((ROOT / "twisted").rglob("__init__.py")), [])
+
+    def test_no_package_is_imported_by_what_it_imports(self):
+        """lint-imports finds every other cycle, but none through an `__init__.py`."""
+        graph = grimp.build_graph(*ROOTS, cache_dir=None)
+        cycles = [
+            graph.find_shortest_chain(imported, package)
+            for package in filter(graph.find_children, graph.modules)
+            for imported in graph.find_modules_directly_imported_by(package)
+        ]
+        self.assertEqual(list(filter(None, cycles)), [])
