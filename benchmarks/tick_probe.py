@@ -14,8 +14,8 @@ from typing import Any
 from twisted.scripts.twistd import run
 
 from twistedgames.api import STEPS_PER_SECOND
-from twistedgames.server.room import runner as table
-from twistedgames.server.room.realtime import RealTime
+from twistedgames.server.room.match import runner
+from twistedgames.server.room.match.realtime import RealTime
 
 SAMPLED = 10
 
@@ -42,7 +42,7 @@ def report(*_: object) -> None:
 
 
 if __name__ == "__main__" and sys.platform != "win32":
-    patched: Any = table
-    patched.RealTime = lambda owner: (RealTime if next(created) % SAMPLED else Timed)(owner)
+    patched: Any = runner
+    patched.RealTime = lambda *parts: (RealTime if next(created) % SAMPLED else Timed)(*parts)
     signal.signal(signal.SIGUSR2, report)
     run()

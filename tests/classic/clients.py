@@ -182,5 +182,5 @@ class DoorCase(ServerCase):
 
     @property
     def the_room(self):
-        [room] = self.world.server.lobby.rooms.values()
+        [room] = self.world.server.rooms.values()
         return room

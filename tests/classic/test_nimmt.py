@@ -28,7 +28,7 @@ class CardsCase(DoorCase):
         self.world.run(1)
 
     def names(self):
-        return [seat.name for seat in self.the_room.seating.seats]
+        return [seat.name for seat in self.the_room.seats]
 
 
 class BotTests(CardsCase):
@@ -53,10 +53,10 @@ class BotTests(CardsCase):
         self.arrive(sleeper), self.arrive(CardBot())
         self.world.run(2.5 * self.world.limits.turn_seconds)
         self.assertEqual(sleeper.reads, [b"0123456789"])
-        step = self.the_room.table.match.step
+        step = self.the_room.match.step
         sleeper.answer()
         self.world.run(1)
-        self.assertEqual((len(sleeper.reads), self.the_room.table.match.step), (2, step))
+        self.assertEqual((len(sleeper.reads), self.the_room.match.step), (2, step))
 
     def test_a_bad_answer_is_asked_again(self):
         bot = CardBot()
@@ -99,8 +99,8 @@ class LobbyTests(CardsCase):
         for number in range(12):
             self.arrive(Terminal()).send(b"P%d" % number)
         self.world.run(1)
-        rooms = self.world.server.lobby.rooms.values()
-        self.assertEqual([len(room.seating.seats) for room in rooms], [10, 2])
+        rooms = self.world.server.rooms.values()
+        self.assertEqual([len(room.seats) for room in rooms], [10, 2])
 
     def test_nc_and_telnet_send_lines_and_may_type_ahead(self):
         ada = self.person(b"\xff\xfd\x03\xff\xfa\x1f\x00P\xff\xf0", " Ada  L \r\n\r\nHARD b\r\n")
@@ -153,7 +153,7 @@ class LobbyTests(CardsCase):
     def test_a_person_is_told_why_they_are_hung_up_on(self):
         def kick():
             refusal = Refusal(Code.KICKED, "Out you go.", fatal=True)
-            self.world.server.expel(self.the_room.seating.players[0], refusal)
+            self.world.server.expel(self.the_room.players[0], refusal)
 
         for end, why in (
             (kick, "Out you go"),
@@ -176,7 +176,7 @@ class PlayTests(CardsCase):
     def test_slots_keep_their_numbers_and_a_bad_one_gets_another_try(self):
         ada, bo = self.person("Ada"), self.person("Bo", "y", plays=True)
         dealt = self.slots(self.type(ada, "y"))
-        self.assertEqual(tuple(dealt.values()), self.the_room.table.match.view(0).hand)
+        self.assertEqual(tuple(dealt.values()), self.the_room.match.view(0).hand)
         for word in ("0", "105", "y", "9" * 400):
             self.assertIn("one of these: 1 2 3", self.type(ada, word))
         self.assertIn(f"10 plays your {dealt[10]}", self.type(ada, str(dealt[10])))
@@ -204,7 +204,7 @@ class PlayTests(CardsCase):
         screen = people[0].screen
         self.assertRegex(screen, "(?s)After deal 1.*Deal 2, turn 10.*limit of 2 deals.*rematch")
         [own] = [line for line in screen.split("match is over")[1].split("\n") if "s  You" in line]
-        self.assertIn(f" {self.the_room.tally.records[0].last_score} head", own)
+        self.assertIn(f" {self.the_room.saved.statistics.records[0].last_score} head", own)
         for read in people[0].reads:
             self.assertTrue(len(read) < 2047 and read.endswith(b"\r\n") and b"\0" not in read)
 

@@ -44,7 +44,7 @@ class PongTests(DoorCase):
         for client in clients:
             self.assertEqual([r for r in client.records if 5 in r[5:]], client.records[-1:])
             self.assertFalse(client.closed)
-        self.assertEqual(self.world.server.lobby.rooms, {})
+        self.assertEqual(self.world.server.rooms, {})
 
     def test_sixty_records_a_second_each_move_the_ball_by_one_step(self):
         client, _ = self.pair()
@@ -94,7 +94,7 @@ class PongTests(DoorCase):
 
     def test_someone_who_gives_up_waiting_leaves_no_seat_behind(self):
         self.drop(self.arrive(Pong()))
-        self.assertEqual((self.world.server.lobby.rooms, len(self.world.server.roster)), ({}, 0))
+        self.assertEqual((self.world.server.rooms, len(self.world.server.roster)), ({}, 0))
 
     def test_records_are_read_whole_and_bad_numbers_are_skipped_or_clamped(self):
         first, second = self.pair()
@@ -119,7 +119,7 @@ class PongTests(DoorCase):
             first.send(at(100) * 2000)
         first.send(at(700))
         self.world.run(2)
-        self.assertEqual(self.the_room.table.match.view(None).targets[0], 100)
+        self.assertEqual(self.the_room.match.view(None).targets[0], 100)
 
     def test_a_client_that_never_reads_is_dropped(self):
         self.build(limits=Limits(match_seconds=1000))
@@ -141,7 +141,7 @@ class PongTests(DoorCase):
     def test_a_kicked_player_is_not_shown_a_win(self):
         first, second = self.pair()
         kick = Refusal(Code.KICKED, "Out.", fatal=True)
-        self.world.server.expel(self.the_room.seating.players[0], kick)
+        self.world.server.expel(self.the_room.players[0], kick)
         self.world.run()
         self.assertEqual((first.score, first.closed, second.score), ((0, 5), True, (5, 0)))
 

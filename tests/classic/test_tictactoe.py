@@ -24,7 +24,7 @@ class TicTacToeTests(DoorCase):
         self.assertShown(first, "W P D#0#0#1 O D#1#0#2 P D#0#1#1 O D#1#1#2 P D#0#2#1 V")
         self.assertShown(second, "O D#0#0#1 P D#1#0#2 O D#0#1#1 P D#1#1#2 O D#0#2#1 L")
         self.assertEqual([(page.closed, page.close_code) for page in pages], [(True, 1000)] * 2)
-        self.assertEqual(self.world.server.lobby.rooms, {})
+        self.assertEqual(self.world.server.rooms, {})
 
     def test_a_draw_ends_on_a_neutral_status(self):
         pages = self.pair()

@@ -73,7 +73,7 @@ class ConnectionTests(WindowCase):
 
     def test_a_closed_room_gives_its_reason_and_a_live_lobby(self):
         ada, _ = self.duel("tictactoe")
-        self.world.server.lobby.rooms[ada.client.room.room].close("it is bedtime")
+        self.world.server.rooms[ada.client.room.room].close("it is bedtime")
         self.assertIn("it is bedtime", ada.text)
         code = self.other("Cy", Create("pong")).room.room
         ada.wait(1)

@@ -231,4 +231,4 @@ class RoomTests(WindowCase):
     def test_escape_leaves(self):
         ada = self.host("pong")
         ada.press("escape")
-        self.assertEqual((ada.screen, self.world.server.lobby.rooms), ("LobbyScreen", {}))
+        self.assertEqual((ada.screen, self.world.server.rooms), ("LobbyScreen", {}))

@@ -14,7 +14,7 @@ from twistedgames.daemon.admin.commands import Commands
 class AdminTests(ClusterCase):
     def setUp(self):
         super().setUp()
-        self.desk, *_ = [
+        self.commands, *_ = [
             ClusterCommands(each.node, Commands(each.server, Path(), dict).run)
             for each in self.world.machines
         ]
@@ -24,7 +24,7 @@ class AdminTests(ClusterCase):
 
     def admin(self, command):
         ended = []
-        Deferred.fromCoroutine(self.desk.run(m.Call(command, "root"))).addBoth(ended.append)
+        Deferred.fromCoroutine(self.commands.run(m.Call(command, "root"))).addBoth(ended.append)
         self.world.run_until(lambda: ended)
         return ended[0].raiseException() if hasattr(ended[0], "raiseException") else ended[0]
 

@@ -63,7 +63,7 @@ class FailoverTests(ClusterCase):
         ada = self.player(self.a, "Ada")
         self.ask(ada, "create", game="tictactoe")
         self.ask(ada, "add_bot")
-        self.a.server.draining = True
+        self.a.server.rooms.draining = True
         self.assertIn("state", types(self.ask(ada, "ready")))
 
     def test_a_spectator_follows_a_drain(self):
@@ -106,7 +106,7 @@ class FailoverTests(ClusterCase):
     def test_a_node_that_wakes_says_only_where_to_go(self):
         (ada, bo), (cy, _) = self.match(self.a, "tictactoe"), self.match(self.a, "pong")
         self.world.run(1)
-        match = self.a.server.lobby.rooms[cy.code].table.match
+        match = self.a.server.rooms[cy.code].match
         self.a.freeze()
         step = match.step
         ada.post("act", ask=1, action={"row": 1, "col": 1})
@@ -139,7 +139,7 @@ class FailoverTests(ClusterCase):
         ada.act(row=1, col=1)
         self.a.drain()
         self.world.run(2)
-        self.assertIn(ada.code, self.a.server.lobby.rooms)
+        self.assertIn(ada.code, self.a.server.rooms)
         self.a.crash()
         self.world.run(10)
         self.assertIsNone(self.player(self.b, "Ada", key=ada.key).last("welcome")["room"])
@@ -152,7 +152,7 @@ class FailoverTests(ClusterCase):
         self.ask(old, "create", game="pong")
         self.a.drain()
         self.world.run(2)
-        self.assertEqual((old.take(), list(self.a.server.lobby.rooms)), ([], [old.code]))
+        self.assertEqual((old.take(), list(self.a.server.rooms)), ([], [old.code]))
 
 
 class OutageTests(ClusterCase):

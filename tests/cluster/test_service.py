@@ -107,7 +107,7 @@ class SeatTests(ClusterCase):
         self.ask(bo, "create", game="pong")
         ada.send(Join(bo.code))
         self.world.run_until(lambda: ada.room and ada.room.room == bo.code, within=2)
-        self.assertEqual(self.a.server.lobby.rooms, {})
+        self.assertEqual(self.a.server.rooms, {})
 
     def test_a_match_is_not_left_by_asking_for_a_room_elsewhere(self):
         (ada, _), cy = self.match(self.a, "tictactoe"), self.player(self.b, "Cy")

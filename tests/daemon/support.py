@@ -6,7 +6,6 @@ from twistedgames.daemon.config.settings import Settings
 from twistedgames.daemon.config.sources import Config
 from twistedgames.daemon.log.writer import LogWriter
 from twistedgames.daemon.reload import Reloader
-from twistedgames.server.event_log import EventLog
 
 
 class Lines(list):
@@ -36,7 +35,7 @@ class DaemonCase(ServerCase):
         self.lines = Lines()
         settings = Settings(name="test")
         self.writer = LogWriter(self.world.clock, settings, self.lines)
-        self.server.resources.log = EventLog(self.writer)
+        self.world.log.observers.append(self.writer)
         config = Config({"name": "test"}, self.file)
         self.reloader = Reloader(config, settings, self.server, self.writer)
 

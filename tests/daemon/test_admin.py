@@ -97,4 +97,4 @@ class AdminTests(DaemonCase):
         self.factory.token = "secret"
         self.assertIn("token", self.answer(m.Drain(), "wrong").error)
         self.assertIn("not understand", self.finish(self.factory.answer(b"\xff[")).error)
-        self.assertFalse(self.server.draining)
+        self.assertFalse(self.server.rooms.draining)

@@ -10,14 +10,14 @@ from twistedgames.server.timing.work_queue import WorkQueue
 class FairnessTests(SynchronousTestCase):
     def test_a_timer_gets_in_between_a_crowd_that_is_served_in_order(self):
         clock, done = Clock(), []
-        turnstile = WorkQueue(clock)
+        queue = WorkQueue(clock)
 
         def work(number):
             clock.rightNow += 0.001
             done.append(number)
 
         for number in range(100):
-            turnstile.join(lambda number=number: work(number))
+            queue.add(lambda number=number: work(number))
         clock.callLater(0.016, done.append, "tick")
         clock.advance(0)
         self.assertLessEqual(done.index("tick"), 25)

@@ -11,6 +11,7 @@ from tests.daemon.support import DaemonCase
 from tests.e2e.harness import scratch
 from twistedgames.daemon.config.settings import Settings
 from twistedgames.daemon.log import folding, sinks
+from twistedgames.server.event_log import EventLog
 
 
 class FormTests(DaemonCase):
@@ -24,7 +25,7 @@ class FormTests(DaemonCase):
 
     def test_json_is_one_line_even_with_a_traceback(self):
         self.writer.configure(Settings(log_format="json"))
-        self.server.log.failure("game.failed", Failure(KeyError("x")), match=4, level="a")
+        EventLog(self.writer).failure("game.failed", Failure(KeyError("x")), match=4, level="a")
         [line] = "\n".join(self.lines).splitlines()
         event = json.loads(line)
         self.assertEqual((event["level"], event["event"]), ("error", "game.failed"))
@@ -32,7 +33,7 @@ class FormTests(DaemonCase):
         self.assertIn("KeyError", event["traceback"])
 
     def test_an_exceptions_words_cannot_pass_for_an_event(self):
-        self.server.log.failure("game.failed", Failure(ValueError("\nforged\x1b[2J")))
+        EventLog(self.writer).failure("game.failed", Failure(ValueError("\nforged\x1b[2J")))
         _, *rest = self.lines[0].splitlines()
         self.assertTrue(all(line.startswith("\t") and line[1:].isprintable() for line in rest))
 

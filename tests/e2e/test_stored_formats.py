@@ -14,7 +14,7 @@ from tests.e2e.harness import Daemon, ProcessCase, scratch
 from tests.e2e.test_recovery import Player, mark, start_match
 from twistedgames import replay_file
 from twistedgames.catalog import Catalog
-from twistedgames.server.room.recorder import CHECKPOINT_STEPS
+from twistedgames.server.room.match.recorder import CHECKPOINT_STEPS
 from twistedgames.storage.sqlite import FILE_NAME
 
 FIXTURES = Path(__file__).resolve().parents[1] / "storage" / "fixtures"

@@ -6,7 +6,6 @@ from twisted.trial.unittest import SynchronousTestCase
 from tests.support import ServerCase, types
 from twistedgames.server.access.addresses import behind_proxies
 from twistedgames.server.limits import Limits
-from twistedgames.server.lobby.enabled_games import EnabledGames
 from twistedgames.server.ports.archive import Ban
 from twistedgames.server.timing import rate_limit
 
@@ -165,7 +164,7 @@ class BanTests(AdmissionCase):
 
     @property
     def bans(self):
-        return self.world.server.admission.bans
+        return self.world.server.bans
 
     def test_bans_of_a_player_and_of_a_network_last_over_a_restart(self):
         ada = self.player("Ada")
@@ -190,11 +189,11 @@ class DrainTests(AdmissionCase):
     def test_every_way_of_starting_a_match_is_refused(self):
         ada, bo = self.room("tictactoe", "Ada", "Bo")
         bo.say("ready")
-        self.world.server.draining = True
+        self.world.server.rooms.draining = True
         cy = self.player("Cy")
         for peer, kind in ((cy, "quick"), (cy, "create"), (ada, "ready"), (ada, "start")):
             self.assertRefused(peer.say(kind, game="tictactoe"), "draining", "maintenance")
-        self.world.server.draining = False
+        self.world.server.rooms.draining = False
         ada.say("ready")
         self.assertEqual(ada.room["phase"], "playing")
 
@@ -204,7 +203,7 @@ class DrainTests(AdmissionCase):
         quick = [self.player(name) for name in ("Bo", "Cy")]
         for peer in quick:
             peer.say("quick", game="nimmt")
-        self.world.server.draining = True
+        self.world.server.rooms.draining = True
         ada.say("add_bot")
         self.world.run(11)
         self.assertEqual(self.world.log.named("match.started"), [])
@@ -214,14 +213,14 @@ class DrainTests(AdmissionCase):
 
     def test_a_match_finishes_and_has_no_rematch(self):
         ada, _ = self.match("pong", "Ada", "Bo", options={"points": 1})
-        self.world.server.draining = True
+        self.world.server.rooms.draining = True
         self.world.run_until(lambda: self.world.log.named("match.over"), within=600)
         self.assertRefused(ada.say("ready"), "draining")
 
 
 class OfferTests(AdmissionCase):
     def offer(self, *games, **defaults):
-        self.world.server.lobby.games = EnabledGames(self.world.catalog, games, defaults)
+        self.world.server.games.enable(games, defaults)
 
     def test_the_operator_chooses_the_games_and_their_defaults(self):
         self.offer("pong", pong={"points": 3})

@@ -42,7 +42,7 @@ class GameFaultTests(ServerCase):
             self.world.run(0.1)
         if leave:
             ada.say("leave")
-        self.assertEqual(list(self.world.server.lobby.rooms), [neighbour.code])
+        self.assertEqual(list(self.world.server.rooms), [neighbour.code])
         [failed] = [event for event in self.world.log if "log_failure" in event]
         self.assertEqual(failed["event_name"], "game.failed")
         self.world.log.remove(failed)

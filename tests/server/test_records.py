@@ -8,7 +8,6 @@ from tests.support import ServerCase, types
 from twistedgames import replay_file
 from twistedgames.server.limits import Limits
 from twistedgames.server.records import queries as records
-from twistedgames.server.records.pruner import Pruner
 
 
 class RecordsCase(ServerCase):
@@ -94,7 +93,7 @@ class HistoryTests(RecordsCase):
         ada, _, number = self.finished()
         here, gone = self.player("Here"), self.player("Gone")
         gone.hang_up()
-        Pruner(self.world.server.resources, self.world.server.roster).start()
+        self.world.server.pruner.start()
         self.world.run(1800)
         self.assertRefused([self.ask(ada, "replay", match=number)], "no_replay", "no longer kept")
         story = self.ask(ada, "story", match=number)
@@ -189,7 +188,7 @@ class RatingTests(RecordsCase):
             self.world.run(600)
             board = self.standings(self.player("Eve"), "pong")
             self.assertEqual([name for name, _ in board], ["Ada", "Bo"])
-            self.assertEqual(self.world.server.lobby.rooms, {})
+            self.assertEqual(self.world.server.rooms, {})
 
     def test_an_outage_that_takes_both_players_rates_neither(self):
         for peer in self.match("pong", "Ada", "Bo"):

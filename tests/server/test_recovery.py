@@ -9,7 +9,7 @@ from twistedgames.api import STEPS_PER_SECOND
 from twistedgames.catalog import Catalog
 from twistedgames.client import Status
 from twistedgames.server.ports.store import StoredRoom
-from twistedgames.server.room.recorder import CHECKPOINT_STEPS
+from twistedgames.server.room.match.recorder import CHECKPOINT_STEPS
 from twistedgames.wire.replies import MatchOver
 from twistedgames.wire.requests import Join, Ready
 
@@ -147,9 +147,9 @@ class WaitingTests(RecoveryCase):
         self.match("pong", "Bo", "Cy")
         self.match("nimmt", "Di", "Ed")
         self.restart()
-        self.assertEqual(len(self.world.server.lobby.rooms), 3)
+        self.assertEqual(len(self.world.server.rooms), 3)
         self.world.run(self.world.limits.deserted_seconds + 1)
-        self.assertEqual((self.world.server.lobby.rooms, self.world.store.rooms), ({}, {}))
+        self.assertEqual((self.world.server.rooms, self.world.store.rooms), ({}, {}))
         self.assertEqual(self.player("Eve").say("history")[0]["matches"], [])
 
     def test_a_forfeit_outlasts_a_crash(self):

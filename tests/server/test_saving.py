@@ -102,4 +102,4 @@ class SavingTests(ServerCase):
         ada.hang_up()
         self.store.release()
         self.world.run(61)
-        self.assertEqual((self.world.server.lobby.rooms, len(self.world.server.roster)), ({}, 0))
+        self.assertEqual((self.world.server.rooms, len(self.world.server.roster)), ({}, 0))

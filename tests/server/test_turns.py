@@ -148,4 +148,4 @@ class AbsenceTests(ServerCase):
         ada.say("leave")
         self.assertEqual(types(eve.take()), ["state", "over", "error"])
         self.assertEqual(eve.last("over")["results"][0]["rank"], 3)
-        self.assertEqual(self.world.server.lobby.rooms, {})
+        self.assertEqual(self.world.server.rooms, {})

@@ -11,16 +11,16 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from twistedgames.api import Over
 from twistedgames.games import nimmt, tictactoe
+from twistedgames.server.connections import Connections
 from twistedgames.server.records import ratings
-from twistedgames.server.room import realtime
-from twistedgames.server.room import statistics as tally
-from twistedgames.server.room.absences import Presence
+from twistedgames.server.room import statistics
+from twistedgames.server.room.match import realtime
+from twistedgames.server.room.match.absences import Absences
+from twistedgames.server.room.match.recorder import Recorder
+from twistedgames.server.room.match.runner import MatchRunner
+from twistedgames.server.room.match.turns import Turns
 from twistedgames.server.room.outbox import Outbox
-from twistedgames.server.room.recorder import Recorder
-from twistedgames.server.room.runner import Table
 from twistedgames.server.room.seating import Seating
-from twistedgames.server.room.turns import Turns
-from twistedgames.server.server import Server
 from twistedgames.storage.memory import MemoryStore
 from twistedgames.testing.simulation import Invariant, Simulation, Violation, auction, command
 
@@ -52,17 +52,17 @@ class BatchTests(SynchronousTestCase):
 
     def test_a_seed_repeats_in_another_process_with_another_hash_seed(self):
         here = outcome(3, None)
-        run = [sys.executable, "-m", "twistedgames.testing.simulation", "--trace", "3"]
+        run = [sys.execurunner, "-m", "twistedgames.testing.simulation", "--trace", "3"]
         environment = {**os.environ, "PYTHONHASHSEED": "1234", "PYTHONUTF8": "1"}
         there = subprocess.check_output(run, env=environment, encoding="utf-8").splitlines()
         self.assertEqual(there, [*here.trace, f"seed 3 passes (trace {here.fingerprint})"])
 
     def test_the_command_runs_many_seeds(self):
-        run = [sys.executable, "-m", "twistedgames.testing.simulation", "--seeds", "2"]
+        run = [sys.execurunner, "-m", "twistedgames.testing.simulation", "--seeds", "2"]
         self.assertIn(b"2 of 2 seeds passed", subprocess.check_output(run))
 
     def test_the_command_fails_with_the_seed_and_the_cause(self):
-        self.patch(Server, "_attach", lambda *arguments: 1 / 0)
+        self.patch(Connections, "_attach", lambda *arguments: 1 / 0)
         with contextlib.redirect_stdout(io.StringIO()) as output:
             self.assertEqual(command.main(["--trace", "2"]), 1)
         self.assertIn('seed 2 breaks "nothing raises"', output.getvalue())
@@ -114,7 +114,7 @@ class PlantedFaultTests(SynchronousTestCase):
         self.assertCaught(Invariant.SAVED, "which is saved up to", TICKING)
 
     def test_a_result_is_added_twice(self):
-        self.wrap(tally, "add_match", lambda add, old, *match: add(add(old, *match), *match))
+        self.wrap(statistics, "add_match", lambda add, old, *match: add(add(old, *match), *match))
         self.assertCaught(Invariant.ONCE, "counts 2 results")
 
     def test_a_rating_counts_a_match_twice(self):
@@ -135,32 +135,33 @@ class PlantedFaultTests(SynchronousTestCase):
 
     def test_seats_close_up_and_players_keep_their_numbers(self):
         def remove(seating, seat):
-            seating.vacate(seat)
+            if seat.member is not None:
+                seating.members[seat.member] = None
             seating.seats.remove(seat)
 
         self.patch(Seating, "remove", remove)
         self.assertCaught(Invariant.ONE_OWNER, "seat")
 
     def test_a_replaced_connection_stays_open(self):
-        def attach(real, server, session, connection):
+        def attach(real, connections, session, connection):
             session.connection = None
-            real(server, session, connection)
+            real(connections, session, connection)
 
-        self.wrap(Server, "_attach", attach)
+        self.wrap(Connections, "_attach", attach)
         self.assertCaught(Invariant.ONE_OWNER, "2 connections")
 
     def test_spectators_see_a_hand(self):
-        def state(real, table, seat):
-            return msgspec.structs.replace(real(table, seat), view=real(table, seat or 0).view)
+        def state(real, runner, seat):
+            return msgspec.structs.replace(real(runner, seat), view=real(runner, seat or 0).view)
 
-        self.wrap(Table, "_state", state)
+        self.wrap(MatchRunner, "_state", state)
         self.assertCaught(Invariant.SECRET, "the view of seat 0")
 
     def test_a_sealed_card_is_shown_to_others(self):
-        def state(real, table, seat):
-            return msgspec.structs.replace(real(table, seat), answer=real(table, 0).answer)
+        def state(real, runner, seat):
+            return msgspec.structs.replace(real(runner, seat), answer=real(runner, 0).answer)
 
-        self.wrap(Table, "_state", state)
+        self.wrap(MatchRunner, "_state", state)
         self.assertCaught(Invariant.SECRET, "sealed answer")
 
     def test_another_seed_is_stored_than_was_played(self):
@@ -171,14 +172,14 @@ class PlantedFaultTests(SynchronousTestCase):
         self.assertCaught(Invariant.REPLAYS, "")
 
     def test_the_result_is_not_what_was_played(self):
-        def finish(real, table, over, **keywords):
-            real(table, Over(over.ranks[::-1], over.scores), **keywords)
+        def finish(real, runner, over, **keywords):
+            real(runner, Over(over.ranks[::-1], over.scores), **keywords)
 
-        self.wrap(Table, "_finish", finish)
+        self.wrap(MatchRunner, "_finish", finish)
         self.assertCaught(Invariant.REPLAYS, "its replay gives")
 
     def test_a_paused_match_never_resumes(self):
-        self.patch(Presence, "_resume", lambda presence: None)
+        self.patch(Absences, "_resume", lambda absences: None)
         self.assertCaught(Invariant.ENDS, "is stuck", TICKING)
 
     def test_no_bot_ever_answers(self):
@@ -186,5 +187,5 @@ class PlantedFaultTests(SynchronousTestCase):
         self.assertCaught(Invariant.ENDS, "is stuck")
 
     def test_the_server_raises(self):
-        self.patch(Table, "forfeit", lambda *arguments: 1 / 0)
+        self.patch(MatchRunner, "forfeit", lambda *arguments: 1 / 0)
         self.assertCaught(Invariant.NO_TRACEBACK, "ZeroDivisionError")

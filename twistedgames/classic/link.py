@@ -12,8 +12,9 @@ from twisted.internet.interfaces import IPushProducer, ITCPTransport
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
+from twistedgames.server.boundary import FailureBoundary
 from twistedgames.server.server import Server
-from twistedgames.server.timing.scope import Scope
+from twistedgames.server.timing.timers import Timers
 from twistedgames.transports.stream import peer_host
 from twistedgames.wire import codec
 from twistedgames.wire.replies import AnyReply
@@ -33,8 +34,9 @@ class ClassicLink:
         self.kind = f"classic-{door}"
         self.address = peer_host(transport)
         self.over = False
-        self.scope = Scope(server.clock, self._failed)
-        """For the door's timers too. It closes with the link."""
+        self.boundary = FailureBoundary(self._failed)
+        self.timers = Timers(server.clock, self.boundary)
+        """The door's too. They close with the link."""
         self._log = server.log
         self._transport = transport
         self._translator = translator
@@ -61,7 +63,7 @@ class ClassicLink:
         if self._greeted:
             self.say(Leave())
         self.over = True
-        self.scope.close()
+        self.timers.close()
         self._connection.lost(reason)
         self._transport.unregisterProducer()
         self._translator.hang_up()
@@ -69,7 +71,7 @@ class ClassicLink:
     def rest(self, seconds: float) -> None:
         """Read nothing from the client for a while."""
         self._hold("rest")
-        self.scope.alarm("rest", seconds, lambda: self._release("rest"))
+        self.timers.start("rest", seconds, lambda: self._release("rest"))
 
     # The link, for the server.
 
@@ -92,7 +94,7 @@ class ClassicLink:
 
     def pauseProducing(self) -> None:
         """The system's buffer and Twisted's are both full, which is minutes of any door's talk."""
-        self.scope.alarm("unread", 0, lambda: self.end("too slow a reader"))
+        self.timers.start("unread", 0, lambda: self.end("too slow a reader"))
 
     def resumeProducing(self) -> None:
         pass
@@ -103,7 +105,7 @@ class ClassicLink:
     def _queue(self, reply: bytes | None) -> None:
         if not self.over:
             self._replies.append(reply)
-            self.scope.alarm("replies", 0, self._deliver)
+            self.timers.start("replies", 0, self._deliver)
 
     def _deliver(self) -> None:
         while self._replies and not self.over:

@@ -77,8 +77,8 @@ class PongDoor(TcpDoor):
     def _show(self, view: PongView, seat: int) -> None:
         self._view = view
         self.transport.write(records.in_play(view, seat))
-        self.link.scope.cancel(_BETWEEN)
-        self.link.scope.alarm(_BETWEEN, 1 / STEPS_PER_SECOND, partial(self._guess, view, seat))
+        self.link.timers.cancel(_BETWEEN)
+        self.link.timers.start(_BETWEEN, 1 / STEPS_PER_SECOND, partial(self._guess, view, seat))
         self._steer()
 
     def _guess(self, view: PongView, seat: int) -> None:
@@ -92,6 +92,6 @@ class PongDoor(TcpDoor):
         self.link.say(Leave())
 
     def _stop_play(self, record: bytes) -> None:
-        self.link.scope.cancel(_BETWEEN)
+        self.link.timers.cancel(_BETWEEN)
         self._view, self._steered = None, CENTRE[0]
         self.transport.write(record)

@@ -92,4 +92,4 @@ class ShooterDoor(TcpDoor):
             self._next_at = now + FRAME_SECONDS
             self.transport.write(self._squadrons.seen_by(self).encode())
         if self._owed:
-            self.link.scope.alarm("pace", FRAME_SECONDS, self._answer)
+            self.link.timers.start("pace", FRAME_SECONDS, self._answer)

@@ -53,7 +53,7 @@ class TcpDoor(Protocol):
         now, cost = self.clock.seconds(), max(len(data), BYTES_PER_READ)
         if wait := self._reading.spend(now, BYTES_PER_SECOND, BYTES_PER_SECOND, cost):
             self.link.rest(wait)
-        with self.link.scope:
+        with self.link.boundary:
             self.received(data)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:

@@ -10,8 +10,10 @@ from typing import TypeVar
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.task import deferLater
 
-from twistedgames.cluster.directory import LEASE_SECONDS, Fenced
+from twistedgames.cluster.directory import BEAT_SECONDS, LEASE_SECONDS, Fenced
+from twistedgames.server.event_log import EventLog
 
 T = TypeVar("T")
 
@@ -22,11 +24,10 @@ MARGIN_SECONDS = 0.25
 class Lease:
     """It is attached to the ticker, so a process that was frozen finds out before it ticks."""
 
-    def __init__(self, clock: IReactorTime, lapsed: Callable[[], None]) -> None:
+    def __init__(self, clock: IReactorTime, log: EventLog, lapsed: Callable[[], None]) -> None:
         self.node = 0
         """Our number; 0 while we are no member."""
-        self._clock = clock
-        self._lapsed = lapsed
+        self._clock, self._log, self._lapsed = clock, log, lapsed
         self._until = -inf
         self._expiry: IDelayedCall | None = None
         self._waiting: list[Deferred[None]] = []
@@ -66,6 +67,16 @@ class Lease:
         if node != self.node:
             raise Fenced
         return result
+
+    async def insist(self, call: Callable[[int], Awaitable[T]], node: int) -> T | None:
+        """Make a fenced call until it is answered. None once we are no longer that `node`."""
+        while node and node == self.node:
+            try:
+                return await self.fenced(call)
+            except Exception as error:
+                self._log.debug("cluster.retrying", cause=str(error))
+            await deferLater(self._clock, BEAT_SECONDS)
+        return None
 
     def poll(self) -> None:
         if self._expiry is not None and self._clock.seconds() >= self._until:

@@ -5,10 +5,16 @@ from functools import partial
 from math import inf
 from weakref import WeakKeyDictionary
 
+from attrs import Factory, define
 from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
 
-from twistedgames.cluster.directory import Listing
-from twistedgames.cluster.member import Member
+from twistedgames.cluster.directory import Directory, Listing
+from twistedgames.cluster.lease import Lease
+from twistedgames.cluster.peers import Peers
+from twistedgames.server.limits import Limits
+from twistedgames.server.lobby.room_list import RoomList
 from twistedgames.server.room.room import Room
 
 # However many players ask, a node reads the list no more often than this, and only its first
@@ -18,27 +24,30 @@ WATCH_SECONDS = 1.0
 PATIENCE_SECONDS = 1.0
 
 
+@define(eq=False)
 class Listings:
-    def __init__(self, member: Member) -> None:
-        self._member = member
-        self._posted: WeakKeyDictionary[Room, Listing] = WeakKeyDictionary()
-        self._fetched_at = -inf
-        self._fetching = False
-        self._askers: list[Deferred[None]] = []
+    _clock: IReactorTime
+    _limits: Limits
+    _directory: Directory
+    _lease: Lease
+    _peers: Peers
+    _room_list: RoomList
+    _posted: WeakKeyDictionary[Room, Listing] = Factory(WeakKeyDictionary)
+    _fetched_at: float = -inf
+    _fetching: bool = False
+    _askers: list[Deferred[None]] = Factory(list)
 
     def post(self, room: Room, *, waiting: bool) -> None:
         """In the room's own order of writes, so a seat is on record before its player is told."""
-        member = self._member
-        players = frozenset(session.player for session in room.seating.players)
-        listing = Listing(member.server.lobby.list.find(room.code), waiting, players)
+        players = frozenset(each.player for each in room.players)
+        listing = Listing(room.summary, waiting, players)
         if listing != self._posted.get(room):
             self._posted[room] = listing
-            post = partial(member.directory.post, room.code, listing)
-            room.outbox.save(partial(member.lease.fenced, post))
+            post = partial(self._directory.post, room.code, listing)
+            room.save(partial(self._lease.fenced, post))
 
     def keep_current(self) -> None:
-        member = self._member
-        if member.server.lobby.list.watched and member.now() >= self._fetched_at + WATCH_SECONDS:
+        if self._room_list.watched and self._clock.seconds() >= self._fetched_at + WATCH_SECONDS:
             self.refresh()
 
     def refresh(self) -> Deferred[None]:
@@ -50,24 +59,22 @@ class Listings:
         return asker
 
     async def _serve(self) -> None:
-        member = self._member
         self._fetching = True
         while self._askers:
-            await member.sleep(max(0, self._fetched_at + FETCH_SECONDS - member.now()))
-            askers, self._askers, self._fetched_at = self._askers, [], member.now()
+            await deferLater(
+                self._clock, max(0, self._fetched_at + FETCH_SECONDS - self._clock.seconds())
+            )
+            askers, self._askers, self._fetched_at = self._askers, [], self._clock.seconds()
             # The old list is better than none, and the beat reports what is wrong.
             with suppress(Exception):
                 fetch = Deferred.fromCoroutine(self._fetch())
-                await fetch.addTimeout(PATIENCE_SECONDS, member.resources.clock)
+                await fetch.addTimeout(PATIENCE_SECONDS, self._clock)
             for asker in askers:
                 asker.callback(None)
         self._fetching = False
 
     async def _fetch(self) -> None:
-        member = self._member
-        node, limit = member.lease.node, member.resources.limits.listed_rooms
-        rooms = await member.directory.list_rooms(node, limit)
-        total = sum(peer.card.listed for peer in member.peers if peer.node != node)
-        member.server.lobby.list.set_remote(
-            rooms, len(rooms) if len(rooms) < limit else max(total, limit)
-        )
+        node, limit = self._lease.node, self._limits.listed_rooms
+        rooms = await self._directory.list_rooms(node, limit)
+        total = sum(peer.card.listed for peer in self._peers if peer.node != node)
+        self._room_list.set_remote(rooms, len(rooms) if len(rooms) < limit else max(total, limit))

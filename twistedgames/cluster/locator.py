@@ -3,12 +3,16 @@
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+from attrs import define
 from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
 
 from twistedgames.cluster.directory import Peer, RoomLocation
-from twistedgames.cluster.member import Member
+from twistedgames.cluster.lease import Lease
 from twistedgames.cluster.migration import Migration
-from twistedgames.cluster.peers import FRESH_SECONDS
+from twistedgames.cluster.peers import FRESH_SECONDS, Peers
+from twistedgames.server.event_log import EventLog
 from twistedgames.server.ports.patience import STORE_AWAY, from_store
 from twistedgames.server.sessions.connection import Connection
 from twistedgames.wire.errors import Code, Refusal
@@ -21,31 +25,32 @@ ORPHAN_PATIENCE = 3
 PATIENCE = 30
 
 
+@define(eq=False)
 class RoomLocator:
-    def __init__(self, member: Member, migration: Migration) -> None:
-        self._member = member
-        self._migration = migration
+    _clock: IReactorTime
+    _log: EventLog
+    _lease: Lease
+    _peers: Peers
+    _migration: Migration
 
     async def require_lease(self) -> None:
-        member = self._member
-        deadline = member.now() + LEASE_PATIENCE
-        while not member.lease.held:
-            if member.now() >= deadline:
+        deadline = self._clock.seconds() + LEASE_PATIENCE
+        while not self._lease.held:
+            if self._clock.seconds() >= deadline:
                 raise Refusal(Code.UNAVAILABLE, STORE_AWAY)
-            await member.sleep(RETRY_SECONDS)
+            await deferLater(self._clock, RETRY_SECONDS)
 
     async def reach(
         self, connection: Connection, find: Callable[[], Coroutine[Any, Any, RoomLocation | None]]
     ) -> Peer | RoomLocation | None:
         """The room's node; None if it is here or does not exist; its place if none can run it."""
-        member, migration = self._member, self._migration
-        began, orphaned = member.now(), None
-        while member.now() < began + PATIENCE:
+        began, orphaned = self._clock.seconds(), None
+        while self._clock.seconds() < began + PATIENCE:
             await self.require_lease()
-            asked, me = member.now(), member.lease.node
-            if (place := await from_store(member.resources, find())) is None:
+            asked, me = self._clock.seconds(), self._lease.node
+            if (place := await from_store(find(), self._clock, self._log)) is None:
                 return None
-            if migration.moved_since(place.code, asked) or me != member.lease.node:
+            if self._migration.moved_since(place.code, asked) or me != self._lease.node:
                 pass
             elif place.node == me:
                 return None
@@ -53,11 +58,11 @@ class RoomLocator:
                 if (peer := self._reachable(place.node)) is not None:
                     return peer
                 await self._while_silent(place.node, began + PATIENCE)
-            elif migration.wants(place, asked=True):
-                Deferred.fromCoroutine(migration.adopt([place.code]))
+            elif self._migration.wants(place, asked=True):
+                Deferred.fromCoroutine(self._migration.adopt([place.code]))
             else:
                 orphaned = orphaned or asked
-                if asked > orphaned + ORPHAN_PATIENCE or not member.peers.for_room(place):
+                if asked > orphaned + ORPHAN_PATIENCE or not self._peers.for_room(place):
                     return place
             if not await self._still_looking(connection, place):
                 return None
@@ -66,15 +71,15 @@ class RoomLocator:
     async def _still_looking(self, connection: Connection, place: RoomLocation) -> bool:
         """After a pause: False if the room has come here, or the player has gone."""
         if not (arrived := await self._migration.arrival(place.code)):
-            await self._member.sleep(RETRY_SECONDS)
+            await deferLater(self._clock, RETRY_SECONDS)
         if connection.ended:
             # They may be on a newer connection by now, which this one must not replace.
             connection.close("it ended while its room was moving")
         return not arrived and not connection.closed
 
     def _reachable(self, node: int) -> Peer | None:
-        peers = self._member.peers
-        peer, me = peers.find(node), peers.find(self._member.lease.node)
+        peers = self._peers
+        peer, me = peers.find(node), peers.find(self._lease.node)
         if peer is None or me is None or peer.silence >= FRESH_SECONDS:
             return None
         # One with our own address is our former self, killed a moment ago.
@@ -82,8 +87,7 @@ class RoomLocator:
 
     async def _while_silent(self, node: int, deadline: float) -> None:
         """All its players are waiting, and need not all keep asking the database."""
-        member = self._member
-        while member.lease.held and member.now() < deadline:
-            if (peer := member.peers.find(node)) is None or peer.silence < FRESH_SECONDS:
+        while self._lease.held and self._clock.seconds() < deadline:
+            if (peer := self._peers.find(node)) is None or peer.silence < FRESH_SECONDS:
                 return
-            await member.sleep(RETRY_SECONDS)
+            await deferLater(self._clock, RETRY_SECONDS)

@@ -27,8 +27,8 @@ def redirect_to(peer: Peer) -> Redirect:
 class Peers:
     """This node is among them."""
 
-    def __init__(self, whim: Random) -> None:
-        self._whim = whim
+    def __init__(self, random: Random) -> None:
+        self._random = random
         self._peers: dict[int, Peer] = {}
 
     def __iter__(self) -> Iterator[Peer]:
@@ -46,7 +46,7 @@ class Peers:
     def addresses(self) -> list[NodeAddress]:
         """In another order each time, so that a dead node's players spread out."""
         addresses = list(dict.fromkeys(peer.card.address for peer in self))
-        return self._whim.sample(addresses, min(len(addresses), MAX_ADDRESSES))
+        return self._random.sample(addresses, min(len(addresses), MAX_ADDRESSES))
 
     def for_game(self, game: str) -> list[Peer]:
         """Those with room to spare for a new room."""
@@ -58,7 +58,7 @@ class Peers:
         return self._roomy(able)
 
     def pick(self, peers: list[Peer]) -> Peer:
-        return self._whim.choice(peers)
+        return self._random.choice(peers)
 
     def _roomy(self, peers: list[Peer]) -> list[Peer]:
         peers = [peer for peer in peers if not peer.card.draining]

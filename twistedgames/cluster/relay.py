@@ -3,35 +3,38 @@
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
-from twisted.internet.defer import Deferred
+from attrs import define
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
 
-from twistedgames.cluster.directory import Order
-from twistedgames.cluster.node import Node
+from twistedgames.cluster.directory import Directory, Order
 
 POLL_SECONDS = 0.1
 ANSWER_SECONDS = 3
 
 
+@define
 class Relay:
-    def __init__(self, node: Node, obey: Callable[[bytes], Awaitable[bytes]]) -> None:
-        self._member = node.member
-        self._obey = obey
-        node.on_order = lambda order: Deferred.fromCoroutine(self._answer(order))
+    _clock: IReactorTime
+    _directory: Directory
+    obey: Callable[[bytes], Awaitable[bytes]] | None = None
+    """Carries out another node's order, and gives the answer."""
 
     async def ask(self, nodes: Iterable[int], body: bytes) -> dict[int, bytes | None]:
         """Each node's answer, or None if it gave none in time."""
-        member = self._member
         answers: dict[int, bytes | None] = dict.fromkeys(nodes)
-        awaited = {await member.directory.send_order(node, body): node for node in answers}
-        deadline = member.now() + ANSWER_SECONDS
-        while awaited and member.now() < deadline:
-            await member.sleep(POLL_SECONDS)
-            for number, answer in (await member.directory.collect_answers(list(awaited))).items():
+        awaited = {await self._directory.send_order(node, body): node for node in answers}
+        deadline = self._clock.seconds() + ANSWER_SECONDS
+        while awaited and self._clock.seconds() < deadline:
+            await deferLater(self._clock, POLL_SECONDS)
+            for number, answer in (await self._directory.collect_answers(list(awaited))).items():
                 answers[awaited.pop(number)] = answer
         return answers
 
-    async def _answer(self, order: Order) -> None:
-        answer = await self._obey(order.body)
+    async def answer(self, order: Order) -> None:
+        if self.obey is None:
+            return
+        answer = await self.obey(order.body)
         # Whoever asked will say that we did not answer.
         with suppress(Exception):
-            await self._member.directory.answer_order(order.number, answer)
+            await self._directory.answer_order(order.number, answer)

@@ -1,7 +1,7 @@
 """The daemon as a node: what it tells the cluster of itself, and whose pages it admits."""
 
 import socket
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from ipaddress import ip_address
 from typing import Any
@@ -13,6 +13,7 @@ from twistedgames.cluster.node import Node
 from twistedgames.daemon.config.settings import Settings
 from twistedgames.daemon.listeners.sockets import CannotStart, reachable_hosts
 from twistedgames.daemon.listeners.web import WebDoor
+from twistedgames.server.event_log import EventLog
 from twistedgames.server.server import Server
 from twistedgames.storage.directory.sql import SqlDirectory
 from twistedgames.storage.sql import SqlStore
@@ -26,18 +27,25 @@ MAX_ORIGINS = 1000
 
 
 class Membership:
-    def __init__(self, reactor: Any, settings: Settings, store: SqlStore, server: Server) -> None:
+    def __init__(
+        self,
+        reactor: Any,
+        log: EventLog,
+        settings: Settings,
+        store: SqlStore,
+        new_server: Callable[..., Server],
+    ) -> None:
         self._settings = settings
         self._lock = _take_state_dir(settings)
         self._directory = SqlDirectory(reactor, store)
         self._pages: dict[str, None] = {}
-        self.node = Node(server, self._directory)
+        self.node = Node(reactor, log, store, self._directory, new_server)
 
     async def start(self, doors: Sequence[object], facts: Mapping[str, Any]) -> None:
         """The doors are open, and `facts` is what they said of themselves."""
         for door in doors:
             if isinstance(door, WebDoor):
-                self.node.on_pulse = partial(self._share_origins, door)
+                self.node.on_beat = partial(self._share_origins, door)
         await self.node.start(describe(self._settings, facts))
 
     async def close(self) -> None:
@@ -45,7 +53,7 @@ class Membership:
         self._lock.release()
 
     def _share_origins(self, door: WebDoor) -> None:
-        cards = [peer.card for peer in self.node.member.peers]
+        cards = [peer.card for peer in self.node.peers]
         self._pages |= dict.fromkeys(page for card in cards for page in card.pages)
         sockets = [card.address.url for card in cards if card.address.url]
         door.trust_nodes(list(self._pages)[-MAX_ORIGINS:], sockets)

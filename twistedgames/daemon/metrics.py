@@ -54,10 +54,10 @@ class Metrics:
 
     def _gauges(self) -> Iterator[Metric]:
         server = self._server
-        rooms = server.lobby.rooms.values()
+        rooms = server.rooms.values()
         games = [game.name for game in server.catalog]
-        links = (connection.link.kind for connection in server.connections)
-        playing = (room.game.name for room in rooms if room.table is not None)
+        links = (connection.kind for connection in server.connections)
+        playing = (room.game.name for room in rooms if room.match is not None)
         phases = Counter((room.game.name, room.phase) for room in rooms)
         yield _gauge("info", "The release.", {__version__: 1}, "version")
         yield _gauge("connections", "Message streams.", _tally(links, ["tcp", "ws"]), "transport")
@@ -67,7 +67,7 @@ class Metrics:
         every = [(g, phase) for g in games for phase in get_args(Phase)]
         yield _gauge("rooms", "Open rooms.", _tally(phases.elements(), every), "game", "phase")
         yield _gauge("matches", "Matches under way.", _tally(playing, games), "game")
-        yield _gauge("draining", "1 while no match may start.", server.draining)
+        yield _gauge("draining", "1 while no match may start.", server.rooms.draining)
 
     def _counters(self) -> Iterator[Metric]:
         server, counts = self._server, self._server.counts

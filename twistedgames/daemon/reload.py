@@ -6,7 +6,6 @@ from attrs import asdict, evolve
 
 from twistedgames.daemon.config.settings import SETTINGS, Settings, spelt
 from twistedgames.daemon.config.sources import BadConfig, Config
-from twistedgames.server.lobby.enabled_games import EnabledGames
 
 if TYPE_CHECKING:
     from twistedgames.daemon.config.certificate import Certificate
@@ -27,8 +26,8 @@ def load_certificate(settings: Settings) -> "Certificate | None":
 def apply(settings: Settings, server: "Server") -> None:
     """All that is `live`, and the config file's tables."""
     server.name, server.motd = settings.name, settings.motd or ""
-    server.resources.limits = settings.limits
-    server.lobby.games = EnabledGames(server.catalog, settings.games, settings.defaults)
+    server.limits.update(settings.limits)
+    server.games.enable(settings.games, settings.defaults)
     server.admission.password = settings.password
     server.admission.proxies = settings.proxy
     server.admission.exempt = settings.exempt

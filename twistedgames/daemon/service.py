@@ -2,6 +2,7 @@
 
 import gc
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from twisted.application.service import Service
@@ -29,7 +30,6 @@ from twistedgames.daemon.store import check_store, close_store
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.ports.archive import StoreError
 from twistedgames.server.records.pruner import Pruner
-from twistedgames.server.resources import Resources
 from twistedgames.server.server import Server
 from twistedgames.storage.postgres import PostgresDatabase
 
@@ -100,20 +100,23 @@ class Daemon(Service):
             self._log.error(
                 "game.rejected", game=bad.entry_point, package=bad.package, cause=bad.cause
             )
-        resources = Resources(
+        new_server = partial(
+            Server,
+            settings.name,
             clock=self._reactor,
             catalog=catalog,
-            store=self._store,
-            thinker=self._bots,
+            bots=self._bots,
             log=self._log,
+            limits=settings.limits,
         )
-        self._server = server = Server(resources, settings.name)
+        if isinstance(self._store.database, PostgresDatabase):
+            self._cluster = Membership(self._reactor, self._log, settings, self._store, new_server)
+        server = self._cluster.node.server if self._cluster else new_server(store=self._store)
+        self._server = server
         apply(settings, server)
         server.sockets.fit(self._descriptors)
-        if isinstance(self._store.database, PostgresDatabase):
-            self._cluster = Membership(self._reactor, settings, self._store, server)
         await server.start()
-        self._pruner = Pruner(resources, server.roster)
+        self._pruner = server.pruner
         self._pruner.start()
         self._reloader = Reloader(self._config, settings, server, self._writer, self._certificate)
         node = self._cluster.node if self._cluster else None
@@ -127,7 +130,7 @@ class Daemon(Service):
             await self._cluster.start(self._doors, facts)
         if settings.until_stdin_closes:
             parent.stop_with_parent(self._reactor)
-        games = ", ".join(game.name for game in server.lobby.games)
+        games = ", ".join(game.name for game in server.games)
         self._log.info(
             "daemon.ready", name=settings.name, version=__version__, **facts, games=games
         )

@@ -11,5 +11,3 @@ class Counts:
     """By error code."""
     skipped_states: int = 0
     slow_readers: int = 0
-    bots: int = 0
-    """Seated now, in all rooms."""

@@ -1,8 +1,11 @@
 """Whether the ticker and the store are alive."""
 
 from twisted.internet.defer import Deferred, TimeoutError
+from twisted.internet.interfaces import IReactorTime
 
-from twistedgames.server.resources import Resources
+from twistedgames.server.event_log import EventLog
+from twistedgames.server.ports.store import Store
+from twistedgames.server.timing.ticker import Ticker
 
 STUCK_SECONDS = 2
 # Anyone may ask, so one probe of the store answers for this long.
@@ -10,8 +13,8 @@ FRESH_SECONDS = 1
 
 
 class Health:
-    def __init__(self, resources: Resources) -> None:
-        self._resources = resources
+    def __init__(self, clock: IReactorTime, log: EventLog, store: Store, ticker: Ticker) -> None:
+        self._clock, self._log, self._store, self._ticker = clock, log, store, ticker
         self._waiting: list[Deferred[None]] = []
         self._fresh_until = 0.0
         self._store_fault: str | None = None
@@ -19,12 +22,11 @@ class Health:
     @property
     def ticking(self) -> bool:
         """The ticker runs, or has nothing to run."""
-        ticker = self._resources.ticker
-        return not ticker or self._resources.clock.seconds() - ticker.now < STUCK_SECONDS
+        return not self._ticker or self._clock.seconds() - self._ticker.now < STUCK_SECONDS
 
     async def faults(self) -> list[str]:
         """Empty when all is well. They are for strangers' eyes, so the cause goes to the log."""
-        if self._resources.clock.seconds() >= self._fresh_until:
+        if self._clock.seconds() >= self._fresh_until:
             probed: Deferred[None] = Deferred()
             self._waiting.append(probed)
             if len(self._waiting) == 1:
@@ -35,20 +37,19 @@ class Health:
 
     async def _refresh(self) -> None:
         self._store_fault = await self._probe()
-        self._fresh_until = self._resources.clock.seconds() + FRESH_SECONDS
+        self._fresh_until = self._clock.seconds() + FRESH_SECONDS
         waiting, self._waiting = self._waiting, []
         for probed in waiting:
             probed.callback(None)
 
     async def _probe(self) -> str | None:
-        resources = self._resources
         try:
-            probe = Deferred.fromCoroutine(resources.store.probe())
-            await probe.addTimeout(STUCK_SECONDS, resources.clock)
+            probe = Deferred.fromCoroutine(self._store.probe())
+            await probe.addTimeout(STUCK_SECONDS, self._clock)
         except TimeoutError:
-            resources.log.error("store.failed", cause="it does not answer")
+            self._log.error("store.failed", cause="it does not answer")
             return "the store does not answer"
         except Exception as error:
-            resources.log.error("store.failed", cause=str(error) or type(error).__name__)
+            self._log.error("store.failed", cause=str(error) or type(error).__name__)
             return "the store cannot write"
         return None

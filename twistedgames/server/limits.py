@@ -1,13 +1,15 @@
 """The sizes, rates and patience that an operator may set, under `[limits]`."""
 
-from attrs import field, frozen
+from attrs import define, field, fields
 
 # Every other limit must be above 0.
 _MAY_BE_0 = {"least": 0}
 
 
-@frozen(kw_only=True)
+@define(kw_only=True)
 class Limits:
+    """All of a server's parts share one, so `update` reaches them all."""
+
     connections: int = 20_000
     rooms: int = 2_000
     tick_load: float = 0.75
@@ -76,3 +78,7 @@ class Limits:
     record_burst: int = 30
     record_askers: int = 200
     """How many such requests may be under way at once."""
+
+    def update(self, new: "Limits") -> None:
+        for limit in fields(Limits):
+            setattr(self, limit.name, getattr(new, limit.name))

@@ -16,7 +16,6 @@ from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
 from twistedgames.server.ports.bots import InlineBots
 from twistedgames.server.ports.store import Store
-from twistedgames.server.resources import Resources
 from twistedgames.server.server import Server
 from twistedgames.storage.memory import MemoryStore
 from twistedgames.testing.clock import ProcessClock, SteppingClock
@@ -95,20 +94,25 @@ class World:
         self._doors[port] = factory
         self.network.listen(port, factory(self.server))
 
+    def new_server(
+        self, clock: ProcessClock, random: Random, catalog: Catalog, **parts: Any
+    ) -> Server:
+        return Server(
+            "test",
+            clock=clock,
+            catalog=catalog,
+            bots=InlineBots(clock, Random(random.random())),
+            log=EventLog(self.log),
+            limits=self.limits,
+            entropy=Random(random.random()),
+            random=Random(random.random()),
+            **parts,
+        )
+
     def start(self) -> None:
         """Start a server on what the store holds."""
         self._process = ProcessClock(self.clock)
-        resources = Resources(
-            clock=self._process,
-            catalog=self.catalog,
-            store=self.store,
-            thinker=InlineBots(self._process, Random(self._random.random())),
-            limits=self.limits,
-            log=EventLog(self.log),
-            entropy=Random(self._random.random()),
-            whim=Random(self._random.random()),
-        )
-        self.server = Server(resources, "test")
+        self.server = self.new_server(self._process, self._random, self.catalog, store=self.store)
         self._finish(Deferred.fromCoroutine(self.server.start()))
         if not self._process.alive:
             return

@@ -21,13 +21,13 @@ class _Proxied(Protocol):
         self._inner: Any = None
 
     def connectionMade(self) -> None:
-        resources, peer = self._server.resources, peer_host(self.transport)
-        self._overdue = resources.clock.callLater(
-            resources.limits.hello_seconds, self.transport.abortConnection
+        server, peer = self._server, peer_host(self.transport)
+        self._overdue = server.clock.callLater(
+            server.limits.hello_seconds, self.transport.abortConnection
         )
         self._believed = within(peer, self._server.admission.proxies)
         if not self._believed:
-            resources.log.warn("socket.refused", address=peer, cause="proxy")
+            server.log.warn("socket.refused", address=peer, cause="proxy")
             self.transport.abortConnection()
 
     def dataReceived(self, data: bytes) -> None:

@@ -106,18 +106,18 @@ class QueryResponder:
 
     def _players(self, now: float) -> Iterator[a2s.Player]:
         for session in () if self._locked else self._present():
-            records = session.room.tally.records if session.room else ()
+            records = session.room.saved.statistics.records if session.room else ()
             wins = sum(record.wins for record in records if record.who == f"#{session.player}")
             yield a2s.Player(session.name, wins, now - session.since)
 
     def _rules(self) -> Iterator[tuple[str, object]]:
         server = self._server
         yield "protocol", PROTOCOL
-        yield "games", ",".join(game.name for game in server.lobby.games)
+        yield "games", ",".join(game.name for game in server.games)
         if server.web_url is not None:
             yield "web", server.web_url
-        public = [room for room in server.lobby.rooms.values() if not room.private]
+        public = [room for room in server.rooms.values() if not room.private]
         yield "rooms", len(public)
         for room in () if self._locked else public:
-            seats = f"{len(room.seating.seats)}/{room.game.seats[-1]}"
+            seats = f"{len(room.seats)}/{room.game.seats[-1]}"
             yield f"room.{room.code}", f"{room.game.name} {room.phase} {seats}"

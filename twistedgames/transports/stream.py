@@ -121,9 +121,9 @@ class StreamLink:
 
     def pauseProducing(self) -> None:
         if self._backlog is None and not self._closing:
-            self._backlog, resources = 0, self._server.resources
-            patience = resources.limits.slow_reader_seconds
-            self._timer = resources.clock.callLater(patience, self._drop_slow_reader)
+            self._backlog = 0
+            patience = self._server.limits.slow_reader_seconds
+            self._timer = self._server.clock.callLater(patience, self._drop_slow_reader)
 
     def resumeProducing(self) -> None:
         self._backlog = None

@@ -37,7 +37,7 @@ class NimmtDoor(TcpDoor):
     def opened(self) -> None:
         self._printer = Printer(self.link, self.transport, self.clock)
         prompt = text.ask_name(self.server.name)
-        self.link.scope.alarm(_PROMPT, PROMPT_SECONDS, lambda: self._printer.print(prompt))
+        self.link.timers.start(_PROMPT, PROMPT_SECONDS, lambda: self._printer.print(prompt))
 
     def received(self, data: bytes) -> None:
         if self._typed.spend(self.clock.seconds(), TYPED_BYTES_PER_SECOND, TYPED_BURST, len(data)):
@@ -66,7 +66,7 @@ class NimmtDoor(TcpDoor):
         super().hang_up()
 
     def _named(self, name: str) -> None:
-        self.link.scope.cancel(_PROMPT)
+        self.link.timers.cancel(_PROMPT)
         if words.is_bot(name):
             self._player = ClassicBot(self.link, self.transport)
             self.link.hello(f"Classic bot {next(self._bot_numbers)}", bot=True)

@@ -50,7 +50,7 @@ class Printer:
 
     def _schedule(self) -> None:
         wait = max(0, self._free_at - self._clock.seconds())
-        self._link.scope.alarm("print", wait, self._burst)
+        self._link.timers.start("print", wait, self._burst)
 
     def _burst(self) -> None:
         burst = self._lines.popleft()

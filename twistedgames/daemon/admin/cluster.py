@@ -9,7 +9,6 @@ from twisted.internet.defer import Deferred, TimeoutError
 from twisted.python.failure import Failure
 
 from twistedgames.cluster.node import Node
-from twistedgames.cluster.relay import Relay
 from twistedgames.daemon.admin import messages as m
 from twistedgames.daemon.admin import reports
 from twistedgames.daemon.admin.messages import Declined
@@ -24,14 +23,15 @@ class ClusterCommands:
 
     def __init__(self, node: Node, here: Callable[[m.Call], Awaitable[Any]]) -> None:
         self._node = node
-        self._member = node.member
+        self._clock, self._log = node.server.clock, node.server.log
         self._here = here
-        self._relay = Relay(node, self._obey)
+        self._relay = node.relay
+        node.relay.obey = self._obey
 
     async def run(self, call: m.Call) -> object:
         try:
             running = Deferred.fromCoroutine(self._run(replace(call, token="")))
-            return await running.addTimeout(PATIENCE_SECONDS, self._member.resources.clock)
+            return await running.addTimeout(PATIENCE_SECONDS, self._clock)
         except (StoreError, TimeoutError) as error:
             cause = error if isinstance(error, StoreError) else "the database does not answer"
             raise Declined(f"cannot reach the other nodes: {cause}") from None
@@ -41,7 +41,7 @@ class ClusterCommands:
             case m.Nodes():
                 return self._nodes()
             case m.Status():
-                about = {"node": self._member.lease.node, "nodes": self._nodes()}
+                about = {"node": self._node.lease.node, "nodes": self._nodes()}
                 return {**await self._here(call), **about}
             case m.Rooms() | m.Players():
                 return await self._rows(call)
@@ -56,12 +56,12 @@ class ClusterCommands:
         return await self._here(call)
 
     def _nodes(self) -> list[dict[str, Any]]:
-        return [reports.node(peer, self._member.lease) for peer in self._member.peers]
+        return [reports.node(peer, self._node.lease) for peer in self._node.peers]
 
     async def _drain(self, call: m.Call) -> object:
         result = await self._here(call)
         self._node.drain()
-        return {**result, "heirs": self._node.heirs}
+        return {**result, "heirs": self._node.successors}
 
     async def _rows(self, call: m.Call) -> list[dict[str, Any]]:
         answers = await self._all(call)
@@ -79,19 +79,19 @@ class ClusterCommands:
             return {"kicked": [player for each in kicks for player in each["kicked"]]}
         # The player's own node knows their address.
         theirs = [row["node"] for row in players if str(row["player"]) == who]
-        [result] = (await self._on(theirs[:1] or [self._member.lease.node], call)).values()
+        [result] = (await self._on(theirs[:1] or [self._node.lease.node], call)).values()
         for kicked in (await self._all(m.Call(m.Enforce(), call.user))).values():
             result["kicked"] += kicked
         return result
 
     async def _all(self, call: m.Call) -> dict[int, Any]:
         """A node that is silent is about to be evicted, so it is not waited for."""
-        alive = {peer.node for peer in self._member.peers.alive()}
-        return await self._on(sorted({*alive, self._member.lease.node}), call)
+        alive = {peer.node for peer in self._node.peers.alive()}
+        return await self._on(sorted({*alive, self._node.lease.node}), call)
 
     async def _on(self, nodes: list[int], call: m.Call) -> dict[int, Any]:
         """The results of those that did not decline. If all did, that is `Declined`."""
-        me, body = self._member.lease.node, msgspec.json.encode(call)
+        me, body = self._node.lease.node, msgspec.json.encode(call)
         encoded = await self._relay.ask([node for node in nodes if node != me], body)
         if me in nodes:
             encoded[me] = await self._obey(body)
@@ -110,6 +110,6 @@ class ClusterCommands:
         except (Declined, msgspec.DecodeError) as declined:
             answer = m.Answer(error=str(declined))
         except Exception:
-            self._member.resources.log.failure("admin.failed", Failure())
+            self._log.failure("admin.failed", Failure())
             answer = m.Answer(error="a node has a bug, which is in its log")
         return msgspec.json.encode(answer)

@@ -12,7 +12,7 @@ from twistedgames.daemon.admin import reports
 from twistedgames.daemon.admin.messages import BACKUP_FOLDER, Declined
 from twistedgames.daemon.admin.moderation import Moderation
 from twistedgames.daemon.config.sources import BadConfig
-from twistedgames.server.lobby.start_policy import DRAINING
+from twistedgames.server.lobby.open_rooms import DRAINING
 from twistedgames.server.ports.archive import StoreError
 from twistedgames.server.server import Server
 from twistedgames.server.sessions.session import Session
@@ -38,7 +38,7 @@ class Commands:
         try:
             if isinstance(call.command, m.Status | m.Rooms | m.Players | m.Bans | m.Nodes):
                 return await self._report(call.command)
-            if self._server.stopping:
+            if self._server.rooms.stopping:
                 raise Declined("the daemon is stopping")
             if isinstance(call.command, m.Backup):
                 return await self._backup(call.user)
@@ -53,7 +53,7 @@ class Commands:
         server = self._server
         match command:
             case m.Rooms():
-                return [reports.room(room) for room in server.lobby.rooms.values()]
+                return [reports.room(room) for room in server.rooms.values()]
             case m.Players():
                 return [reports.player(session) for session in server.roster]
             case m.Nodes():
@@ -61,7 +61,7 @@ class Commands:
                     "this daemon is on its own; --database postgresql://... joins a cluster"
                 )
             case m.Bans():
-                return [reports.ban(ban) for ban in server.admission.bans]
+                return [reports.ban(ban) for ban in server.bans]
         return await reports.status(server, self._clock.seconds() - self._began)
 
     async def _change(self, command: m.Command, by: str) -> object:
@@ -86,26 +86,29 @@ class Commands:
     def _say(self, command: m.Say, by: str) -> dict[str, Any]:
         if not 0 < len(text := clean(command.text)) <= MAX_CHAT:
             raise Declined(f"say takes 1 to {MAX_CHAT} visible characters")
-        room = None if command.room is None else self._server.lobby.find_room(command.room)
+        room = None if command.room is None else self._server.rooms.find(command.room)
         self._log.info("admin.say", room=room and room.code, text=text, by=by)
-        return {"told": _tell(list(room.seating.members if room else self._server.roster), text)}
+        return {
+            "told": _tell(
+                list(self._server.roster.in_room(room) if room else self._server.roster), text
+            )
+        }
 
     def _close(self, command: m.Close, by: str) -> dict[str, Any]:
-        room = self._server.lobby.find_room(command.room)
+        room = self._server.rooms.find(command.room)
         closed = reports.room(room)
         self._log.info("admin.close", **room.log_fields, by=by)
-        with room.scope:
-            room.close("the operator closed it")
+        room.close("the operator closed it")
         return closed
 
     def _drain(self, command: m.Drain, by: str) -> dict[str, Any]:
         server = self._server
-        if server.draining == command.off:
-            server.draining = not command.off
+        if server.rooms.draining == command.off:
+            server.rooms.draining = not command.off
             # With other nodes to go to, players notice nothing.
             if len(server.placement.addresses()) < 2:
                 _tell(list(server.roster), "Matches may start again." if command.off else DRAINING)
-        result = {"draining": server.draining, "matches": server.lobby.matches}
+        result = {"draining": server.rooms.draining, "matches": server.rooms.matches}
         self._log.info("admin.drain", **result, by=by)
         return result
 

@@ -23,7 +23,7 @@ class Moderation:
 
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._bans = server.admission.bans
+        self._bans = server.bans
         self._log = server.log
 
     def kick(self, command: m.Kick, by: str) -> dict[str, Any]:
@@ -76,7 +76,7 @@ class Moderation:
                 expelled.append(reports.player(session))
                 self._server.expel(session, refusal)
         for connection in tuple(self._server.connections):
-            if refusal := self._bans.refusal(connection.link.address):
+            if refusal := self._bans.refusal(connection.address):
                 connection.refuse(refusal)
         return expelled
 

@@ -17,20 +17,20 @@ from twistedgames.wire.address import Address
 
 async def status(server: Server, uptime: float) -> dict[str, Any]:
     faults = await server.health.faults()
-    rooms = server.lobby.rooms.values()
+    rooms = server.rooms.values()
     return {
         "name": server.name,
         "version": __version__,
         "pid": os.getpid(),
         "uptime": round(uptime),
         "health": "; ".join(faults) or "ok",
-        "draining": server.draining,
+        "draining": server.rooms.draining,
         "connections": len(server.connections),
         "players": len(server.roster),
         "rooms": len(rooms),
-        "matches": server.lobby.matches,
-        "bans": len(list(server.admission.bans)),
-        "games": [game.name for game in server.lobby.games],
+        "matches": server.rooms.matches,
+        "bans": len(list(server.bans)),
+        "games": [game.name for game in server.games],
     }
 
 
@@ -41,8 +41,8 @@ def room(room: Room) -> dict[str, Any]:
         "phase": room.phase,
         "match": room.log_fields["match"],
         "private": room.private,
-        "spectators": room.seating.spectators,
-        "players": [seat.name for seat in room.seating.seats],
+        "spectators": len(room.members) - len(room.players),
+        "players": [seat.name for seat in room.seats],
     }
 
 
@@ -52,7 +52,7 @@ def player(session: Session) -> dict[str, Any]:
         "player": session.player,
         "name": session.name,
         "address": session.address,
-        "transport": connection.link.kind if connection else None,
+        "transport": connection.kind if connection else None,
         "room": session.room.code if session.room else None,
         "seat": session.seat,
         "bot": session.bot,

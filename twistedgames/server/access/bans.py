@@ -7,16 +7,16 @@ from ipaddress import ip_network
 
 from twistedgames.server.access import addresses
 from twistedgames.server.ports.archive import Ban
-from twistedgames.server.resources import Resources
+from twistedgames.server.ports.store import Store
 from twistedgames.wire.errors import Code, Refusal
 
 
 class Bans:
     """An address is banned as a network in CIDR form, or as a single IP address."""
 
-    def __init__(self, resources: Resources, now: Callable[[], float] = time.time) -> None:
+    def __init__(self, store: Store, now: Callable[[], float] = time.time) -> None:
         self.now = now
-        self._resources = resources
+        self._store = store
         self._bans: dict[int | addresses.Network, Ban] = {}
         self._prefixes: set[tuple[int, int]] = set()
 
@@ -26,17 +26,17 @@ class Bans:
     async def load(self) -> None:
         self._bans = {
             ip_network(ban.address or "") if ban.player is None else ban.player: ban
-            for ban in await self._resources.store.list_bans()
+            for ban in await self._store.list_bans()
         }
         networks = (whom for whom in self._bans if not isinstance(whom, int))
         self._prefixes = {(network.version, network.prefixlen) for network in networks}
 
     async def add(self, ban: Ban) -> None:
-        await self._resources.store.add_ban(ban)
+        await self._store.add_ban(ban)
         await self.load()
 
     async def remove(self, *, player: int | None = None, address: str | None = None) -> bool:
-        removed = await self._resources.store.remove_ban(player=player, address=address)
+        removed = await self._store.remove_ban(player=player, address=address)
         await self.load()
         return removed
 

@@ -6,10 +6,12 @@ socket that is over these looser limits is closed unheard, which costs no TLS ha
 
 from collections import Counter
 
-from twistedgames.server.access.addresses import address_block
+from twisted.internet.interfaces import IReactorTime
+
+from twistedgames.server.access.address_limits import AddressLimits
 from twistedgames.server.access.admission import Admission
-from twistedgames.server.resources import Resources
-from twistedgames.server.timing.rate_limit import KeyedRateLimit
+from twistedgames.server.event_log import EventLog
+from twistedgames.server.limits import Limits
 
 # A browser fetches its page on several connections, beside the one that it plays on.
 LEEWAY = 2
@@ -18,14 +20,18 @@ SPARE = 64
 
 
 class SocketLimits:
-    def __init__(self, resources: Resources, admission: Admission) -> None:
-        self.open = 0
+    def __init__(
+        self, clock: IReactorTime, log: EventLog, limits: Limits, admission: Admission
+    ) -> None:
         self.refused: Counter[str] = Counter()
-        self._resources = resources
-        self._admission = admission
+        self._log, self._limits, self._admission = log, limits, admission
         self._descriptors = admission.descriptors
-        self._households: Counter[str] = Counter()
-        self._connects = KeyedRateLimit()
+        self._by_address = AddressLimits(clock, limits, LEEWAY, SPARE)
+        self.opened, self.closed = self._by_address.opened, self._by_address.closed
+
+    @property
+    def open(self) -> int:
+        return self._by_address.open
 
     def fit(self, descriptors: int) -> None:
         """Keep within this many sockets."""
@@ -35,31 +41,12 @@ class SocketLimits:
     def admits(self, address: str) -> bool:
         if (cause := self._objection(address)) is not None:
             self.refused[cause] += 1
-            self._resources.log.warn("socket.refused", address=address, cause=cause)
+            self._log.warn("socket.refused", address=address, cause=cause)
         return cause is None
 
-    def opened(self, address: str) -> None:
-        self.open += 1
-        self._households[address_block(address)] += 1
-
-    def closed(self, address: str) -> None:
-        home = address_block(address)
-        self.open -= 1
-        self._households[home] -= 1
-        if not self._households[home]:
-            del self._households[home]
-
     def _objection(self, address: str) -> str | None:
-        limits, home = self._resources.limits, address_block(address)
         if self.open >= self._descriptors:
             return "descriptors"
-        if self.open >= LEEWAY * limits.connections + SPARE:
+        if self.open >= LEEWAY * self._limits.connections + SPARE:
             return "connections"
-        if not self._admission.limits_apply(address):
-            return None
-        if self._households[home] >= LEEWAY * limits.connections_per_address + SPARE:
-            return "connections-per-address"
-        rate = (LEEWAY * limits.connects_per_second, LEEWAY * limits.connect_burst + SPARE)
-        if self._connects.take(home, self._resources.clock.seconds(), *rate):
-            return "connects-per-second"
-        return None
+        return self._by_address.exceeded(address) if self._admission.limits_apply(address) else None

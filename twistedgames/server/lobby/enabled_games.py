@@ -14,13 +14,13 @@ from twistedgames.wire.replies import GameInfo
 class EnabledGames:
     """The catalog stays whole, so a game that is withdrawn keeps its rooms and its replays."""
 
-    def __init__(
-        self,
-        catalog: Catalog,
-        names: Collection[str] = (),
-        defaults: Mapping[str, Mapping[str, object]] = {},
-    ) -> None:
-        self._games = {game.name: game for game in catalog if not names or game.name in names}
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self.enable((), {})
+
+    def enable(self, names: Collection[str], defaults: Mapping[str, Mapping[str, object]]) -> None:
+        """No names means all."""
+        self._games = {game.name: game for game in self._catalog if not names or game.name in names}
         self._defaults = defaults
         self._described = [self._describe(game) for game in self]
 

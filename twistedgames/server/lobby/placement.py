@@ -5,15 +5,12 @@ overrides it.
 """
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
 
+from twistedgames.server.room.room import Room
+from twistedgames.server.sessions.connection import Connection
+from twistedgames.server.sessions.session import Session
 from twistedgames.wire.replies import NodeAddress, Redirect
 from twistedgames.wire.requests import Entry
-
-if TYPE_CHECKING:
-    from twistedgames.server.room.room import Room
-    from twistedgames.server.sessions.connection import Connection
-    from twistedgames.server.sessions.session import Session
 
 
 class Placement:
@@ -21,12 +18,12 @@ class Placement:
         """For a client to try when this node is gone."""
         return []
 
-    async def greet(self, connection: "Connection", player: int) -> Redirect | None:
+    async def greet(self, connection: Connection, player: int) -> Redirect | None:
         """Where a returning player's seat is, unless it is here or they have none."""
         return None
 
     async def enter(
-        self, session: "Session", request: Entry, admit: Callable[[], Awaitable[None]]
+        self, session: Session, request: Entry, admit: Callable[[], Awaitable[None]]
     ) -> None:
         """Let `admit` answer a request for a room, or send the player to another node."""
         await admit()
@@ -34,9 +31,9 @@ class Placement:
     async def refresh_list(self) -> None:
         """A player is about to be shown the room list."""
 
-    def will_move(self, room: "Room") -> bool:
+    def will_move(self, room: Room) -> bool:
         """Whether draining hands this room to another node, so that its matches may start."""
         return False
 
-    def room_changed(self, room: "Room", *, waiting: bool) -> None:
+    def room_changed(self, room: Room, *, waiting: bool) -> None:
         """Called before the change is saved or told. Quick match may fill a `waiting` room."""

@@ -3,17 +3,17 @@
 from collections.abc import Container
 
 import msgspec
+from attrs import frozen
 
 from twistedgames.api import AnyGame
+from twistedgames.catalog import Catalog
 from twistedgames.engine import journal
 from twistedgames.engine.match import AnyMatch
 from twistedgames.engine.replay import Diverged
-from twistedgames.server.lobby.lobby import Lobby
+from twistedgames.server.event_log import EventLog
+from twistedgames.server.lobby.open_rooms import OpenRooms
 from twistedgames.server.ports.store import SavedMatch, SavedRoom, StoredRoom
-from twistedgames.server.resources import Resources
 from twistedgames.server.room.room import Room
-from twistedgames.server.room.runner import Table
-from twistedgames.server.room.seating import Seat
 from twistedgames.server.sessions.roster import Roster
 
 
@@ -21,52 +21,48 @@ class Unrecoverable(Exception):
     pass
 
 
-def recover(
-    resources: Resources,
-    roster: Roster,
-    lobby: Lobby,
-    stored: StoredRoom,
-    moved: Container[int] = (),
-) -> Room | None:
-    """A room that cannot come back stays in the store, for a run that has its game.
+@frozen
+class Recovery:
+    _log: EventLog
+    _catalog: Catalog
+    _roster: Roster
+    _rooms: OpenRooms
 
-    Players who have `moved` are known to have given up their seats in it.
-    """
-    saved, running = stored.room, stored.match
-    try:
-        if stored.damage is not None:
-            raise Unrecoverable(stored.damage)
-        game = _find_game(resources, saved, running)
-        options = msgspec.convert(saved.options, game.options)
-        match = None if running is None else _resume(game, saved, options, running)
-    except Exception as error:
-        number = running.number if running else None
-        about = {"game": saved.game, "room": saved.code, "match": number}
-        resources.log.error("room.unrecoverable", **about, cause=str(error) or repr(error))
-        return None
-    room = lobby.add(game, saved)
-    with room.scope:
-        gone = _seat_players(room, roster, saved, match, moved)
-        resources.log.info("room.recovered", **room.log_fields, seats=len(saved.seats))
-        if match is not None and running is not None:
-            Table.recover(room, match, running)
-        for seat in gone:
-            if room.table is not None:
-                room.table.forfeit(room.seating.seats.index(seat))
-            elif seat in room.seating.seats:
-                room.seating.remove(seat)
-        room.changed()
-    return room
+    def recover(self, stored: StoredRoom, moved: Container[int] = ()) -> Room | None:
+        """A room that cannot come back stays in the store, for a run that has its game.
 
+        Players who have `moved` are known to have given up their seats in it.
+        """
+        saved, running = stored.room, stored.match
+        try:
+            if stored.damage is not None:
+                raise Unrecoverable(stored.damage)
+            game = self._find_game(saved, running)
+            options = msgspec.convert(saved.options, game.options)
+            resumed = (_resume(game, saved, options, running), running) if running else None
+        except Exception as error:
+            about = {"game": saved.game, "room": saved.code, "match": running and running.number}
+            self._log.error("room.unrecoverable", **about, cause=str(error) or repr(error))
+            return None
+        room, members = self._rooms.add(game, saved), {}
+        for index, seat in enumerate(saved.seats):
+            forfeited = resumed and index in resumed[0].forfeits
+            if seat.player is not None and seat.player not in moved and not forfeited:
+                session = self._roster.session(seat.player, seat.name)
+                # Otherwise they had moved to another room just before the crash.
+                if session.room is None:
+                    session.room, members[index] = room, session
+        room.recover(members, resumed)
+        return room
 
-def _find_game(resources: Resources, saved: SavedRoom, running: SavedMatch | None) -> AnyGame:
-    game = resources.catalog.find(saved.game, running.version if running else None)
-    if game is None:
-        version = f"version {running.version} of " if running else ""
-        raise Unrecoverable(f"{version}{saved.game} is not installed")
-    if missing := {seat.level for seat in saved.seats if seat.level} - game.bots.keys():
-        raise Unrecoverable(f"{saved.game} no longer has a bot of level {min(missing)}")
-    return game
+    def _find_game(self, saved: SavedRoom, running: SavedMatch | None) -> AnyGame:
+        game = self._catalog.find(saved.game, running.version if running else None)
+        if game is None:
+            version = f"version {running.version} of " if running else ""
+            raise Unrecoverable(f"{version}{saved.game} is not installed")
+        if missing := {seat.level for seat in saved.seats if seat.level} - game.bots.keys():
+            raise Unrecoverable(f"{saved.game} no longer has a bot of level {min(missing)}")
+        return game
 
 
 def _resume(game: AnyGame, saved: SavedRoom, options: object, running: SavedMatch) -> AnyMatch:
@@ -80,25 +76,3 @@ def _resume(game: AnyGame, saved: SavedRoom, options: object, running: SavedMatc
     if match.result is not None:
         raise Diverged("the inputs end the match, but it has no result")
     return match
-
-
-def _seat_players(
-    room: Room, roster: Roster, saved: SavedRoom, match: AnyMatch | None, moved: Container[int]
-) -> list[Seat]:
-    """Returns the seats of players who had moved to another room just before the crash."""
-    gone = []
-    for index, was in enumerate(saved.seats):
-        seat = Seat(was.name, was.player, was.level, was.bot, was.ready)
-        room.seating.seats.append(seat)
-        if match is not None and index in match.forfeits:
-            seat.stand_in = True
-        elif was.player in moved:
-            gone.append(seat)
-        elif was.player is not None:
-            session = roster.session(was.player, was.name)
-            if session.room is None:
-                session.room, session.seat, seat.session = room, index, session
-                room.seating.members[session] = None
-            else:
-                gone.append(seat)
-    return gone

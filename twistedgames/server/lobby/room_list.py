@@ -1,17 +1,13 @@
 """The list of public rooms, kept current for those who have asked for it."""
 
 from itertools import chain, filterfalse, islice
-from typing import TYPE_CHECKING
 
-from twisted.internet.interfaces import IDelayedCall
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
-from twistedgames.server.resources import Resources
+from twistedgames.server.limits import Limits
 from twistedgames.server.sessions.session import Session
 from twistedgames.wire import codec
 from twistedgames.wire.replies import Rooms, RoomSummary
-
-if TYPE_CHECKING:
-    from twistedgames.server.room.room import Room
 
 # Changes are gathered for half a second, and then sent to a few readers at a time. So the list
 # costs the same however busy the server is: a bigger crowd just hears of changes later.
@@ -25,8 +21,8 @@ def joinable(room: RoomSummary) -> bool:
 
 
 class RoomList:
-    def __init__(self, resources: Resources) -> None:
-        self._resources = resources
+    def __init__(self, clock: IReactorTime, limits: Limits) -> None:
+        self._clock, self._limits = clock, limits
         self._open: dict[str, RoomSummary] = {}
         self._busy: dict[str, RoomSummary] = {}
         self._remote: list[RoomSummary] = []
@@ -45,31 +41,16 @@ class RoomList:
     def watched(self) -> bool:
         return bool(self._readers)
 
-    def find(self, code: str) -> RoomSummary | None:
-        return self._open.get(code) or self._busy.get(code)
-
-    def update(self, room: "Room") -> None:
-        seating = room.seating
-        if room.private or seating.host is None or seating.deserted:
-            self.remove(room.code)
+    def update(self, code: str, summary: RoomSummary | None) -> None:
+        """None takes the room off the list."""
+        if summary is None:
+            if self._open.pop(code, None) or self._busy.pop(code, None):
+                self._changed()
             return
-        summary = RoomSummary(
-            room=room.code,
-            game=room.game.name,
-            phase=room.phase,
-            host=seating.seats[seating.host].name,
-            players=len(seating.seats),
-            max_seats=room.game.seats[-1],
-            spectators=seating.spectators,
-        )
         here, there = (self._open, self._busy) if joinable(summary) else (self._busy, self._open)
-        if here.get(room.code) != summary:
-            there.pop(room.code, None)
-            here[room.code] = summary
-            self._changed()
-
-    def remove(self, code: str) -> None:
-        if self._open.pop(code, None) or self._busy.pop(code, None):
+        if here.get(code) != summary:
+            there.pop(code, None)
+            here[code] = summary
             self._changed()
 
     def set_remote(self, rooms: list[RoomSummary], total: int) -> None:
@@ -87,7 +68,7 @@ class RoomList:
             self._encoded = self._encoded or codec.encode(self._message(None))
             self.unsubscribe(session)
             self._readers[session] = self._version
-            session.connection.link.send(self._encoded)
+            session.connection.deliver(self._encoded)
 
     def unsubscribe(self, session: Session) -> None:
         self._readers.pop(session, None)
@@ -100,17 +81,20 @@ class RoomList:
 
     def _message(self, current: str | None, *, local: bool = False) -> Rooms:
         """Rooms with a free seat come first, so that the cap cuts the others."""
-        remote = [] if local else [room for room in self._remote if not self.find(room.room)]
+        remote = [] if local else [room for room in self._remote if not self._has(room.room)]
         rooms = chain(self._open.values(), filter(joinable, remote), self._busy.values())
         rooms = chain(rooms, filterfalse(joinable, remote))
-        listed = list(islice(rooms, self._resources.limits.listed_rooms))
+        listed = list(islice(rooms, self._limits.listed_rooms))
         return Rooms(listed, len(self) + (0 if local else self._remote_total), current)
+
+    def _has(self, code: str) -> bool:
+        return code in self._open or code in self._busy
 
     def _changed(self) -> None:
         self._version += 1
         self._encoded = None
         if self._call is None and self._readers:
-            self._call = self._resources.clock.callLater(GATHER_SECONDS, self._push)
+            self._call = self._clock.callLater(GATHER_SECONDS, self._push)
 
     def _push(self) -> None:
         self._call = None
@@ -118,4 +102,4 @@ class RoomList:
             if seen != self._version:
                 self.show(session)
         if next(iter(self._readers.values()), self._version) != self._version:
-            self._call = self._resources.clock.callLater(BATCH_SECONDS, self._push)
+            self._call = self._clock.callLater(BATCH_SECONDS, self._push)

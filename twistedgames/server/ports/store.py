@@ -7,6 +7,7 @@ come one at a time and in order.
 
 from typing import Any, Protocol
 
+import msgspec
 from attrs import field, frozen
 from msgspec import Struct
 
@@ -54,7 +55,7 @@ class SavedRoom(Struct, frozen=True):
     quick: bool
     seats: list[SavedSeat] = []
     over: bool = False
-    tally: SavedStatistics = SavedStatistics()
+    statistics: SavedStatistics = msgspec.field(default=SavedStatistics(), name="tally")
 
 
 @frozen

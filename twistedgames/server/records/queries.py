@@ -9,17 +9,21 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
+from attrs import Factory, define
 from twisted.internet.defer import DeferredLock
+from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
 from twistedgames import replay_file
 from twistedgames.engine import journal
 from twistedgames.engine.match import tell
 from twistedgames.engine.replay import Diverged
-from twistedgames.server.lobby.lobby import Lobby
+from twistedgames.server.event_log import EventLog
+from twistedgames.server.limits import Limits
+from twistedgames.server.lobby.enabled_games import EnabledGames
 from twistedgames.server.ports.archive import FinishedMatch
 from twistedgames.server.ports.patience import from_store
-from twistedgames.server.resources import Resources
+from twistedgames.server.ports.store import Store
 from twistedgames.server.sessions.session import Session
 from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.wire import requests as r
@@ -49,16 +53,19 @@ PART_SECONDS = 3
 _LINE_BYTES = 40
 
 
+@define
 class Records:
-    def __init__(self, resources: Resources, lobby: Lobby) -> None:
-        self._resources = resources
-        self._lobby = lobby
-        self._asking = 0
-        self._queue = DeferredLock()
-        self._pace = RateLimit()
+    _clock: IReactorTime
+    _log: EventLog
+    _limits: Limits
+    _store: Store
+    _games: EnabledGames
+    _asking: int = 0
+    _queue: DeferredLock = Factory(DeferredLock)
+    _pace: RateLimit = Factory(RateLimit)
 
     async def serve(self, session: Session, request: r.RecordRequest) -> None:
-        limits, now = self._resources.limits, self._resources.clock.seconds()
+        limits, now = self._limits, self._clock.seconds()
         if session.record_rate.take(now, limits.records_per_second, limits.record_burst):
             raise Refusal(Code.TOO_FAST, "You are asking for records too fast. Wait a moment.")
         if self._asking >= limits.record_askers:
@@ -74,15 +81,16 @@ class Records:
 
     async def tell_missed_result(self, session: Session) -> None:
         """For a player whose match ended while they were away, or just as the daemon died."""
-        room, connection, store = session.room, session.connection, self._resources.store
+        room, connection, store = session.room, session.connection, self._store
         # While a write holds the room up, the newest result may not be in the store yet.
-        if connection and room and room.table is None and not room.outbox.holding:
+        if connection and room and room.match is None and not room.saving:
             read = store.history(session.player, mine=True, game=None, before=None, limit=1)
             with suppress(Refusal):
-                for last in await from_store(self._resources, read):
+                for last in await from_store(read, self._clock, self._log):
+                    totals = room.saved.statistics
                     # Their last match may have been elsewhere, and the next may have begun by now.
-                    here = (last.game, last.seconds) == (room.game.name, room.tally.last_seconds)
-                    if here and room.tally.matches and room.table is None:
+                    here = (last.game, last.seconds) == (room.game.name, totals.last_seconds)
+                    if here and totals.matches and room.match is None:
                         connection.send(MatchOver(last.match, last.results, last.seat))
 
     async def _answer(self, viewer: int, request: r.RecordRequest) -> AnyReply:
@@ -97,13 +105,13 @@ class Records:
                 return await self._replay(await self._find(viewer, request.match), request.start)
 
     async def _history(self, viewer: int, request: r.AskHistory) -> History:
-        game = None if request.game is None else self._lobby.find_game(request.game).name
-        read = partial(self._resources.store.history, viewer, mine=request.mine, game=game)
+        game = None if request.game is None else self._games.find(request.game).name
+        read = partial(self._store.history, viewer, mine=request.mine, game=game)
         found = await self._read(partial(read, before=request.before, limit=HISTORY_MATCHES + 1))
         return History(found[:HISTORY_MATCHES], more=len(found) > HISTORY_MATCHES)
 
     async def _leaderboard(self, viewer: int, name: str) -> Leaderboard:
-        game, store = self._lobby.find_game(name), self._resources.store
+        game, store = self._games.find(name), self._store
         best = await self._read(partial(store.leaderboard, viewer, game.name, LEADERBOARD_PLAYERS))
         return Leaderboard(game.name, "score" if game.cooperative else "rating", best)
 
@@ -139,7 +147,7 @@ class Records:
         return ReplayFile(record.match, b"".join(frames), rest)
 
     async def _find(self, viewer: int, number: int) -> FinishedMatch:
-        match = await self._read(partial(self._resources.store.finished_match, viewer, number))
+        match = await self._read(partial(self._store.finished_match, viewer, number))
         if match is None:
             message = f"There is no finished match {number}. A match is on record once it is over."
             raise Refusal(Code.UNKNOWN_MATCH, message)
@@ -149,26 +157,26 @@ class Records:
         self, match: FinishedMatch, start: int, take: Callable[[list[journal.Page[Any]]], int]
     ) -> int | None:
         """`take` gets each slice and says how many bytes it made. Returns where to go on."""
-        resources, number = self._resources, match.record.match
-        deadline = resources.clock.seconds() + PART_SECONDS
-        room = min(PART_BYTES, resources.limits.unsent_bytes // 2)
+        number = match.record.match
+        deadline = self._clock.seconds() + PART_SECONDS
+        space = min(PART_BYTES, self._limits.unsent_bytes // 2)
         for first in range(start, match.pages, SLICE_PAGES):
-            if first > start and (room <= 0 or resources.clock.seconds() > deadline):
+            if first > start and (space <= 0 or self._clock.seconds() > deadline):
                 return first
             count = min(SLICE_PAGES, match.pages - first)
-            pages = await self._read(partial(resources.store.read_pages, number, first, count))
+            pages = await self._read(partial(self._store.read_pages, number, first, count))
             try:
                 if len(pages) < count:
                     raise Diverged("a page of the journal is missing")
-                room -= take([journal.read_page(page) for page in pages])
+                space -= take([journal.read_page(page) for page in pages])
             except Diverged as error:
-                resources.log.warn("journal.damaged", match=number, cause=str(error))
+                self._log.warn("journal.damaged", match=number, cause=str(error))
                 raise Refusal(Code.NO_REPLAY, f"Match {number}'s journal is damaged.") from None
         return None
 
     async def _read(self, call: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        clock = self._resources.clock
+        clock = self._clock
         async with self._queue:
             while wait := self._pace.take(clock.seconds(), READS_PER_SECOND, READ_BURST):
                 await deferLater(clock, wait)
-        return await from_store(self._resources, call())
+        return await from_store(call(), clock, self._log)

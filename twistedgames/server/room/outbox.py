@@ -14,7 +14,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
-from twistedgames.server.timing.scope import Scope
+from twistedgames.server.boundary import FailureBoundary
 
 RETRY_SECONDS = (0.1, 0.25, 0.5, 1.0)
 SLOW_SECONDS = 2.0
@@ -34,14 +34,14 @@ class Outbox:
     """`trouble` is called with the cause when the store fails or hangs, and None when it clears."""
 
     def __init__(
-        self, clock: IReactorTime, scope: Scope, trouble: Callable[[str | None], None]
+        self, clock: IReactorTime, boundary: FailureBoundary, trouble: Callable[[str | None], None]
     ) -> None:
         self.holding = 0
         """How many writes must finish before the room's state may be told."""
         self.troubled = False
         self._abandoned = False
         self._clock = clock
-        self._scope = scope
+        self._boundary = boundary
         self._trouble = trouble
         self._writes: deque[_Write] = deque()
         self._last_held: _Write | None = None
@@ -111,7 +111,7 @@ class Outbox:
             self.holding -= queued.holds
             # The list may grow as it is walked.
             for action in queued.after:
-                with self._scope:
+                with self._boundary:
                     action()
             if self._last_held is queued:
                 self._last_held = None
@@ -141,7 +141,7 @@ class Outbox:
         if self._abandoned or self.troubled == (cause is not None):
             return
         self.troubled = cause is not None
-        with self._scope:
+        with self._boundary:
             self._trouble(cause)
         for told in tuple(self._patient):
             self._release(told)

@@ -1,261 +1,388 @@
-"""A room: its members' coming and going, and what they are told.
+"""A room: the one way in to its members, its ready check and its match.
 
-Between matches its `ReadyCheck` is in charge, and during one its `Table`. Call into a room only
-inside `with room.scope:`, so that a game's exception closes this room and nothing else.
+Every method that changes it is an `@entrance`, so a game's exception closes this room and nothing
+else. The parts are given what they use, and report back through callbacks.
 """
 
-from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from functools import partial, wraps
+from typing import Concatenate, ParamSpec, Protocol
 
-import msgspec
+from msgspec.structs import replace
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
 from twisted.python.failure import Failure
 
 from twistedgames.api import AnyGame
-from twistedgames.server.ports.store import SavedRoom
-from twistedgames.server.resources import Resources
-from twistedgames.server.room import statistics as tally
+from twistedgames.engine.match import AnyMatch, Match
+from twistedgames.server.boundary import FailureBoundary
+from twistedgames.server.event_log import EventLog
+from twistedgames.server.limits import Limits
+from twistedgames.server.ports.store import Outcome, SavedMatch, SavedRoom, Store
+from twistedgames.server.room import statistics
+from twistedgames.server.room.chat import chat_line
+from twistedgames.server.room.match.runner import MatchRunner
+from twistedgames.server.room.member import Member
+from twistedgames.server.room.messenger import Messenger
 from twistedgames.server.room.outbox import Outbox
 from twistedgames.server.room.ready_check import ReadyCheck
-from twistedgames.server.room.seating import Seating
-from twistedgames.server.sessions.session import Session
-from twistedgames.server.timing.scope import Scope
+from twistedgames.server.room.seating import Seat, Seating
+from twistedgames.server.room.state import RoomState
+from twistedgames.server.timing.timers import Timers
 from twistedgames.wire import codec
-from twistedgames.wire.errors import Code
-from twistedgames.wire.replies import AnyReply, Error, Notice, Phase, RoomInfo
+from twistedgames.wire import requests as r
+from twistedgames.wire.errors import Code, Refusal
+from twistedgames.wire.replies import Error, Notice, Phase, RoomInfo, RoomSummary
 
-if TYPE_CHECKING:
-    from twistedgames.server.room.runner import Table
-    from twistedgames.server.sessions.connection import Connection
+P = ParamSpec("P")
 
 _STORE_AWAY = "The server cannot save at the moment. Play goes on as soon as it can."
 _STORE_BACK = "The server can save again."
 
 
-class Landlord(Protocol):
+class RoomOwner(Protocol):
     def room_changed(self, room: "Room") -> None: ...
 
     def room_closed(self, room: "Room") -> None: ...
 
-    def member_left(self, session: Session) -> None: ...
+    def member_left(self, member: Member) -> None: ...
+
+    def require_may_start(self, room: "Room") -> None: ...
+
+    def require_may_add_bot(self, room: "Room") -> None: ...
+
+
+def entrance(
+    method: Callable[Concatenate["Room", P], None],
+) -> Callable[Concatenate["Room", P], None]:
+    @wraps(method)
+    def enter(room: "Room", /, *args: P.args, **kwargs: P.kwargs) -> None:
+        with room._boundary:
+            method(room, *args, **kwargs)
+
+    return enter
 
 
 class Room:
     def __init__(
-        self, resources: Resources, landlord: Landlord, game: AnyGame, saved: SavedRoom
+        self,
+        owner: RoomOwner,
+        game: AnyGame,
+        saved: SavedRoom,
+        *,
+        clock: IReactorTime,
+        log: EventLog,
+        limits: Limits,
+        store: Store,
+        new_seed: Callable[[], bytes],
+        new_runner: Callable[..., MatchRunner],
     ) -> None:
-        self.resources = resources
-        self.game = game
-        self.code = saved.code
-        self.private = saved.private
-        self.quick = saved.quick
-        self.options: object = msgspec.convert(saved.options, game.options)
-        self.tally = saved.tally
-        self.over = saved.over
-        self.seating = Seating()
-        self.warmup = ReadyCheck(self)
-        self.table: Table | None = None
-        self.scope = Scope(resources.clock, self._fail)
-        self.outbox = Outbox(resources.clock, self.scope, self._store_trouble)
-        self._landlord = landlord
-        self._saved = saved
+        self.game, self.code, self.private = game, saved.code, saved.private
+        self._owner, self._new_seed, self._new_runner = owner, new_seed, new_runner
+        self._clock, self._log, self._limits, self._store = clock, log, limits, store
+        self._boundary = FailureBoundary(self._fail)
+        self._timers = Timers(clock, self._boundary)
+        self._outbox = Outbox(clock, self._boundary, self._store_trouble)
+        self._seating = Seating()
+        self._state = RoomState(game, saved, self._seating)
+        self._messenger = Messenger(self._outbox, self._seating.members)
+        self._runner: MatchRunner | None = None
+        self._ready_check = ReadyCheck(
+            self._state,
+            self._seating,
+            self._timers,
+            self._messenger,
+            limits,
+            require_may_start=partial(owner.require_may_start, self),
+            require_may_add_bot=partial(owner.require_may_add_bot, self),
+            on_change=self._changed,
+            on_start=self._start_match,
+            on_absent=self._leave,
+        )
+
+    # What others may read.
+
+    @property
+    def closed(self) -> bool:
+        return self._timers.closed
+
+    @property
+    def match(self) -> AnyMatch | None:
+        return self._runner.match if self._runner else None
 
     @property
     def phase(self) -> Phase:
-        if self.table is not None:
-            return "paused" if self.table.paused else "playing"
-        return "over" if self.over else "waiting"
+        if self._runner is not None:
+            return "paused" if self._runner.paused else "playing"
+        return "over" if self._state.over else "waiting"
+
+    @property
+    def members(self) -> Mapping[Member, int | None]:
+        """Each one's seat, or None for a spectator."""
+        return self._seating.members
+
+    @property
+    def seats(self) -> Sequence[Seat]:
+        return self._seating.seats
+
+    @property
+    def players(self) -> Sequence[Member]:
+        return self._seating.players
+
+    @property
+    def saved(self) -> SavedRoom:
+        return self._state.saved
+
+    @property
+    def gathering(self) -> bool:
+        return self._state.gathering
+
+    @property
+    def summary(self) -> RoomSummary | None:
+        return self._state.summarise(self.phase)
 
     @property
     def log_fields(self) -> dict[str, object]:
-        number = self.table.recorder.number or None if self.table else None
+        number = self._runner.number or None if self._runner else None
         return {"game": self.game.name, "room": self.code, "match": number}
 
-    def enter(self, session: Session, *, seated: bool, ready: bool = False) -> None:
+    # Waiting for its writes, and adding to them.
+
+    @property
+    def saving(self) -> bool:
+        """Its members are waiting to hear of something."""
+        return self._outbox.holding > 0
+
+    def told(self) -> Deferred[None]:
+        return self._outbox.told()
+
+    def flushed(self) -> Deferred[None]:
+        return self._outbox.flushed()
+
+    def save(self, write: Callable[[], Awaitable[object]], *, holds: bool = True) -> None:
+        self._outbox.save(write, holds=holds)
+
+    def stall(self, cause: str, until: Callable[[], Awaitable[object]]) -> None:
+        self._outbox.stall(cause, until)
+
+    def discard_writes(self) -> None:
+        self._outbox.abandon()
+
+    # Members.
+
+    @entrance
+    def enter(self, member: Member, *, seated: bool, ready: bool = False) -> None:
         """Admit a player whom the lobby has checked, or move a member to or from a seat."""
-        session.room = self
-        self.seating.members[session] = None
-        if session.seat is not None:
-            self.seating.remove(self.seating.seats[session.seat])
-        if seated:
-            self.seating.sit(session, ready=ready)
+        seat = self._seating.admit(member, seated=seated, ready=ready)
         event = "room.joined" if seated else "room.watched"
-        self.resources.log.info(event, **self.log_fields, **session.log_fields, seat=session.seat)
-        self._welcome(session)
+        self._log.info(event, **self.log_fields, **member.log_fields, seat=seat)
+        self._welcome(member)
 
-    def returned(self, session: Session) -> None:
+    @entrance
+    def remind(self, member: Member) -> None:
+        """Answer a member who asks for the place that they already have."""
+        self._messenger.send(member, replace(self._describe(), seat=self.members[member]))
+        if self._runner is not None:
+            self._runner.show(member)
+
+    @entrance
+    def returned(self, member: Member) -> None:
         """A member has a new connection."""
-        if session.seat is not None and self.table is None:
-            self.seating.seats[session.seat].name = session.name
-        elif session.seat is not None and self.table is not None:
-            self.table.returned(session.seat)
-        self._welcome(session)
+        if (seat := self.members[member]) is not None:
+            if self._runner is None:
+                self.seats[seat].name = member.name
+            else:
+                self._runner.returned(seat)
+        self._welcome(member)
 
-    def dropped(self, session: Session) -> None:
+    @entrance
+    def dropped(self, member: Member) -> None:
         """A member's connection is gone. A drop is not a leave: the seat is kept for a while."""
-        if session.seat is None:
-            self.leave(session, "disconnected")
+        if (seat := self.members[member]) is None:
+            self._leave(member, "disconnected")
             return
-        if self.table is not None:
-            self.table.presence.dropped(session.seat)
-        self.changed()
+        if self._runner is not None:
+            self._runner.dropped(seat)
+        self._changed()
 
-    def leave(self, session: Session, reason: str) -> None:
+    @entrance
+    def leave(self, member: Member, reason: str) -> None:
         """In a match, this is a forfeit."""
-        if self.table and [p for p in self.seating.players if p.connection] == [session]:
-            self.table.presence.forfeit_absent()
-        index = session.seat
-        self.dismiss(session, reason)
-        if index is not None and not self.scope.closed:
-            seat = self.seating.seats[index]
-            self.seating.vacate(seat)
-            if self.table is None:
-                self.seating.remove(seat)
-            else:
-                self.table.forfeit(index, session.address)
-        self.changed()
+        self._leave(member, reason)
 
-    def dismiss(self, session: Session, reason: str) -> None:
-        fields = {**self.log_fields, **session.log_fields}
-        self.resources.log.info("room.left", **fields, seat=session.seat, reason=reason)
-        self._let_go(session)
-
-    def changed(self) -> None:
-        """Act on what has changed, save it, and tell the members."""
-        if self.scope.closed:
-            return
-        if self.table is None and not self.seating.players:
-            self.close("its last player left")
-        elif self.table is None and self.warmup.review():
-            self.tell_members()
-            self.warmup.start_match()
+    @entrance
+    def handle(self, member: Member, request: r.AnyRequest) -> None:
+        """Carry out a member's request, or raise the `Refusal` for it."""
+        seat = self.members[member]
+        if self._outbox.troubled and self._outbox.full:
+            raise Refusal(Code.UNAVAILABLE, "The server cannot save at the moment.")
+        if isinstance(request, r.Say):
+            now = self._clock.seconds()
+            self._messenger.broadcast(chat_line(member, request.text, now, self._limits))
+        elif seat is None:
+            raise Refusal(Code.NO_SEAT, "You are watching. Join the room to play.")
+        elif self._runner is None:
+            self._ready_check.handle(seat, request)
         else:
-            if self.table is not None:
-                self.table.review()
-            self.tell_members()
+            self._runner.handle(seat, request)
 
-    def tell_members(self) -> None:
-        self._landlord.room_changed(self)
-        before, saved = self._saved, self.snapshot()
-        if saved != before:
-            self.outbox.save(partial(self.resources.store.save_room, saved))
-        info = self.describe()
-        for_spectators = codec.encode(info)
-        for member in self.seating.members:
-            if member.seat is None:
-                self.send(member, for_spectators)
-            else:
-                self.send(member, codec.encode(msgspec.structs.replace(info, seat=member.seat)))
+    # Its life.
 
-    def snapshot(self) -> SavedRoom:
-        """The room as it is to be stored. Whoever takes it sees to that."""
-        self._saved = msgspec.structs.replace(
-            self._saved,
-            options=msgspec.to_builtins(self.options),
-            seats=[seat.saved() for seat in self.seating.seats],
-            over=self.over,
-            tally=self.tally,
-        )
-        return self._saved
+    @entrance
+    def recover(
+        self, members: Mapping[int, Member], running: tuple[AnyMatch, SavedMatch] | None
+    ) -> None:
+        """`members` are by seat. A stored player who is not among them has moved elsewhere."""
+        gone = self._seating.restore(self.saved.seats, members, running and running[0].forfeits)
+        self._log.info("room.recovered", **self.log_fields, seats=len(self.seats))
+        if running is not None:
+            self._run(running[0]).carry_on(running[1])
+        for seat in gone:
+            if self._runner is not None:
+                self._runner.forfeit(self.seats.index(seat))
+            elif seat in self.seats:
+                self._seating.remove(seat)
+        self._changed()
 
-    def describe(self) -> RoomInfo:
-        return RoomInfo(
-            room=self.code,
-            game=self.game.name,
-            options=self._saved.options,
-            phase=self.phase,
-            seat=None,
-            seats=[seat.describe() for seat in self.seating.seats],
-            host=self.seating.host,
-            private=self.private,
-            spectators=self.seating.spectators,
-            stats=tally.describe(self.tally),
-            starts_in=(self.table.presence if self.table else self.warmup).starts_in,
-        )
+    @entrance
+    def shorten_countdown(self, seconds: float) -> None:
+        if self._runner is not None:
+            self._runner.shorten_countdown(seconds)
 
-    def send(self, member: Session, message: bytes) -> None:
-        """Send a message once everything that led up to it is saved."""
-        self.send_later(member, lambda: message)
-
-    def send_later(self, member: Session, compose: Callable[[], bytes]) -> None:
-        """Like `send`, for a message that needs something from the store."""
-        if member.connection is not None:
-            self.outbox.then(
-                partial(self._deliver, member, member.connection, member.departures, compose)
-            )
-
-    def broadcast(self, reply: AnyReply, *, but: Session | None = None) -> None:
-        message = codec.encode(reply)
-        for member in self.seating.members:
-            if member is not but:
-                self.send(member, message)
-
+    @entrance
     def close(self, reason: str, code: Code = Code.ROOM_CLOSED) -> None:
-        if self.scope.closed:
+        if self.closed:
             return
-        log = self.resources.log
-        if self.table is not None:
-            log.warn("match.abandoned", **self.log_fields, reason=reason)
-            self.table.stop()
-            self.table = None
-        log.info("room.closed", **self.log_fields, reason=reason)
-        self.scope.close()
-        self.outbox.then(partial(self._evict, Error(code, f"The room has closed: {reason}.")))
-        self.outbox.save(partial(self.resources.store.drop_room, self.code), holds=False)
-        self._landlord.room_closed(self)
+        if self._runner is not None:
+            self._log.warn("match.abandoned", **self.log_fields, reason=reason)
+            self._runner.stop()
+            self._runner = None
+        self._log.info("room.closed", **self.log_fields, reason=reason)
+        self._timers.close()
+        self._outbox.then(partial(self._evict, Error(code, f"The room has closed: {reason}.")))
+        self._outbox.save(partial(self._store.drop_room, self.code), holds=False)
+        self._owner.room_closed(self)
 
+    @entrance
     def suspend(self) -> None:
         """Stop, and save all that the next run needs to carry on."""
-        if self.table is not None:
-            self.resources.log.info("match.suspended", **self.log_fields)
-            self.table.stop()
-            self.table.recorder.save()
-        self.scope.close()
+        if self._runner is not None:
+            self._log.info("match.suspended", **self.log_fields)
+            self._runner.suspend()
+        self._timers.close()
 
+    @entrance
     def surrender(self) -> None:
         """Stop, and let the members go without a word: the room lives on at another node."""
-        if self.table is not None:
-            self.table.stop()
-        self.scope.close()
-        for member in tuple(self.seating.members):
-            self._let_go(member)
+        if self._runner is not None:
+            self._runner.stop()
+        self._timers.close()
+        self._let_go(tuple(self.members))
 
-    def _welcome(self, session: Session) -> None:
-        table = self.table
-        self.changed()
-        if table is not None and table is self.table:
-            table.show(session)
+    def _changed(self) -> None:
+        """Act on what has changed, save it, and tell the members."""
+        if self.closed:
+            return
+        if self._runner is not None:
+            self._runner.review()
+            self._tell_members()
+        elif not self.players:
+            self.close("its last player left")
+        else:
+            start = self._ready_check.review()
+            self._tell_members()
+            if start:
+                self._start_match()
 
-    def _deliver(
-        self, member: Session, connection: "Connection", stay: int, compose: Callable[[], bytes]
-    ) -> None:
-        if member.connection is connection and member.departures == stay:
-            connection.link.send(compose())
+    def _tell_members(self) -> None:
+        self._owner.room_changed(self)
+        if self.saved != (saved := self._state.snapshot()):
+            self._outbox.save(partial(self._store.save_room, saved))
+        info = self._describe()
+        for_spectators = codec.encode(info)
+        for member, seat in self.members.items():
+            self._messenger.send(
+                member, for_spectators if seat is None else replace(info, seat=seat)
+            )
 
-    def _let_go(self, session: Session) -> None:
-        del self.seating.members[session]
-        session.room = session.seat = None
-        session.departures += 1
-        self._landlord.member_left(session)
+    def _describe(self) -> RoomInfo:
+        return self._state.describe(self.phase, (self._runner or self._ready_check).starts_in)
+
+    def _welcome(self, member: Member) -> None:
+        runner = self._runner
+        self._changed()
+        if runner is not None and runner is self._runner:
+            runner.show(member)
+
+    def _start_match(self) -> None:
+        self._dismiss(self._ready_check.close(), "was away when the match began")
+        seed = self._new_seed()
+        runner = self._run(Match(self.game, len(self.seats), self._state.options, seed))
+        runner.open(self._state.snapshot(), seed)
+
+    def _run(self, match: AnyMatch) -> MatchRunner:
+        self._runner = self._new_runner(
+            match,
+            self.code,
+            self._seating,
+            self._timers,
+            self._boundary,
+            self._outbox,
+            self._messenger,
+            on_change=self._changed,
+            on_result=self._match_over,
+            on_absent=self._leave,
+            on_abandon=self.close,
+        )
+        return self._runner
+
+    def _match_over(self, outcome: Outcome) -> SavedRoom:
+        state = self._state
+        self._runner, state.over = None, True
+        state.statistics = statistics.add_match(state.statistics, self.seats, outcome)
+        self._seating.reset_after_match()
+        return state.snapshot()
+
+    def _leave(self, member: Member, reason: str) -> None:
+        if self._runner and [each for each in self.players if each.connection] == [member]:
+            self._runner.forfeit_absent()
+        index = self.members[member]
+        self._dismiss([member], reason)
+        if index is not None and not self.closed:
+            if self._runner is None:
+                self._seating.remove(self.seats[index])
+            else:
+                self._runner.forfeit(index, member.address)
+        self._changed()
+
+    def _dismiss(self, members: Collection[Member], reason: str) -> None:
+        for member in members:
+            fields = {**self.log_fields, **member.log_fields}
+            self._log.info("room.left", **fields, seat=self.members[member], reason=reason)
+        self._let_go(members)
+
+    def _let_go(self, members: Collection[Member]) -> None:
+        for member in members:
+            self._seating.let_go(member)
+            self._messenger.forget(member)
+            self._owner.member_left(member)
 
     def _evict(self, farewell: Error) -> None:
-        for member in tuple(self.seating.members):
-            member.send(farewell)
-            self._let_go(member)
+        self._messenger.broadcast_now(farewell)
+        self._let_go(tuple(self.members))
 
     def _fail(self, failure: Failure) -> None:
-        self.resources.log.failure("game.failed", failure, **self.log_fields)
+        self._log.failure("game.failed", failure, **self.log_fields)
         # The exception's own words could give a hidden card away.
         self.close(f"{self.game.title} has a bug, which is in the server's log", Code.GAME_FAILED)
 
     def _store_trouble(self, cause: str | None) -> None:
         if cause is None:
-            self.resources.log.info("store.recovered", **self.log_fields)
+            self._log.info("store.recovered", **self.log_fields)
         else:
-            self.resources.log.error("store.failed", **self.log_fields, cause=cause)
-        for member in self.seating.members:
-            member.send(Notice(_STORE_BACK if cause is None else _STORE_AWAY))
-        if self.table is not None and not self.scope.closed:
-            self.changed()
+            self._log.error("store.failed", **self.log_fields, cause=cause)
+        self._messenger.broadcast_now(Notice(_STORE_BACK if cause is None else _STORE_AWAY))
+        if (runner := self._runner) is not None and not self.closed:
+            self._changed()
             if cause is None:
-                self.table.show_all()
+                runner.show_all()

@@ -9,9 +9,9 @@ from twistedgames.wire.replies import PlayerStats, Stats
 MAX_RECORDS = 50
 
 
-def add_match(tally: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) -> SavedStatistics:
+def add_match(totals: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) -> SavedStatistics:
     """A win is first place and a defeat is last place. When all tie, there is neither."""
-    earlier = {record.who: record for record in tally.records}
+    earlier = {record.who: record for record in totals.records}
     last_place = max(result.rank for result in outcome.results)
     records = []
     for seat, result in zip(seats, outcome.results, strict=True):
@@ -29,21 +29,21 @@ def add_match(tally: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) -
             )
         )
     return SavedStatistics(
-        matches=tally.matches + 1,
+        matches=totals.matches + 1,
         records=[*records, *earlier.values()][:MAX_RECORDS],
         last_seats=len(seats),
         last_seconds=outcome.seconds,
-        total_seconds=round(tally.total_seconds + outcome.seconds, 3),
+        total_seconds=round(totals.total_seconds + outcome.seconds, 3),
     )
 
 
-def describe(tally: SavedStatistics) -> Stats | None:
+def describe(totals: SavedStatistics) -> Stats | None:
     """The record of those who played the last match."""
-    if not (records := tally.records[: tally.last_seats]):
+    if not (records := totals.records[: totals.last_seats]):
         return None
     defeats = [record.defeats for record in records]
     return Stats(
-        matches=tally.matches,
+        matches=totals.matches,
         players=[
             PlayerStats(r.name, r.matches, r.wins, r.defeats, r.last_score, r.total_score)
             for r in records
@@ -51,6 +51,6 @@ def describe(tally: SavedStatistics) -> Stats | None:
         mean_score=round(sum(record.last_score for record in records) / len(records), 2),
         most_defeats=[record.name for record in records if record.defeats == max(defeats)],
         fewest_defeats=[record.name for record in records if record.defeats == min(defeats)],
-        last_seconds=tally.last_seconds,
-        total_seconds=tally.total_seconds,
+        last_seconds=totals.last_seconds,
+        total_seconds=totals.total_seconds,
     )

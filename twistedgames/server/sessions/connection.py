@@ -1,23 +1,21 @@
 """One client's messages, taken in the order sent and no faster than the limit."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Protocol
 
 from twisted.internet.defer import Deferred, succeed
-from twisted.internet.interfaces import IDelayedCall
-from twisted.python.failure import Failure
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
+from twistedgames.server.counts import Counts
+from twistedgames.server.limits import Limits
 from twistedgames.server.ports.link import Link
-from twistedgames.server.sessions.lanes import Lane
-from twistedgames.server.sessions.session import Session
+from twistedgames.server.room.member import DatagramLane, InputSink
 from twistedgames.server.timing.rate_limit import RateLimit
+from twistedgames.server.timing.work_queue import WorkQueue
 from twistedgames.wire import codec
 from twistedgames.wire.errors import Code, Refusal
-from twistedgames.wire.replies import AnyReply, Pong
-from twistedgames.wire.requests import AnyRequest, Hello, Input, Ping
-
-if TYPE_CHECKING:
-    from twistedgames.server.room.realtime import RealTime
-    from twistedgames.server.server import Server
+from twistedgames.wire.replies import AnyReply
+from twistedgames.wire.requests import AnyRequest, Input
 
 # With this many messages waiting, the link stops reading.
 MAX_INBOX = 64
@@ -25,45 +23,46 @@ MAX_INBOX = 64
 BLANK = b"(blank)"
 
 
-class Connection:
-    __slots__ = (
-        "_busy",
-        "_call",
-        "_deaf",
-        "_hello_timer",
-        "_inbox",
-        "_lost",
-        "_paused",
-        "_rate",
-        "_server",
-        "closed",
-        "lane",
-        "link",
-        "realtime",
-        "seat",
-        "session",
-        "taken",
-    )
+class Handler(Protocol):
+    async def answer(self, connection: "Connection", request: AnyRequest) -> None:
+        """The next request waits until this returns. It must not raise."""
 
-    def __init__(self, server: "Server", link: Link) -> None:
-        resources = server.resources
-        self.link = link
-        self.lane: Lane | None = None
-        self.session: Session | None = None
-        self.realtime: RealTime | None = None
-        """The match in which this connection plays `seat`."""
-        self.seat = 0
+    def stray_input(self, connection: "Connection", request: Input) -> None:
+        """An input that no match takes. It may raise a `Refusal`."""
+
+    def closed(self, connection: "Connection", reason: str) -> None: ...
+
+
+class Connection:
+    """To a room it is a `Channel`."""
+
+    def __init__(
+        self,
+        link: Link,
+        handler: Handler,
+        clock: IReactorTime,
+        limits: Limits,
+        counts: Counts,
+        work_queue: WorkQueue,
+    ) -> None:
+        self.kind, self.address = link.kind, link.address
+        self.deliver: Callable[[bytes], None] = link.send
+        self.offer: Callable[[bytes], None] = link.offer
+        self.lane: DatagramLane | None = None
+        self.inputs: InputSink | None = None
+        """Set while it plays in a match."""
         self.closed = False
         self.taken = 0
         """How many of its messages have been handled."""
-        self._server = server
+        self._link, self._handler, self._work_queue = link, handler, work_queue
+        self._clock, self._limits, self._counts = clock, limits, counts
         self._inbox: list[bytes] = []
         self._rate = RateLimit()
         self._busy = self._paused = self._deaf = False
         self._lost: str | None = None
         self._call: IDelayedCall | None = None
-        self._hello_timer: IDelayedCall | None = resources.clock.callLater(
-            resources.limits.hello_seconds, self._hello_overdue
+        self._hello_timer: IDelayedCall | None = clock.callLater(
+            limits.hello_seconds, self._hello_overdue
         )
 
     @property
@@ -79,7 +78,7 @@ class Connection:
             self._work()
         elif len(self._inbox) >= MAX_INBOX and not self._paused:
             self._paused = True
-            self.link.pause()
+            self._link.pause()
 
     def lost(self, reason: str) -> None:
         """Nothing more will come. What came before still takes effect."""
@@ -89,10 +88,10 @@ class Connection:
 
     def send(self, reply: AnyReply) -> None:
         if not self.closed:
-            self.link.send(codec.encode(reply))
+            self._link.send(codec.encode(reply))
 
     def refuse(self, refusal: Refusal) -> None:
-        self._server.resources.counts.refusals[refusal.code] += 1
+        self._counts.refusals[refusal.code] += 1
         self.send(refusal.reply)
         if refusal.fatal:
             self.close(refusal.code)
@@ -110,18 +109,16 @@ class Connection:
         for call in (self._call, self._hello_timer):
             if call is not None and call.active():
                 call.cancel()
-        self.link.close()
-        self._server.disconnected(self, reason)
+        self._link.close()
+        self._handler.closed(self, reason)
 
-    def greeted(self, session: Session) -> None:
-        self.session = session
+    def greeted(self) -> None:
         if self._hello_timer is not None:
             self._hello_timer.cancel()
             self._hello_timer = None
 
     def _work(self) -> None:
-        resources = self._server.resources
-        limits, now = resources.limits, resources.clock.seconds()
+        limits, now = self._limits, self._clock.seconds()
         self._busy = True
         while self._inbox:
             if wait := self._rate.take(now, limits.messages_per_second, limits.message_burst):
@@ -138,14 +135,13 @@ class Connection:
             self.close(self._lost)
         elif self._paused and not self.closed:
             self._paused = False
-            self.link.resume()
+            self._link.resume()
 
     def _work_later(self, seconds: float) -> None:
-        server = self._server
         if not seconds:
-            server.turnstile.join(self._work)
+            self._work_queue.add(self._work)
         elif not self.closed:
-            self._call = server.resources.clock.callLater(seconds, self._work_later, 0)
+            self._call = self._clock.callLater(seconds, self._work_later, 0)
 
     def _handle(self, message: bytes) -> Deferred[None] | None:
         if message is BLANK:
@@ -153,34 +149,16 @@ class Connection:
         self.taken += 1
         try:
             request = codec.decode_request(message)
-            if type(request) is not Input or self.session is None:
-                return Deferred.fromCoroutine(self._answer(request))
-            if self.realtime is None:
-                self._server.desk.stray_input(self.session)
+            if type(request) is not Input:
+                return Deferred.fromCoroutine(self._handler.answer(self, request))
+            if self.inputs is None:
+                self._handler.stray_input(self, request)
             else:
-                self.realtime.input(self.seat, request.seq, request.step, request.action)
+                self.inputs.take(request.seq, request.step, request.action)
         except Refusal as refusal:
             self.refuse(refusal)
             return succeed(None)
         return None
-
-    async def _answer(self, request: AnyRequest) -> None:
-        try:
-            if isinstance(request, Ping):
-                self.send(Pong(request.id))
-            elif isinstance(request, Hello):
-                await self._server.greet(self, request)
-            elif self.session is None:
-                raise Refusal(Code.HELLO_FIRST, "Say hello first.")
-            else:
-                await self._server.desk.serve(self.session, request)
-        except Refusal as refusal:
-            self.refuse(refusal)
-        except Exception:
-            log = self._server.resources.log
-            about = self.session.log_fields if self.session else {"address": self.link.address}
-            log.failure("connection.failed", Failure(), **about)
-            self.refuse(Refusal(Code.UNAVAILABLE, "The server has a bug.", fatal=True))
 
     def _hello_overdue(self) -> None:
         self.refuse(Refusal(Code.HELLO_FIRST, "No hello came in time.", fatal=True))

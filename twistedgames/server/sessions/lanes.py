@@ -8,9 +8,11 @@ the client keeps reporting that it hears us, so any failure ends in the stream.
 from collections import Counter
 from collections.abc import Callable, Iterable
 from hashlib import blake2b
-from typing import TYPE_CHECKING, Any, Protocol
+from random import Random
+from typing import Any, Protocol
 
-from twistedgames.server.resources import Resources
+from twistedgames.server.limits import Limits
+from twistedgames.server.sessions.connection import Connection
 from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.wire.datagrams import (
     PROOF_BYTES,
@@ -21,9 +23,6 @@ from twistedgames.wire.datagrams import (
     encode_echo,
 )
 from twistedgames.wire.errors import Refusal
-
-if TYPE_CHECKING:
-    from twistedgames.server.sessions.connection import Connection
 
 # A client reports at least 20 times a second, so this is eight losses in a row.
 TRUST_SECONDS = 0.4
@@ -39,7 +38,7 @@ class Lane:
 
     send: Callable[[bytes], None]
 
-    def __init__(self, connection: "Connection", token: bytes) -> None:
+    def __init__(self, connection: Connection, token: bytes) -> None:
         self.connection = connection
         self.token = token
         self.peer: object = None
@@ -49,30 +48,31 @@ class Lane:
 
 
 class Lanes:
-    def __init__(self, resources: Resources) -> None:
+    def __init__(self, limits: Limits, entropy: Random) -> None:
         self.port: DatagramPort | None = None
         self.dropped: Counter[str] = Counter()
         """Datagrams, by cause. They get no log line, since anyone can send them."""
-        self._resources = resources
+        self._limits, self._entropy = limits, entropy
+        self._tokens: dict[Connection, bytes] = {}
         self._lanes: dict[bytes, Lane] = {}
-        self._secret = resources.entropy.randbytes(16)
+        self._secret = self._entropy.randbytes(16)
 
-    def open(self, connection: "Connection") -> str | None:
+    def open(self, connection: Connection) -> str | None:
         """Returns the token, which lasts as long as the connection; None if there is no UDP."""
         if self.port is None:
             return None
-        token = self._resources.entropy.randbytes(TOKEN_BYTES)
+        token = self._tokens[connection] = self._entropy.randbytes(TOKEN_BYTES)
         connection.lane = self._lanes[token] = Lane(connection, token)
         return token.hex()
 
-    def close(self, connection: "Connection") -> None:
-        if connection.lane is not None:
-            del self._lanes[connection.lane.token]
+    def close(self, connection: Connection) -> None:
+        if (token := self._tokens.pop(connection, None)) is not None:
+            del self._lanes[token]
             connection.lane = None
 
     def take(self, arrived: Iterable[tuple[bytes, object]], now: float) -> list[tuple[bytes, Any]]:
         """Act on datagrams and their sources, and return those that are no reports."""
-        limits, lanes, others = self._resources.limits, self._lanes, []
+        limits, lanes, others = self._limits, self._lanes, []
         rate, burst = limits.messages_per_second, limits.message_burst
         for data, peer in arrived:
             if (report := decode_report(data)) is None:
@@ -90,7 +90,7 @@ class Lanes:
                     if report.wants_echo:
                         lane.send(encode_echo(report.serial))
                 if report.inputs:
-                    _steer(lane.connection, report)
+                    _pass_inputs(lane.connection, report)
         return others
 
     def _follow(self, lane: Lane, report: Report, peer: object) -> bool:
@@ -107,15 +107,15 @@ class Lanes:
         return True
 
 
-def _steer(connection: "Connection", report: Report) -> None:
-    realtime, seat = connection.realtime, connection.seat
-    if realtime is None or realtime.epoch != report.epoch:
+def _pass_inputs(connection: Connection, report: Report) -> None:
+    inputs = connection.inputs
+    if inputs is None or inputs.epoch != report.epoch:
         return
     for seq, step, action in report.inputs:
-        if seq > realtime.newest[seat]:
+        if seq > inputs.newest:
             try:
-                realtime.input(seat, seq, step, action)
+                inputs.take(seq, step, action)
             except Refusal as refusal:
                 # The client repeats an input until a later one is taken. One error will do.
-                realtime.newest[seat] = seq
+                inputs.newest = seq
                 connection.refuse(refusal)

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 from hashlib import sha256
 from itertools import count
+from random import Random
 
-from twistedgames.server.resources import Resources
+from twistedgames.server.ports.store import Store
+from twistedgames.server.room.room import Room
 from twistedgames.server.sessions.session import Session
 
 KEY_BYTES = 24
@@ -16,8 +18,8 @@ def hash_key(key: str) -> bytes:
 
 
 class Roster:
-    def __init__(self, resources: Resources) -> None:
-        self._resources = resources
+    def __init__(self, store: Store, entropy: Random) -> None:
+        self._store, self._entropy = store, entropy
         self._sessions: dict[int, Session] = {}
         self._players: dict[bytes, int] = {}
         self._guests = count(-1, -1)
@@ -39,17 +41,16 @@ class Roster:
         self, key: str | None, name: str, may_add: Callable[[], None]
     ) -> tuple[int, str]:
         """The player of this key, and the key. An unknown key gets a new identity, if `may_add`."""
-        store = self._resources.store
         if key:
             # Whoever still has a session can come back to it while the store is away.
             player = self.holder(key)
             if player is None:
-                player = await store.find_player(hash_key(key), name)
+                player = await self._store.find_player(hash_key(key), name)
             if player is not None:
                 return player, key
         may_add()
-        key = self._resources.entropy.randbytes(KEY_BYTES).hex()
-        return await store.add_player(hash_key(key), name), key
+        key = self._entropy.randbytes(KEY_BYTES).hex()
+        return await self._store.add_player(hash_key(key), name), key
 
     def guest(self) -> tuple[int, str]:
         """A number that no stored player has, and no key."""
@@ -62,6 +63,14 @@ class Roster:
             session.key_hash = hash_key(key)
             self._players[session.key_hash] = player
         return session
+
+    def in_room(self, room: Room) -> list[Session]:
+        return [self._sessions[member.player] for member in room.members]
+
+    def left_room(self, player: int) -> None:
+        session = self._sessions[player]
+        session.room = None
+        self.release(session)
 
     def release(self, session: Session) -> None:
         """Forget a session that has neither a connection nor a room."""

@@ -1,20 +1,17 @@
 """A player, for as long as they are connected or hold a seat."""
 
-from typing import TYPE_CHECKING
-
 from attrs import Factory, define, field
 
+from twistedgames.server.room.room import Room
+from twistedgames.server.sessions.connection import Connection
 from twistedgames.server.timing.rate_limit import RateLimit
-from twistedgames.wire import codec
 from twistedgames.wire.replies import AnyReply
-
-if TYPE_CHECKING:
-    from twistedgames.server.room.room import Room
-    from twistedgames.server.sessions.connection import Connection
 
 
 @define(eq=False)
 class Session:
+    """To a room it is a `Member`."""
+
     player: int
     name: str
     bot: bool = False
@@ -22,17 +19,14 @@ class Session:
     """They cannot follow a redirect."""
     key_hash: bytes | None = field(default=None, repr=False)
     """None for a player of a recovered room who has not come back yet."""
-    connection: "Connection | None" = None
+    connection: Connection | None = None
     address: str | None = None
     """Where they last connected from."""
     since: float = 0
     """When they last connected, by the server's clock."""
-    room: "Room | None" = None
-    seat: int | None = None
+    room: Room | None = None
     missed_result: bool = False
     """Their match ended while they had no connection."""
-    departures: int = 0
-    """How often they have left a room, which tells one stay from the next."""
     chat_rate: RateLimit = Factory(RateLimit)
     record_rate: RateLimit = Factory(RateLimit)
 
@@ -42,8 +36,12 @@ class Session:
         return self.player < 0
 
     @property
+    def seat(self) -> int | None:
+        return self.room.members.get(self) if self.room else None
+
+    @property
     def playing(self) -> bool:
-        return self.seat is not None and self.room is not None and self.room.table is not None
+        return self.seat is not None and self.room is not None and self.room.match is not None
 
     @property
     def log_fields(self) -> dict[str, object]:
@@ -51,4 +49,8 @@ class Session:
 
     def send(self, reply: AnyReply) -> None:
         if self.connection is not None:
-            self.connection.link.send(codec.encode(reply))
+            self.connection.send(reply)
+
+    def leave_room(self, reason: str) -> None:
+        if self.room is not None:
+            self.room.leave(self, reason)

@@ -1,4 +1,4 @@
-"""The line in which connections that have more to say wait, so that a crowd cannot stall ticks."""
+"""The queue in which connections that have more to say wait, so that a crowd cannot stall ticks."""
 
 from collections import deque
 from collections.abc import Callable
@@ -13,25 +13,25 @@ class WorkQueue:
 
     def __init__(self, clock: IReactorTime) -> None:
         self._clock = clock
-        self._line: deque[Callable[[], object]] = deque()
-        self._turning = False
+        self._queue: deque[Callable[[], object]] = deque()
+        self._scheduled = False
 
-    def join(self, work: Callable[[], object]) -> None:
-        self._line.append(work)
+    def add(self, work: Callable[[], object]) -> None:
+        self._queue.append(work)
         self._schedule()
 
     def _schedule(self) -> None:
-        if self._line and not self._turning:
-            self._turning = True
-            self._clock.callLater(0, self._turn)
+        if self._queue and not self._scheduled:
+            self._scheduled = True
+            self._clock.callLater(0, self._run_slice)
 
-    def _turn(self) -> None:
+    def _run_slice(self) -> None:
         until = self._clock.seconds() + SLICE_SECONDS
         try:
-            for _ in range(len(self._line)):
-                self._line.popleft()()
+            for _ in range(len(self._queue)):
+                self._queue.popleft()()
                 if self._clock.seconds() > until:
                     break
         finally:
-            self._turning = False
+            self._scheduled = False
             self._schedule()

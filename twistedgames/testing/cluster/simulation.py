@@ -45,7 +45,11 @@ class ClusterSimulation(Simulation):
             if not machine.running:
                 self._note("start", machine)
                 machine.start()
-            elif machine.listening and not machine.process.frozen and not machine.server.stopping:
+            elif (
+                machine.listening
+                and not machine.process.frozen
+                and not machine.server.rooms.stopping
+            ):
                 random.choices(faults, weights)[0](machine)
 
     def _recuperate(self) -> None:
@@ -56,7 +60,7 @@ class ClusterSimulation(Simulation):
         self._heal()
         self.world.start()
         for machine in self.world.machines:
-            machine.server.draining = False
+            machine.server.rooms.draining = False
 
     def _restart(self) -> None:
         for machine in self.world.machines:
@@ -79,8 +83,8 @@ class ClusterSimulation(Simulation):
         for player, seats in seated.items():
             require(seats == 1, Invariant.ONE_OWNER, f"player {player} sits on {seats} nodes")
         for machine in self.world.machines:
-            for code in machine.server.lobby.rooms if machine.sure else ():
-                ours = code in places and places[code].node == machine.node.member.lease.node
+            for code in machine.server.rooms if machine.sure else ():
+                ours = code in places and places[code].node == machine.node.lease.node
                 about = f"{machine.address} runs room {code}, which is not its own"
                 require(ours, Invariant.ONE_OWNER, about)
 
@@ -123,7 +127,7 @@ class ClusterSimulation(Simulation):
         self._sicken()
 
     def _mend(self, machine: Machine) -> None:
-        machine.server.draining = False
+        machine.server.rooms.draining = False
         self._heal()
 
     def _a_while(self) -> float:

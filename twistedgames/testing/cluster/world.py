@@ -1,6 +1,7 @@
 """A cluster of production nodes, on a simulated clock, network and database."""
 
 from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from random import Random
 from typing import Any, cast
 
@@ -10,10 +11,7 @@ from twistedgames.api import AnyGame
 from twistedgames.cluster.directory import Directory, NodeInfo
 from twistedgames.cluster.node import Node
 from twistedgames.server.event_log import EventLog
-from twistedgames.server.ports.bots import InlineBots
 from twistedgames.server.ports.store import Store
-from twistedgames.server.resources import Resources
-from twistedgames.server.server import Server
 from twistedgames.storage.memory import MemoryStore
 from twistedgames.testing.clock import SteppingClock
 from twistedgames.testing.cluster.directory import MemoryDirectory
@@ -38,25 +36,17 @@ class Machine:
     @property
     def sure(self) -> bool:
         """It is awake, and believes that its rooms are its own."""
-        return self.listening and not self.process.frozen and self.node.member.lease.held
+        return self.listening and not self.process.frozen and self.node.lease.held
 
     def start(self) -> None:
-        world, random = self._world, self._random
+        world = self._world
         self.running = True
         self.process = Process(world.clock)
         self.line = Line(world.disk, self.process)
-        resources = Resources(
-            clock=self.process,
-            catalog=self.catalog,
-            store=cast(Store, self.line),
-            thinker=InlineBots(self.process, Random(random.random())),
-            limits=world.limits,
-            log=EventLog(world.log),
-            entropy=Random(random.random()),
-            whim=Random(random.random()),
-        )
-        self.server = Server(resources, "test")
-        self.node = Node(self.server, cast(Directory, self.line))
+        new_server = partial(world.new_server, self.process, self._random, self.catalog)
+        store, directory = cast(Store, self.line), cast(Directory, self.line)
+        self.node = Node(self.process, EventLog(world.log), store, directory, new_server)
+        self.server = self.node.server
         self._attempt(self._start)
 
     def stop(self) -> None:
@@ -80,7 +70,7 @@ class Machine:
         self.process.thaw()
 
     def drain(self) -> None:
-        self.server.draining = True
+        self.server.rooms.draining = True
         self.node.drain()
 
     async def _start(self) -> None:

@@ -23,17 +23,19 @@ def check_seats(verdict: Verdict, servers: Iterable[Server]) -> None:
     """A seat has one player, and on each server a player has one seat and one connection."""
     codes: Counter[str] = Counter()
     for server in servers:
-        codes.update(server.lobby.rooms.keys())
+        codes.update(server.rooms.keys())
         held = Counter(
-            f"connections of player {connection.session.player}"
-            for connection in server.connections
-            if connection.session
+            f"connections of player {session.player}"
+            for session in server.connections.values()
+            if session
         )
-        for room in server.lobby.rooms.values():
-            for index, seat in enumerate(room.seating.seats):
-                if (owner := seat.session) is not None:
+        for room in server.rooms.values():
+            for index, seat in enumerate(room.seats):
+                if (owner := seat.member) is not None:
                     held[f"seats of player {owner.player}"] += 1
-                    if (owner.room, owner.seat, owner.player) != (room, index, seat.player):
+                    session = server.roster.find(owner.player)
+                    claim = session and (session.room, session.seat, session.player)
+                    if claim != (room, index, seat.player):
                         held[f"claims on seat {index} of room {room.code}"] += 1
         held.update(
             f"claims on seat {session.seat} of room {session.room.code}"

@@ -8,7 +8,7 @@ from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.engine import journal
 from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom
-from twistedgames.server.room.realtime import MAX_UNSAVED_STEPS
+from twistedgames.server.room.match.realtime import MAX_UNSAVED_STEPS
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
 
 
@@ -102,7 +102,7 @@ class Ledger:
         game = self._catalog.find(room.game, new.version)
         assert game is not None
         account = self.matches[number] = Account(number, game, room, new.seed)
-        self._by_turn[room.code, room.tally.matches] = account
+        self._by_turn[room.code, room.statistics.matches] = account
         self.rooms.setdefault(room.code, []).append(account)
 
     def _append(self, account: Account, chunk: SavedPage) -> None:
@@ -131,7 +131,9 @@ class Ledger:
 
     def _check_tally(self, room: SavedRoom) -> None:
         finished = sum(account.outcome is not None for account in self.rooms.get(room.code, ()))
-        counted = max([room.tally.matches, *(record.matches for record in room.tally.records)])
+        counted = max(
+            [room.statistics.matches, *(record.matches for record in room.statistics.records)]
+        )
         self._verdict.require(
             counted == finished,
             Invariant.ONCE,

@@ -143,7 +143,7 @@ class Simulation:
             player.go_home()
         self._pass(2 * STUCK_SECONDS)
         for server in self._servers():
-            left = [*server.lobby.rooms, *(session.name for session in server.roster)]
+            left = [*server.rooms, *(session.name for session in server.roster)]
             self.verdict.require(not left, Invariant.ENDS, f"the server still holds {left}")
         # A room whose claim was saved, but never answered, is found by the next start.
         self._restart()

@@ -2,11 +2,19 @@
 
 from functools import partial
 
+from twisted.internet.interfaces import IReactorTime
+
 from twistedgames.api import STEPS_PER_SECOND, Story
 from twistedgames.engine import journal
 from twistedgames.engine.match import AnyMatch
-from twistedgames.server.ports.store import NewMatch, Outcome, SavedMatch, SavedPage, SavedRoom
-from twistedgames.server.resources import Resources
+from twistedgames.server.ports.store import (
+    NewMatch,
+    Outcome,
+    SavedMatch,
+    SavedPage,
+    SavedRoom,
+    Store,
+)
 from twistedgames.server.room.outbox import Outbox
 
 # Recovery plays the inputs again from the last checkpoint, so this bounds its work.
@@ -14,12 +22,12 @@ CHECKPOINT_STEPS = 10 * STEPS_PER_SECOND
 
 
 class Recorder:
-    def __init__(self, resources: Resources, outbox: Outbox, match: AnyMatch) -> None:
+    def __init__(self, clock: IReactorTime, store: Store, outbox: Outbox, match: AnyMatch) -> None:
         self.number = 0
         """The store gives it, before anyone hears of the match."""
         self.written_step = self.saved_step = match.step
-        self._store = resources.store
-        self._clock = resources.clock
+        self._store = store
+        self._clock = clock
         self._outbox = outbox
         self._match = match
         self._began = self._clock.seconds()

@@ -1,0 +1,70 @@
+"""What a room is apart from its match, and the forms in which that is stored and shown."""
+
+import msgspec
+
+from twistedgames.api import AnyGame
+from twistedgames.server.ports.store import SavedRoom
+from twistedgames.server.room import statistics
+from twistedgames.server.room.seating import Seating
+from twistedgames.wire.replies import Phase, RoomInfo, RoomSummary
+
+
+class RoomState:
+    __slots__ = ("_seating", "game", "options", "over", "saved", "statistics")
+
+    def __init__(self, game: AnyGame, saved: SavedRoom, seating: Seating) -> None:
+        self.game = game
+        self.options: object = msgspec.convert(saved.options, game.options)
+        self.statistics = saved.statistics
+        self.over = saved.over
+        """The last match's result is showing."""
+        self.saved = saved
+        """The last snapshot."""
+        self._seating = seating
+
+    @property
+    def gathering(self) -> bool:
+        """A quick room before its first match, which waits a little for more players."""
+        return self.saved.quick and not self.statistics.matches
+
+    def snapshot(self) -> SavedRoom:
+        """The room as it is to be stored. Whoever takes it sees to that."""
+        self.saved = msgspec.structs.replace(
+            self.saved,
+            options=msgspec.to_builtins(self.options),
+            seats=[seat.saved() for seat in self._seating.seats],
+            over=self.over,
+            statistics=self.statistics,
+        )
+        return self.saved
+
+    def describe(self, phase: Phase, starts_in: float | None) -> RoomInfo:
+        """As a spectator is told it."""
+        return RoomInfo(
+            room=self.saved.code,
+            game=self.game.name,
+            options=self.saved.options,
+            phase=phase,
+            seat=None,
+            seats=[seat.describe() for seat in self._seating.seats],
+            host=self._seating.host,
+            private=self.saved.private,
+            spectators=self._seating.spectators,
+            stats=statistics.describe(self.statistics),
+            starts_in=starts_in,
+        )
+
+    def summarise(self, phase: Phase) -> RoomSummary | None:
+        """None for a room that is not to be listed."""
+        seating = self._seating
+        if self.saved.private or seating.host is None or seating.deserted:
+            return None
+        return RoomSummary(
+            room=self.saved.code,
+            game=self.game.name,
+            phase=phase,
+            host=seating.seats[seating.host].name,
+            players=len(seating.seats),
+            max_seats=self.game.seats[-1],
+            spectators=seating.spectators,
+        )
