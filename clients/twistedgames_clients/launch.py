@@ -15,7 +15,7 @@ from twistedgames import replay_file
 from twistedgames.catalog import Catalog
 from twistedgames.client import Internet
 from twistedgames.client.finder import Finder
-from twistedgames.clock import use_monotonic_time
+from twistedgames.internals import use_monotonic_time
 from twistedgames_clients.app import App
 from twistedgames_clients.hosting import HostedDaemon
 from twistedgames_clients.settings import NoSettings, SettingsFile

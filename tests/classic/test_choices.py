@@ -2,8 +2,8 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from twistedgames.classic import chosen_ports
 from twistedgames.daemon.config.flags import Options
-from twistedgames.daemon.listeners.classic import chosen_ports
 
 
 def ports(*choices):

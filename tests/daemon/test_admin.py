@@ -11,7 +11,7 @@ class AdminTests(DaemonCase):
     def setUp(self):
         super().setUp()
         commands = Commands(self.server, self.folder, self.reloader.reload)
-        self.factory = AdminFactory(self.server, commands.run)
+        self.factory = AdminFactory(self.server.clock, self.server.log, commands.run)
 
     def answer(self, command, token=""):
         return self.finish(self.factory.answer(msgspec.json.encode(m.Call(command, "op", token))))

@@ -6,7 +6,8 @@ from twisted.trial.unittest import SynchronousTestCase
 from tests.daemon.support import DaemonCase
 from tests.e2e.harness import scratch
 from twistedgames.daemon.config.flags import Options
-from twistedgames.daemon.config.sources import BadConfig, Config
+from twistedgames.daemon.config.settings import BadConfig
+from twistedgames.daemon.config.sources import Config
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 

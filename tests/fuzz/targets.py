@@ -16,7 +16,8 @@ from tests.test_replay_file import file as good_replay
 from twistedgames import replay_file
 from twistedgames.classic.codecs import pong, shooter
 from twistedgames.classic.doors import FACTORIES
-from twistedgames.daemon.config.sources import BadConfig, Config
+from twistedgames.daemon.config.settings import BadConfig
+from twistedgames.daemon.config.sources import Config
 from twistedgames.engine.match import Match
 from twistedgames.transports.queries import QueryResponder
 from twistedgames.transports.tcp import LineFactory

@@ -95,7 +95,9 @@ class PortTests(ServerCase):
     def setUp(self):
         super().setUp()
         self.reactor, self.listening = MemoryReactorClock(), bound(self, "127.0.0.1")
-        self.udp = UdpPort(self.reactor, self.listening, self.world.server)
+        self.udp = UdpPort(
+            self.reactor, self.listening, self.world.server.lanes, self.world.server.ticker
+        )
         self.udp.start()
         self.queries = []
         self.udp.queries = lambda data, peer: self.queries.append((data, peer.host))

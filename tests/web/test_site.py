@@ -9,6 +9,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from twisted.web.resource import Resource
 
 from tests.transports.test_websocket import Peer
+from twistedgames import internals
 from twistedgames.testing import World
 from twistedgames.web import http, qr
 from twistedgames.web.files import Files
@@ -130,10 +131,10 @@ class LimitTests(SiteCase):
         channel, transport = self.connect()
         for _ in range(500):
             channel.dataReceived(request("/icon.svg"))
-        self.assertEqual(transport.value().count(b" 200 OK"), http.MAX_REQUESTS)
+        self.assertEqual(transport.value().count(b" 200 OK"), internals.MAX_REQUESTS)
         channel, transport = self.connect()
         channel.dataReceived(request("/icon.svg") * 500)
-        self.assertEqual(transport.value().count(b" 200 OK"), http.MAX_PIPELINED)
+        self.assertEqual(transport.value().count(b" 200 OK"), internals.MAX_PIPELINED)
 
     def test_a_peer_that_does_not_read_gets_one_more_answer_and_is_dropped(self):
         channel, transport = self.connect()

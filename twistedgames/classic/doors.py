@@ -38,7 +38,7 @@ class NimmtFactory(DoorFactory):
         self._queue = TableQueue()
 
     def buildProtocol(self, addr: object) -> Protocol:
-        return NimmtDoor(self.server, self.numbers, self._queue)
+        return NimmtDoor(self.server, self.numbers, self._queue, self.server.name)
 
 
 class ShooterFactory(DoorFactory):

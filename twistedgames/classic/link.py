@@ -13,9 +13,8 @@ from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from twistedgames.server.boundary import FailureBoundary
-from twistedgames.server.server import Server
 from twistedgames.server.timing.timers import Timers
-from twistedgames.transports.stream import peer_host
+from twistedgames.transports.stream import Acceptor, peer_host
 from twistedgames.wire import codec
 from twistedgames.wire.replies import AnyReply
 from twistedgames.wire.requests import PROTOCOL, AnyRequest, Hello, Leave
@@ -30,7 +29,7 @@ class Translator(Protocol):
 
 @implementer(IPushProducer)
 class ClassicLink:
-    def __init__(self, server: Server, transport: Any, door: str, translator: Translator) -> None:
+    def __init__(self, server: Acceptor, transport: Any, door: str, translator: Translator) -> None:
         self.kind = f"classic-{door}"
         self.address = peer_host(transport)
         self.over = False

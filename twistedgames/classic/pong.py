@@ -13,8 +13,8 @@ from twistedgames.classic.quick import QuickMatch
 from twistedgames.classic.tcp import TcpDoor
 from twistedgames.games.court import CENTRE
 from twistedgames.games.pong import PongView, Steer, predict
-from twistedgames.server.server import Server
 from twistedgames.server.timing.rate_limit import RateLimit
+from twistedgames.transports.stream import Acceptor
 from twistedgames.wire import codec
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import AnyReply, Error, MatchOver, State
@@ -28,7 +28,7 @@ _BETWEEN = "between states"
 class PongDoor(TcpDoor):
     door = "pong"
 
-    def __init__(self, server: Server, number: int) -> None:
+    def __init__(self, server: Acceptor, number: int) -> None:
         super().__init__(server)
         self._name = f"Classic pong {number}"
         self._reader = records.PaddleReader()

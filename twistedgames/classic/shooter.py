@@ -6,7 +6,7 @@ enters a room. The exchange is lock-step: one frame to begin with, then one for 
 
 from twistedgames.classic.codecs.shooter import BadFrame, Frame, FrameReader, merge
 from twistedgames.classic.tcp import TcpDoor
-from twistedgames.server.server import Server
+from twistedgames.transports.stream import Acceptor
 from twistedgames.wire.replies import AnyReply, Error, Welcome
 
 # As many as fit in one frame for each other.
@@ -36,7 +36,7 @@ class Squadrons:
 class ShooterDoor(TcpDoor):
     door = "shooter"
 
-    def __init__(self, server: Server, number: int, squadrons: Squadrons) -> None:
+    def __init__(self, server: Acceptor, number: int, squadrons: Squadrons) -> None:
         super().__init__(server)
         self._name = f"Classic shooter {number}"
         self._squadrons = squadrons

@@ -7,9 +7,8 @@ from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 
 from twistedgames.classic.link import ClassicLink
-from twistedgames.server.server import Server
 from twistedgames.server.timing.rate_limit import RateLimit
-from twistedgames.transports.stream import LINGER_SECONDS
+from twistedgames.transports.stream import LINGER_SECONDS, Acceptor
 from twistedgames.wire.replies import AnyReply
 
 # Ten times the classic shooter, which says the most. A client that sends more is read slowly.
@@ -24,7 +23,7 @@ class TcpDoor(Protocol):
     door: ClassVar[str]
     transport: Any
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Acceptor) -> None:
         self.server = server
         self.clock = server.clock
         self._reading = RateLimit()

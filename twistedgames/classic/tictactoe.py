@@ -10,8 +10,8 @@ from twistedgames.classic.codecs import tictactoe as messages
 from twistedgames.classic.link import ClassicLink
 from twistedgames.classic.quick import QuickMatch
 from twistedgames.games.tictactoe import TicTacToeView
-from twistedgames.server.server import Server
 from twistedgames.server.timing.rate_limit import RateLimit
+from twistedgames.transports.stream import Acceptor
 from twistedgames.transports.websocket import WebSocket
 from twistedgames.wire import codec
 from twistedgames.wire.errors import Code
@@ -33,7 +33,7 @@ _CLOSE_CODES: dict[str, int] = {
 
 
 class TicTacToeDoor(WebSocket):
-    def __init__(self, server: Server, number: int) -> None:
+    def __init__(self, server: Acceptor, number: int) -> None:
         super().__init__(server.clock, MAX_MESSAGE)
         self._server = server
         self._name = f"Classic tic-tac-toe {number}"

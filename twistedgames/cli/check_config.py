@@ -4,9 +4,8 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from twistedgames.daemon.config.settings import SECRETS, Settings
-from twistedgames.daemon.config.sources import BadConfig, Config
-from twistedgames.daemon.reload import differences, load_certificate
+from twistedgames.daemon.config.settings import SECRETS, BadConfig, Settings, differences
+from twistedgames.daemon.config.sources import Config, load_certificate
 
 
 def add_arguments(parser: ArgumentParser) -> None:

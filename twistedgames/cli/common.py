@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from twisted.internet.task import react
 
-from twistedgames.clock import use_monotonic_time
+from twistedgames.internals import use_monotonic_time
 from twistedgames.wire.address import Address
 
 

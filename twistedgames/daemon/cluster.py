@@ -1,8 +1,7 @@
 """The daemon as a node: what it tells the cluster of itself, and whose pages it admits."""
 
 import socket
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping
 from ipaddress import ip_address
 from typing import Any
 
@@ -11,13 +10,13 @@ from filelock import FileLock, Timeout
 from twistedgames.cluster.directory import NodeInfo
 from twistedgames.cluster.node import Node
 from twistedgames.daemon.config.settings import Settings
-from twistedgames.daemon.listeners.sockets import CannotStart, reachable_hosts
-from twistedgames.daemon.listeners.web import WebDoor
+from twistedgames.daemon.listeners.sockets import reachable_hosts
+from twistedgames.daemon.parent import CannotStart
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.server import Server
 from twistedgames.storage.directory.sql import SqlDirectory
 from twistedgames.storage.sql import SqlStore
-from twistedgames.web.origins import origin_of
+from twistedgames.web.origins import Origins, origin_of
 from twistedgames.wire.address import Address
 from twistedgames.wire.replies import NodeAddress
 
@@ -33,30 +32,30 @@ class Membership:
         log: EventLog,
         settings: Settings,
         store: SqlStore,
+        origins: Origins,
         new_server: Callable[..., Server],
     ) -> None:
         self._settings = settings
+        self._origins = origins
         self._lock = _take_state_dir(settings)
         self._directory = SqlDirectory(reactor, store)
         self._pages: dict[str, None] = {}
         self.node = Node(reactor, log, store, self._directory, new_server)
+        self.node.on_beat = self._share_origins
 
-    async def start(self, doors: Sequence[object], facts: Mapping[str, Any]) -> None:
-        """The doors are open, and `facts` is what they said of themselves."""
-        for door in doors:
-            if isinstance(door, WebDoor):
-                self.node.on_beat = partial(self._share_origins, door)
+    async def join(self, facts: Mapping[str, Any]) -> None:
+        """`facts` has the ports that are being served."""
         await self.node.start(describe(self._settings, facts))
 
     async def close(self) -> None:
         await self._directory.close()
         self._lock.release()
 
-    def _share_origins(self, door: WebDoor) -> None:
+    def _share_origins(self) -> None:
         cards = [peer.card for peer in self.node.peers]
         self._pages |= dict.fromkeys(page for card in cards for page in card.pages)
         sockets = [card.address.url for card in cards if card.address.url]
-        door.trust_nodes(list(self._pages)[-MAX_ORIGINS:], sockets)
+        self._origins.trust_nodes(list(self._pages)[-MAX_ORIGINS:], sockets)
 
 
 def describe(settings: Settings, facts: Mapping[str, Any]) -> NodeInfo:

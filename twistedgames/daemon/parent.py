@@ -12,6 +12,11 @@ from typing import Any
 from twisted.internet.error import ReactorNotRunning
 
 
+class CannotStart(SystemExit):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"twistedgames: {cause}")
+
+
 def stop_with_parent(reactor: Any) -> None:
     """Stop when standard input closes, which happens however the parent ends."""
 
@@ -28,10 +33,10 @@ def stop_with_parent(reactor: Any) -> None:
     Thread(target=wait, name="stdin", daemon=True).start()
 
 
-def exit_with_failure() -> None:
-    """twistd has no way for a service to choose the exit status."""
-    sys.stdout.flush()
-    os._exit(1)
+def fail_at_shutdown(reactor: Any) -> None:
+    """twistd lets no service choose the exit status, and Python would wait for a stuck thread."""
+    reactor.addSystemEventTrigger("after", "shutdown", sys.stdout.flush)
+    reactor.addSystemEventTrigger("after", "shutdown", os._exit, 1)
 
 
 def exit_after(seconds: float, last_words: Callable[[], object]) -> None:
@@ -62,13 +67,10 @@ def give_state_dir(state_dir: Path, runner: dict[str, Any]) -> None:
 
 
 class Launcher:
-    """The twistd that has forked us waits on a pipe, and exits with what it reads there.
+    """The twistd that has forked us waits on a pipe, and exits with what it reads there."""
 
-    twistd would say that all is well as soon as we begin to start, so we take the pipe from it.
-    """
-
-    def __init__(self, runner: dict[str, Any]) -> None:
-        self._pipe: int | None = runner.pop("statusPipe", None)
+    def __init__(self, pipe: int | None) -> None:
+        self._pipe = pipe
 
     def report(self, fault: str | None) -> None:
         if (pipe := self._pipe) is not None:

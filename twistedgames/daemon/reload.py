@@ -1,29 +1,20 @@
 """Putting settings into effect, at the start and again at each reload."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from attrs import asdict, evolve
+from attrs import evolve
 
-from twistedgames.daemon.config.settings import SETTINGS, Settings, spelt
-from twistedgames.daemon.config.sources import BadConfig, Config
+from twistedgames.daemon.config.settings import SETTINGS, BadConfig, Settings, differences
+from twistedgames.daemon.config.sources import Config
+from twistedgames.daemon.log.writer import LogWriter
+from twistedgames.server.server import Server
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # It needs the `tls` extra.
     from twistedgames.daemon.config.certificate import Certificate
-    from twistedgames.daemon.log.writer import LogWriter
-    from twistedgames.server.server import Server
 
 
-def load_certificate(settings: Settings) -> "Certificate | None":
-    if settings.tls_certificate is None:
-        return None
-    try:
-        from twistedgames.daemon.config.certificate import Certificate
-    except ImportError:
-        raise BadConfig("tls-certificate needs `pip install twistedgames[tls]`") from None
-    return Certificate(settings.tls_certificate, settings.tls_key)
-
-
-def apply(settings: Settings, server: "Server") -> None:
+def apply(settings: Settings, server: Server) -> None:
     """All that is `live`, and the config file's tables."""
     server.name, server.motd = settings.name, settings.motd or ""
     server.limits.update(settings.limits)
@@ -33,28 +24,13 @@ def apply(settings: Settings, server: "Server") -> None:
     server.admission.exempt = settings.exempt
 
 
-def differences(old: Settings, new: Settings) -> dict[str, object]:
-    """The new values, by their names in the config file."""
-    before, after = _flat(old), _flat(new)
-    names = sorted(before.keys() | after.keys())
-    return {name: after.get(name) for name in names if before.get(name) != after.get(name)}
-
-
-def _flat(settings: Settings) -> dict[str, object]:
-    flat = {spelt(name): getattr(settings, name) for name in SETTINGS}
-    flat |= {f"limits.{spelt(name)}": limit for name, limit in asdict(settings.limits).items()}
-    for game, options in settings.defaults.items():
-        flat |= {f"defaults.{game}.{name}": value for name, value in options.items()}
-    return flat
-
-
 class Reloader:
     def __init__(
         self,
         config: Config,
         settings: Settings,
-        server: "Server",
-        writer: "LogWriter",
+        server: Server,
+        writer: LogWriter,
         certificate: "Certificate | None" = None,
     ) -> None:
         self._config = config
@@ -63,6 +39,11 @@ class Reloader:
         self._writer = writer
         self._certificate = certificate
         self._log = server.log
+
+    def try_reload(self) -> None:
+        """For a signal, whose sender learns the outcome from the log."""
+        with suppress(BadConfig):
+            self.reload()
 
     def reload(self) -> dict[str, list[str]]:
         """The names that changed and those that need a restart. After `BadConfig`, none has."""

@@ -4,18 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
-from twisted.internet.task import Clock
 from zope.interface import implementer
 
+from twistedgames.internals import SteppingClock
 
-class SteppingClock(Clock):
-    def run(self, seconds: float) -> None:
-        """Unlike `advance`, stop at each call on the way, so that each sees its own time."""
-        end = self.seconds() + seconds
-        while self.calls and (due := self.calls[0].getTime()) <= end:
-            self.rightNow = max(self.rightNow, due)
-            self.advance(0)
-        self.rightNow = end
+__all__ = ["ProcessClock", "SteppingClock"]
 
 
 @implementer(IReactorTime)

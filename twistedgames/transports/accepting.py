@@ -5,57 +5,40 @@ import socket
 from contextlib import suppress
 from typing import Any
 
-from twisted.internet.protocol import Factory
-from twisted.python.failure import Failure
+from attrs import frozen
 
-from twistedgames.server.server import Server
+from twistedgames import internals
+from twistedgames.server.access.socket_limits import SocketLimits
+from twistedgames.server.limits import Limits
 from twistedgames.transports.stream import host_of, peer_host
 
 # Left alone, the kernel would queue megabytes of stale states for a client that has stalled.
 SEND_BUFFER = 64 * 1024
-# One read may hold this many messages, all of which are split and queued before any is refused.
-READ_BYTES = 4096
 PROBES = 4
-# Twisted would accept a whole backlog in one go, while the matches wait.
-ACCEPTS_AT_ONCE = 20
 
 
-def guard(port: Any, server: Server) -> None:
-    """Wrapping each protocol would tax every write, so the port makes counted transports."""
+@frozen
+class PortGuard:
+    _sockets: SocketLimits
+    _limits: Limits
 
-    class Counted(port.transport):  # type: ignore[misc]
-        bufferSize = READ_BYTES
+    def guard(self, port: Any) -> None:
+        internals.watch_sockets(port, self)
+        internals.accept_in_slices(port)
+        internals.read_in_slices(port)
 
-        def __init__(self, *arguments: Any) -> None:
-            super().__init__(*arguments)
-            server.sockets.opened(peer_host(self))
-            _watch(self.socket, server.limits.dead_peer_seconds)
+    def admits(self, address: object) -> bool:
+        return self._sockets.admits(host_of(address))
 
-        def connectionLost(self, reason: Failure) -> None:
-            if hasattr(self, "socket"):
-                server.sockets.closed(peer_host(self))
-            super().connectionLost(reason)
+    def opened(self, transport: Any) -> None:
+        self._sockets.opened(peer_host(transport))
+        _keep_alive(transport.getHandle(), self._limits.dead_peer_seconds)
 
-    def accept_some(accept: Any = port.doRead) -> None:
-        port.numberAccepts = ACCEPTS_AT_ONCE
-        accept()
-
-    port.transport, port.factory, port.doRead = Counted, _Gate(port.factory, server), accept_some
+    def closed(self, transport: Any) -> None:
+        self._sockets.closed(peer_host(transport))
 
 
-class _Gate(Factory):
-    def __init__(self, inner: Factory, server: Server) -> None:
-        self._inner = inner
-        self._sockets = server.sockets
-
-    def buildProtocol(self, addr: Any) -> Any:
-        return self._inner.buildProtocol(addr) if self._sockets.admits(host_of(addr)) else None
-
-    def doStop(self) -> None:
-        self._inner.doStop()
-
-
-def _watch(peer: socket.socket, seconds: float) -> None:
+def _keep_alive(peer: socket.socket, seconds: float) -> None:
     """Clients owe no heartbeat, so the kernel probes those that are silent, at no cost to us."""
     whole = min(math.ceil(seconds), 3600)
     options = {

@@ -4,6 +4,7 @@ import socket
 from collections.abc import Callable
 from typing import Any
 
+from twisted.application.service import Service
 from twisted.internet.interfaces import IReadDescriptor
 from twisted.logger import Logger
 from zope.interface import implementer
@@ -17,20 +18,17 @@ Heard = Callable[[bytes, tuple[str, int]], None]
 
 
 @implementer(IReadDescriptor)
-class DatagramListener:
+class DatagramListener(Service):
     _log = Logger()
 
-    def __init__(self, reactor: Any, bound: socket.socket) -> None:
-        self._reactor = reactor
-        self._socket = bound
+    def __init__(self, reactor: Any, bound: socket.socket, heard: Heard) -> None:
+        self._reactor, self._socket, self._heard = reactor, bound, heard
         bound.setblocking(False)
-        self._heard: Heard
 
-    def start(self, heard: Heard) -> None:
-        self._heard = heard
+    def startService(self) -> None:
         self._reactor.addReader(self)
 
-    def stop(self) -> None:
+    def stopService(self) -> None:
         self._reactor.removeReader(self)
         self._socket.close()
 

@@ -25,7 +25,7 @@ class _Proxied(Protocol):
         self._overdue = server.clock.callLater(
             server.limits.hello_seconds, self.transport.abortConnection
         )
-        self._believed = within(peer, self._server.admission.proxies)
+        self._believed = within(peer, server.admission.proxies)
         if not self._believed:
             server.log.warn("socket.refused", address=peer, cause="proxy")
             self.transport.abortConnection()

@@ -1,18 +1,35 @@
 """A `Link` on a Twisted stream transport, whatever the framing."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
-from twisted.internet.interfaces import IDelayedCall, IPushProducer
+from twisted.internet.interfaces import IDelayedCall, IPushProducer, IReactorTime
 from zope.interface import implementer
 
+from twistedgames.internals import is_plain_tcp, write_now
 from twistedgames.server.access.addresses import LOCAL
-from twistedgames.server.server import Server
+from twistedgames.server.counts import Counts
+from twistedgames.server.event_log import EventLog
+from twistedgames.server.limits import Limits
+from twistedgames.server.ports.link import Link
 from twistedgames.server.sessions.connection import Connection
-from twistedgames.transports.tick_reader import is_plain_tcp, tick_reader_of, write_now
+from twistedgames.server.timing.ticker import Ticker
+from twistedgames.transports.tick_reader import tick_reader_of
 
 # `loseConnection` waits for ever on a peer that does not read.
 LINGER_SECONDS = 2
+
+
+class Acceptor(Protocol):
+    """All that a stream needs of the server."""
+
+    clock: IReactorTime
+    log: EventLog
+    limits: Limits
+    ticker: Ticker
+    counts: Counts
+
+    def accept(self, link: Link) -> Connection: ...
 
 
 def host_of(address: object) -> str:
@@ -45,7 +62,7 @@ class StreamLink:
 
     def __init__(
         self,
-        server: Server,
+        server: Acceptor,
         transport: Any,
         *,
         kind: str,
@@ -121,8 +138,7 @@ class StreamLink:
 
     def pauseProducing(self) -> None:
         if self._backlog is None and not self._closing:
-            self._backlog = 0
-            patience = self._server.limits.slow_reader_seconds
+            self._backlog, patience = 0, self._server.limits.slow_reader_seconds
             self._timer = self._server.clock.callLater(patience, self._drop_slow_reader)
 
     def resumeProducing(self) -> None:

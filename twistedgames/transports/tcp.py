@@ -3,24 +3,22 @@
 from typing import Any
 
 from twisted.internet.interfaces import IHalfCloseableProtocol, ITCPTransport
-from twisted.internet.protocol import Factory, connectionDone
-from twisted.protocols.basic import LineOnlyReceiver
+from twisted.internet.protocol import Factory, Protocol, connectionDone
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from twistedgames.server.server import Server
 from twistedgames.server.sessions.connection import BLANK
-from twistedgames.transports.stream import StreamLink, peer_host
+from twistedgames.transports.stream import Acceptor, StreamLink, peer_host
 from twistedgames.wire.errors import Code, Refusal
 
 
 @implementer(IHalfCloseableProtocol)
-class LineProtocol(LineOnlyReceiver):
-    delimiter = b"\n"
+class LineProtocol(Protocol):
     transport: Any
 
-    def __init__(self, server: Server, kind: str) -> None:
-        self.MAX_LENGTH = server.limits.message_bytes
+    def __init__(self, server: Acceptor, kind: str) -> None:
+        self._most = server.limits.message_bytes
+        self._unfinished = b""
         self._server = server
         self._kind = kind
         self._overflowed = False
@@ -38,23 +36,28 @@ class LineProtocol(LineOnlyReceiver):
         )
 
     def dataReceived(self, data: bytes) -> None:
-        if not self._overflowed:
-            super().dataReceived(data)  # type: ignore[no-untyped-call]
+        if self._overflowed:
+            return
+        *lines, self._unfinished = (self._unfinished + data).split(b"\n")
+        for line in lines:
+            if len(line) > self._most:
+                self._overflow()
+                return
+            self._link.connection.received(line if line and not line.isspace() else BLANK)
+        if len(self._unfinished) > self._most:
+            self._overflow()
 
-    def lineReceived(self, line: bytes) -> None:
-        self._link.connection.received(line if line and not line.isspace() else BLANK)
-
-    def lineLengthExceeded(self, line: bytes) -> None:
-        self._overflowed, self._buffer = True, b""
-        message = f"A message has at most {self.MAX_LENGTH} bytes."
+    def _overflow(self) -> None:
+        self._overflowed, self._unfinished = True, b""
+        message = f"A message has at most {self._most} bytes."
         self._link.connection.refuse(Refusal(Code.TOO_LONG, message, fatal=True))
 
     def readConnectionLost(self) -> None:
         """As after `echo ... | nc`, which still wants its answers."""
         if self._overflowed:
             self.transport.loseConnection()
-        elif self._buffer:
-            self.dataReceived(self.delimiter)
+        elif self._unfinished:
+            self.dataReceived(b"\n")
         self._link.connection.lost("closed by the client")
 
     def writeConnectionLost(self) -> None:
@@ -62,7 +65,7 @@ class LineProtocol(LineOnlyReceiver):
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         # This object is part of a cycle, which may wait long for the collector.
-        self._buffer = b""
+        self._unfinished = b""
         self._link.ended("connection lost")
 
     def _hang_up(self) -> None:
@@ -77,7 +80,7 @@ class LineProtocol(LineOnlyReceiver):
 class LineFactory(Factory):
     noisy = False
 
-    def __init__(self, server: Server, kind: str = "tcp") -> None:
+    def __init__(self, server: Acceptor, kind: str = "tcp") -> None:
         self._server = server
         self._kind = kind
 

@@ -1,21 +1,17 @@
-"""A shorter way in and out for the TCP sockets that carry a real-time match.
+"""Reads the TCP sockets that carry a real-time match all together, just before each tick.
 
-The reactor wakes for every input, and asks the kernel twice about every write. But an input
-matters only at the next tick, and a socket nearly always has room for a state. So while the
-ticker runs, these sockets are read all together just before each tick, and written to at once.
-Anything unusual, such as a full buffer or the end of the stream, is left to the reactor.
+The reactor would wake for every input, though an input matters only at the next tick. Anything
+unusual, such as the end of the stream, is left to the reactor.
 """
 
 from selectors import EVENT_READ, BaseSelector, DefaultSelector
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from twisted.internet import tcp
 from twisted.logger import Logger
 
+from twistedgames.internals import is_open, read_now
 from twistedgames.server.timing.ticker import Ticker
-
-READ_BYTES = 16 * 1024
 
 
 class TickReader:
@@ -29,7 +25,7 @@ class TickReader:
 
     def add(self, transport: Any) -> None:
         """Take over reading from a transport that is being read."""
-        if self._ticking and transport.connected and not transport.disconnecting:
+        if self._ticking and is_open(transport):
             self._selector = self._selector or DefaultSelector()
             self.transports[transport] = transport.fileno()
             self._selector.register(transport.fileno(), EVENT_READ, transport)
@@ -54,17 +50,9 @@ class TickReader:
             return
         for key, _ in self._selector.select(0):
             transport = key.data
-            if transport not in self.transports:
-                continue
             try:
-                data = transport.socket.recv(READ_BYTES)
-            except OSError:
-                data = b""
-            if not data:
-                self.discard(transport)
-                continue
-            try:
-                transport.protocol.dataReceived(data)
+                if transport in self.transports and not read_now(transport):
+                    self.discard(transport)
             except Exception:
                 self._log.failure("A client's data could not be handled")
                 self.discard(transport)
@@ -72,21 +60,6 @@ class TickReader:
 
     def flush(self) -> None:
         pass
-
-
-def is_plain_tcp(transport: object) -> bool:
-    return isinstance(transport, tcp.Connection) and not transport.TLS
-
-
-def write_now(transport: Any, data: bytes) -> None:
-    # Twisted has no public way to ask whether a transport has anything queued.
-    if not (transport._tempDataLen or transport.dataBuffer):
-        try:  # noqa: SIM105 (the reactor will meet the same error, and deal with it)
-            data = data[transport.socket.send(data) :]
-        except OSError:
-            pass
-    if data:
-        transport.write(data)
 
 
 _by_ticker: WeakKeyDictionary[Ticker, TickReader] = WeakKeyDictionary()

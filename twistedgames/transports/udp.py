@@ -15,7 +15,8 @@ from twisted.internet.interfaces import IReadDescriptor
 from twisted.logger import Logger
 from zope.interface import implementer
 
-from twistedgames.server.server import Server
+from twistedgames.server.sessions.lanes import Lanes
+from twistedgames.server.timing.ticker import Ticker
 from twistedgames.transports import linux_socket
 from twistedgames.transports.datagram_socket import DatagramSocket, PortableSocket, prepare
 from twistedgames.wire import a2s
@@ -44,15 +45,15 @@ def best_socket(bound: socket.socket, dropped: Counter[str]) -> DatagramSocket:
 class UdpPort:
     _log = Logger()
 
-    def __init__(self, reactor: Any, bound: socket.socket, server: Server) -> None:
+    def __init__(self, reactor: Any, bound: socket.socket, lanes: Lanes, ticker: Ticker) -> None:
         self.queries: Callable[[bytes, UdpPeer], None] | None = None
         """Gets each datagram that starts like an A2S query."""
         prepare(bound)
         self._reactor = reactor
         self._bound = bound
-        self._socket = best_socket(bound, server.lanes.dropped)
-        self._lanes = server.lanes
-        self._ticker = server.ticker
+        self._socket = best_socket(bound, lanes.dropped)
+        self._lanes = lanes
+        self._ticker = ticker
         self.sender = self._socket.sender
         self.flush = self._socket.flush
 

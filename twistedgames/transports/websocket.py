@@ -23,6 +23,8 @@ from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
+from twistedgames.internals import take_over
+
 MAX_HANDSHAKE = 32 * 1024
 HANDSHAKE_SECONDS = 10
 # A peer is pinged after one silent beat. Silence is counted, not timed, so a stalled daemon
@@ -48,7 +50,7 @@ class WebSocket(Protocol):
         self._timer: IDelayedCall | None = None
         self._fragments = bytearray()
         self._handshake_size = self._silent_beats = self._pings = 0
-        self._was_opened = self._open = self._fragmented = False
+        self._was_opened = self._open = self._fragmented = self._peer_closed = False
         self._short = min(_SHORT, max_message)
         self._unparsed = 0
         """Bytes that the library has been given and has not yet made a frame of."""
@@ -118,11 +120,12 @@ class WebSocket(Protocol):
                 _, blank_line, early = data.partition(b"\r\n\r\n")
                 self._unparsed = len(early) if blank_line else MAX_HANDSHAKE
                 self._shake_hands(event)
+            elif isinstance(event, Frame) and event.opcode is Opcode.CLOSE:
+                self._peer_closed = True
             elif self._open and isinstance(event, Frame):
                 self._unparsed -= _wire_size(len(event.data))
                 self._read(event)
-        if wire.writes:
-            self._flush()
+        self._flush()
         if not self._was_opened:
             self._handshake_size += len(data)
             if self._handshake_size > MAX_HANDSHAKE:
@@ -136,18 +139,20 @@ class WebSocket(Protocol):
 
     def _shake_hands(self, request: Request) -> None:
         wire = self._wire
-        if wire.state is not State.CONNECTING or wire.eof_sent:
-            return  # Frames came before our answer, and have closed the connection already.
+        # What is owed for frames that came before our answer: pongs, or else the end.
+        early = wire.data_to_send()
+        if wire.state is not State.CONNECTING or b"" in early:
+            self._write(early)
+            return
         response = wire.accept(request)
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS and not self.admits(request):
             response = wire.reject(
                 HTTPStatus.FORBIDDEN, "Pages from that origin may not connect.\n"
             )
-        early_pongs = wire.data_to_send()
         wire.send_response(response)
         self._flush()
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
-            wire.writes += early_pongs
+            self._write(early)
             self._was_opened = self._open = True
             self._after(BEAT_SECONDS, self._beat)
             self.opened()
@@ -178,11 +183,14 @@ class WebSocket(Protocol):
             self.received(message)
 
     def _flush(self) -> None:
-        """Send what the library has to say: a handshake, a control frame, or b"" for the end."""
-        for data in self._wire.data_to_send():
+        self._write(self._wire.data_to_send())
+
+    def _write(self, pieces: list[bytes]) -> None:
+        """What the library has to say: a handshake, a control frame, or b"" for the end."""
+        for data in pieces:
             if data:
                 self.transport.write(data)
-            elif self._was_opened and self._wire.close_rcvd is None:
+            elif self._was_opened and not self._peer_closed:
                 self._linger()
             else:
                 self._hang_up()
@@ -190,8 +198,7 @@ class WebSocket(Protocol):
     def _linger(self) -> None:
         """Read on for a moment: closing on unread data resets, which loses the close code."""
         self._shut()
-        if not self.transport.disconnecting:
-            self.transport.resumeProducing()
+        self.transport.resumeProducing()
         self._after(LINGER_SECONDS, self._hang_up)
 
     def _hang_up(self) -> None:
@@ -238,14 +245,9 @@ class WebSocketResource(Resource):
         self._build = build
 
     def render(self, request: Any) -> Any:
-        socket, channel = self._build(), request.channel
-        transport = channel.transport
-        transport.unregisterProducer()
-        # Taking over the channel's methods, as twisted.web.websocket does, also works under TLS.
-        channel.dataReceived, channel.connectionLost = socket.dataReceived, socket.connectionLost
-        socket.makeConnection(transport)  # type: ignore[no-untyped-call]
+        early = take_over(request, socket := self._build())
         head = [b" ".join((request.method, request.uri, request.clientproto))]
         for name, values in request.requestHeaders.getAllRawHeaders():
             head += [name + b": " + value for value in values]
-        socket.dataReceived(b"\r\n".join([*head, b"", channel.clearLineBuffer()]))
+        socket.dataReceived(b"\r\n".join([*head, b"", early]))
         return NOT_DONE_YET

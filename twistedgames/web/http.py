@@ -4,58 +4,12 @@ from http import HTTPStatus
 from typing import Any
 
 from twisted.internet.interfaces import IReactorTime
-from twisted.web.http import HTTPChannel
 from twisted.web.resource import Resource
 from twisted.web.server import Site
 
+from twistedgames.internals import LimitedChannel
+
 REQUEST_SECONDS = 20
-MAX_REQUESTS = 100
-# In one read. No browser pipelines, and a hundred answers in a row would hold up the ticker.
-MAX_PIPELINED = 4
-
-
-class _Channel(HTTPChannel):
-    """A request is a head of at most 16 KiB (twisted.web's own limit), and has no body."""
-
-    transport: Any
-    _served = _pipelined = 0
-    _backed_up = False
-
-    def resetTimeout(self) -> None:
-        """Time runs from the last response, so a trickle of bytes does not buy more."""
-
-    def timeoutConnection(self) -> None:
-        self.transport.abortConnection()
-
-    def dataReceived(self, data: bytes) -> None:
-        self._pipelined = 0
-        super().dataReceived(data)  # type: ignore[no-untyped-call]
-
-    def allHeadersReceived(self) -> None:
-        if self.length != 0:
-            self.transport.write(b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\n\r\n")
-            self.loseConnection()  # type: ignore[no-untyped-call]
-            self.rawDataReceived = lambda data: None  # type: ignore[method-assign]
-            return
-        self._served += 1
-        self._pipelined += 1
-        # A peer that asks again without reading would have us queue its answers without end.
-        if self._served == MAX_REQUESTS or self._pipelined == MAX_PIPELINED or self._backed_up:
-            self.requests[-1].requestHeaders.setRawHeaders(b"Connection", [b"close"])
-        super().allHeadersReceived()  # type: ignore[no-untyped-call]
-
-    def requestDone(self, request: Any) -> None:
-        super().requestDone(request)  # type: ignore[no-untyped-call]
-        if not self.persistent:
-            self.setTimeout(REQUEST_SECONDS)  # type: ignore[no-untyped-call]
-
-    def pauseProducing(self) -> None:
-        self._backed_up = True
-        super().pauseProducing()  # type: ignore[no-untyped-call]
-
-    def resumeProducing(self) -> None:
-        self._backed_up = False
-        super().resumeProducing()  # type: ignore[no-untyped-call]
 
 
 class Page(Resource):
@@ -83,7 +37,7 @@ def refuse(request: Any, status: HTTPStatus, why: str) -> bytes:
 
 
 class QuietSite(Site):
-    protocol: Any = _Channel
+    protocol: Any = LimitedChannel
     noisy = False
     displayTracebacks = False
 

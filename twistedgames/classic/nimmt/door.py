@@ -9,8 +9,8 @@ from twistedgames.classic.nimmt.person import Person
 from twistedgames.classic.nimmt.printer import Printer
 from twistedgames.classic.nimmt.table_queue import TableQueue
 from twistedgames.classic.tcp import TcpDoor
-from twistedgames.server.server import Server
 from twistedgames.server.timing.rate_limit import RateLimit
+from twistedgames.transports.stream import Acceptor
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import AnyReply, Error
 
@@ -27,16 +27,18 @@ _PROMPT = "prompt"
 class NimmtDoor(TcpDoor):
     door = "nimmt"
 
-    def __init__(self, server: Server, bot_numbers: Iterator[int], queue: TableQueue) -> None:
+    def __init__(
+        self, server: Acceptor, bot_numbers: Iterator[int], queue: TableQueue, server_name: str
+    ) -> None:
         super().__init__(server)
         self._bot_numbers = bot_numbers
-        self._queue = queue
+        self._queue, self._server_name = queue, server_name
         self._typed = RateLimit()
         self._player: Person | ClassicBot | None = None
 
     def opened(self) -> None:
         self._printer = Printer(self.link, self.transport, self.clock)
-        prompt = text.ask_name(self.server.name)
+        prompt = text.ask_name(self._server_name)
         self.link.timers.start(_PROMPT, PROMPT_SECONDS, lambda: self._printer.print(prompt))
 
     def received(self, data: bytes) -> None:

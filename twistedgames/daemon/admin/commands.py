@@ -11,7 +11,7 @@ from twistedgames.daemon.admin import messages as m
 from twistedgames.daemon.admin import reports
 from twistedgames.daemon.admin.messages import BACKUP_FOLDER, Declined
 from twistedgames.daemon.admin.moderation import Moderation
-from twistedgames.daemon.config.sources import BadConfig
+from twistedgames.daemon.config.settings import BadConfig
 from twistedgames.server.lobby.open_rooms import DRAINING
 from twistedgames.server.ports.archive import StoreError
 from twistedgames.server.server import Server

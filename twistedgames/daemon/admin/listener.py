@@ -3,20 +3,19 @@
 import os
 import secrets
 import sys
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from hmac import compare_digest
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from twisted.application.service import Service
 from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
 from twisted.internet.protocol import Factory, connectionDone
 from twisted.protocols.basic import LineOnlyReceiver
 from twisted.python.failure import Failure
 
-from twistedgames.cluster.node import Node
-from twistedgames.daemon.admin.cluster import ClusterCommands
-from twistedgames.daemon.admin.commands import Commands
 from twistedgames.daemon.admin.messages import (
     LOOPBACK_FILE,
     SOCKET_FILE,
@@ -25,30 +24,22 @@ from twistedgames.daemon.admin.messages import (
     Declined,
     LoopbackPort,
 )
-from twistedgames.server.server import Server
+from twistedgames.server.event_log import EventLog
 
 CALL_SECONDS = 5
 # The longest path of a UNIX socket on macOS; Linux allows four bytes more.
 MAX_SOCKET_PATH = 103
 
 
-class AdminDoor:
-    """Open it only once the state directory is ours: it replaces what an earlier run left."""
+class AdminListener(Service):
+    """Start it only once the state directory is ours: it replaces what an earlier run left."""
 
-    def __init__(
-        self, reactor: Any, state_dir: Path, reload: Callable[[], object], node: Node | None = None
-    ) -> None:
-        self._node = node
-        self._reactor = reactor
-        self._state_dir = state_dir
-        self._reload = reload
+    def __init__(self, reactor: Any, state_dir: Path, factory: "AdminFactory") -> None:
+        self._reactor, self._state_dir, self._factory = reactor, state_dir, factory
         self._port: Any = None
 
-    def open(self, server: Server) -> Mapping[str, object]:
-        here = Commands(server, self._state_dir, self._reload).run
-        factory = AdminFactory(
-            server, ClusterCommands(self._node, here).run if self._node else here
-        )
+    def startService(self) -> None:
+        factory = self._factory
         socket, loopback = self._state_dir / SOCKET_FILE, self._state_dir / LOOPBACK_FILE
         self._state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         socket.unlink(missing_ok=True)
@@ -62,9 +53,8 @@ class AdminDoor:
             loopback.write_bytes(
                 msgspec.json.encode(LoopbackPort(self._port.getHost().port, factory.token))
             )
-        return {}
 
-    def close(self) -> object:
+    def stopService(self) -> object:
         if self._port is None:
             return None
         (self._state_dir / LOOPBACK_FILE).unlink(missing_ok=True)
@@ -74,10 +64,12 @@ class AdminDoor:
 class AdminFactory(Factory):
     noisy = False
 
-    def __init__(self, server: Server, run: Callable[[Call], Awaitable[object]]) -> None:
+    def __init__(
+        self, clock: IReactorTime, log: EventLog, run: Callable[[Call], Awaitable[object]]
+    ) -> None:
         self.token = ""
-        self.clock = server.clock
-        self._log = server.log
+        self.clock = clock
+        self._log = log
         self._run = run
 
     def buildProtocol(self, addr: object) -> "_AdminProtocol":

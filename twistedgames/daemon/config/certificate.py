@@ -8,7 +8,7 @@ from twisted.internet.interfaces import IOpenSSLServerConnectionCreator, IProtoc
 from twisted.protocols.tls import TLSMemoryBIOFactory
 from zope.interface import implementer
 
-from twistedgames.daemon.config.sources import BadConfig
+from twistedgames.daemon.config.settings import BadConfig
 
 
 @implementer(IOpenSSLServerConnectionCreator)

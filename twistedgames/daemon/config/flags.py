@@ -7,8 +7,8 @@ from attrs import fields_dict
 from twisted.python import usage
 
 from twistedgames.daemon.config import values
-from twistedgames.daemon.config.settings import SETTINGS, Settings, spelt
-from twistedgames.daemon.config.sources import BadConfig, Config, read_setting
+from twistedgames.daemon.config.settings import SETTINGS, BadConfig, Settings, spelt
+from twistedgames.daemon.config.sources import Config, read_setting
 
 _FLAGS = {spelt(name): name for name, setting in SETTINGS.items() if setting.flag}
 _SWITCHES = [flag for flag, name in _FLAGS.items() if SETTINGS[name].read is values.switch]

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
-from attrs import Factory, frozen
+from attrs import Factory, asdict, frozen
 from platformdirs import user_data_path
 
 from twistedgames.daemon.config import values
@@ -23,6 +23,10 @@ MAX_SERVER_NAME = 64
 MAX_MOTD = 500
 # Their values appear in no log line, error or listing.
 SECRETS = ("password", "database")
+
+
+class BadConfig(Exception):
+    """It names the file, the key and what was expected."""
 
 
 @frozen
@@ -186,3 +190,18 @@ SETTINGS: dict[str, Setting] = {
 def spelt(name: str) -> str:
     """A setting's name as operators write it."""
     return name.replace("_", "-")
+
+
+def differences(old: Settings, new: Settings) -> dict[str, object]:
+    """The new values, by their names in the config file."""
+    before, after = _flat(old), _flat(new)
+    names = sorted(before.keys() | after.keys())
+    return {name: after.get(name) for name in names if before.get(name) != after.get(name)}
+
+
+def _flat(settings: Settings) -> dict[str, object]:
+    flat = {spelt(name): getattr(settings, name) for name in SETTINGS}
+    flat |= {f"limits.{spelt(name)}": limit for name, limit in asdict(settings.limits).items()}
+    for game, options in settings.defaults.items():
+        flat |= {f"defaults.{game}.{name}": value for name, value in options.items()}
+    return flat

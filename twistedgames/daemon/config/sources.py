@@ -8,22 +8,28 @@ from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import field, fields_dict, frozen
 
 from twistedgames.api import AnyGame
-from twistedgames.daemon.config.settings import SECRETS, SETTINGS, Setting, Settings, spelt
+from twistedgames.daemon.config.settings import (
+    SECRETS,
+    SETTINGS,
+    BadConfig,
+    Setting,
+    Settings,
+    spelt,
+)
 from twistedgames.daemon.config.values import Expected, installed_games
 from twistedgames.server.limits import Limits
 from twistedgames.wire.errors import Refusal
 from twistedgames.wire.options import change_options, describe_game
 
+if TYPE_CHECKING:  # It needs the `tls` extra.
+    from twistedgames.daemon.config.certificate import Certificate
+
 MAX_FILE_BYTES = 1024 * 1024
-
-
-class BadConfig(Exception):
-    """It names the file, the key and what was expected."""
 
 
 @frozen
@@ -180,3 +186,13 @@ def _defaults(table: object, games: Mapping[str, AnyGame]) -> dict[str, dict[str
             expected, _, where = str(refusal).removeprefix("Bad option: ").partition(" - at `$")
             raise BadConfig(f"defaults.{name}{where.rstrip('`')}: {expected}") from None
     return defaults
+
+
+def load_certificate(settings: Settings) -> "Certificate | None":
+    if settings.tls_certificate is None:
+        return None
+    try:
+        from twistedgames.daemon.config.certificate import Certificate
+    except ImportError:
+        raise BadConfig("tls-certificate needs `pip install twistedgames[tls]`") from None
+    return Certificate(settings.tls_certificate, settings.tls_key)

@@ -2,41 +2,28 @@
 
 import socket
 import sys
-from collections.abc import Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from twistedgames.daemon.config.settings import Settings
 from twistedgames.daemon.listeners.sockets import cannot_listen
-from twistedgames.server.server import Server
 from twistedgames.subnets import local_subnets
 from twistedgames.transports.datagram_listener import DatagramListener
 from twistedgames.transports.discovery import BroadcastDomain
 from twistedgames.transports.queries import QueryResponder
-from twistedgames.transports.udp import UdpPeer
-
-if TYPE_CHECKING:
-    from twistedgames.daemon.listeners.assembly import GameDoor
+from twistedgames.transports.udp import UdpPeer, UdpPort
 
 
-class DiscoveryDoor:
-    """Open it after `game`, whose UDP port it answers from."""
+class Discovery:
+    """It binds when it is made."""
 
-    def __init__(self, reactor: Any, settings: Settings, game: "GameDoor") -> None:
-        self._game = game
-        self._domain = BroadcastDomain.of(settings.interface, local_subnets())
-        self._number: int | None = None
-        self._ears: list[DatagramListener] = []
-        if settings.discovery_port is not None and self._domain is not None:
-            sockets = _bind(self._domain, settings.discovery_port)
-            self._number = sockets[0].getsockname()[1]
-            self._ears = [DatagramListener(reactor, bound) for bound in sockets]
+    def __init__(self, interface: str, port: int | None) -> None:
+        self._domain = BroadcastDomain.of(interface, local_subnets())
+        self._sockets = _bind(self._domain, port) if self._domain and port is not None else []
+        self.port: int | None = self._sockets[0].getsockname()[1] if self._sockets else None
 
-    def open(self, server: Server) -> Mapping[str, object]:
-        udp = self._game.udp
-        assert udp is not None
-        responder = QueryResponder(server, self._game.number, server.lanes.dropped)
-
+    def listeners(
+        self, reactor: Any, udp: UdpPort, responder: QueryResponder
+    ) -> list[DatagramListener]:
         def answer(data: bytes, peer: UdpPeer) -> None:
             if (reply := responder.answer(data, peer.host)) is not None:
                 udp.send(reply, peer)
@@ -47,13 +34,7 @@ class DiscoveryDoor:
                 answer(data, UdpPeer(address))
 
         udp.queries = answer
-        for ear in self._ears:
-            ear.start(overheard)
-        return {"discovery_port": self._number}
-
-    def close(self) -> None:
-        for ear in self._ears:
-            ear.stop()
+        return [DatagramListener(reactor, bound, overheard) for bound in self._sockets]
 
 
 def _bind(domain: BroadcastDomain, port: int) -> list[socket.socket]:

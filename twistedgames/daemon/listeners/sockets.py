@@ -7,22 +7,14 @@ with `--uid`.
 import os
 import socket
 from ipaddress import ip_address
-from typing import Any
 
 import ifaddr
-from twisted.internet.interfaces import IProtocolFactory
 
 from twistedgames.daemon import systemd
-from twistedgames.server.server import Server
-from twistedgames.transports.accepting import guard
+from twistedgames.daemon.parent import CannotStart
 
 # A whole class may connect, or reconnect, in the same instant.
 BACKLOG = 1024
-
-
-class CannotStart(SystemExit):
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"twistedgames: {cause}")
 
 
 def bind_stream(interface: str, port: int, flag: str) -> socket.socket:
@@ -65,15 +57,6 @@ def cannot_listen(kind: str, interface: str, port: int, flag: str, error: OSErro
     cause = os.strerror(error.errno) if error.errno else error
     where = f" of {interface}" if interface else ""
     return CannotStart(f"cannot listen on {kind} port {port}{where} ({flag}): {cause}")
-
-
-def adopt_stream(
-    reactor: Any, listener: socket.socket, factory: IProtocolFactory, server: Server
-) -> Any:
-    port = reactor.adoptStreamPort(listener.fileno(), listener.family, factory)
-    listener.close()
-    guard(port, server)
-    return port
 
 
 def reachable_hosts(interface: str) -> list[str]:

@@ -1,28 +1,25 @@
 """A TCP port that one flag opens."""
 
-from collections.abc import Callable, Mapping
+import socket
 from typing import Any
 
-from twistedgames.daemon.listeners.sockets import adopt_stream, bind_stream
-from twistedgames.server.server import Server
+from twisted.application.service import Service
+from twisted.internet.interfaces import IProtocolFactory
+
+from twistedgames.transports.accepting import PortGuard
 
 
-class StreamDoor:
-    """`build` makes the factory, once there is a server."""
-
+class StreamListener(Service):
     def __init__(
-        self, reactor: Any, interface: str, port: int, flag: str, build: Callable[[Server], Any]
+        self, reactor: Any, bound: socket.socket, factory: IProtocolFactory, guard: PortGuard
     ) -> None:
-        self._reactor = reactor
-        self._flag = flag
-        self._build = build
-        self._listener = bind_stream(interface, port, flag)
-        self.number: int = self._listener.getsockname()[1]
+        self._reactor, self._bound, self._factory, self._guard = reactor, bound, factory, guard
         self._port: Any = None
 
-    def open(self, server: Server) -> Mapping[str, object]:
-        self._port = adopt_stream(self._reactor, self._listener, self._build(server), server)
-        return {self._flag.removeprefix("--").replace("-", "_"): self.number}
+    def startService(self) -> None:
+        with self._bound as bound:
+            self._port = self._reactor.adoptStreamPort(bound.fileno(), bound.family, self._factory)
+        self._guard.guard(self._port)
 
-    def close(self) -> object:
+    def stopService(self) -> object:
         return self._port and self._port.stopListening()

@@ -7,14 +7,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from twisted.logger import ILogObserver, LogEvent, LogLevel
+from twisted.logger import ILogObserver, LogEvent
 from zope.interface import implementer
 
+from twistedgames import internals
 from twistedgames.daemon.config.settings import Settings
-from twistedgames.daemon.listeners.sockets import CannotStart
 from twistedgames.daemon.log.entries import LEVELS, LogEntry
 from twistedgames.daemon.log.folding import LineFolder
 from twistedgames.daemon.log.sinks import FileSink, Sink, stream_sink, syslog_sink
+from twistedgames.daemon.parent import CannotStart
 
 
 @implementer(ILogObserver)
@@ -37,11 +38,13 @@ class LogWriter:
             writer = cls(reactor, settings, _sink(runner), runner)
         except OSError as error:
             raise CannotStart(f"cannot open the log {error.filename}: {error.strerror}") from None
-        if "fileLogObserverFactory" in runner:
-            runner["fileLogObserverFactory"] = lambda file: writer
-            if runner["logLevel"] is LogLevel.info:
-                runner["logLevel"] = LogLevel.debug
+        internals.replace_twists_observer(runner, writer)
         return writer
+
+    def start(self) -> None:
+        """twistd has forked."""
+        self.sink.start()
+        self._reactor.addSystemEventTrigger("after", "shutdown", self.flush)
 
     def configure(self, settings: Settings) -> None:
         self._levels = LEVELS[LEVELS.index(settings.log_level) :]

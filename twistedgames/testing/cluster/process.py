@@ -16,10 +16,9 @@ class Process(ProcessClock):
     def __init__(self, clock: SteppingClock) -> None:
         super().__init__(clock)
         self.frozen = False
-        self._timers = clock.calls
+        self._timers = clock
         self._overdue: list[Any] = []
         self._backlog: list[Callable[[], object]] = []
-        self._sort = clock._sortCalls
 
     def callLater(
         self, delay: float, callable: Callable[..., Any], *args: object, **kwargs: object
@@ -37,13 +36,11 @@ class Process(ProcessClock):
 
     def freeze(self) -> None:
         self.frozen = True
-        self._overdue += [call for call in self._timers if getattr(call, "process", None) is self]
-        self._timers[:] = [call for call in self._timers if call not in self._overdue]
+        self._overdue += self._timers.withdraw(lambda call: getattr(call, "process", None) is self)
 
     def thaw(self) -> None:
         """What came from outside is heard before any timer rings, which is the harder order."""
-        self._timers += self._overdue
-        self._sort()
+        self._timers.restore(self._overdue)
         backlog, self._backlog, self._overdue, self.frozen = self._backlog, [], [], False
         for work in backlog:
             self.when_awake(work)
