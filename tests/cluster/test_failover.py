@@ -7,11 +7,11 @@ from tests.support import types
 from twistedgames.catalog import Catalog
 from twistedgames.client import Status
 from twistedgames.games import pong, tictactoe
-from twistedgames.testing.simulation.disk import Health
+from twistedgames.testing.faulty_store import StoreHealth
 from twistedgames.wire.replies import Error, State
 from twistedgames.wire.requests import AddBot, Create, Watch
 
-DOWN = Health(fails_before=1)
+DOWN = StoreHealth(fails_before=1)
 
 
 class FailoverTests(ClusterCase):
@@ -114,13 +114,13 @@ class FailoverTests(ClusterCase):
         for peer in (ada, bo, cy):
             peer.take()
         # Slowly, so that ticks come before the news of the eviction.
-        self.world.disk.health = Health(0.3)
+        self.world.database.health = StoreHealth(0.3)
         self.a.thaw()
         self.world.run(3)
         self.assertEqual(match.step, step)
         for peer in (ada, bo, cy):
             self.assertEqual([t for t in types(peer.take()) if t != "notice"], ["redirect"])
-        self.world.disk.health = Health()
+        self.world.database.health = StoreHealth()
         self.assertEqual(self.follow(ada.last("redirect"), "Ada", ada.key).state["step"], 0)
         self.assertEqual(
             types(self.ask(self.player(self.a, "Di"), "create", game="pong")), ["room"]
@@ -160,13 +160,13 @@ class OutageTests(ClusterCase):
         for seconds in (1, 3, 5, 200):
             self.build()
             ada, bo = self.match(self.a, "tictactoe")
-            self.world.disk.health = DOWN
+            self.world.database.health = DOWN
             ada.act(row=1, col=1)
             self.world.run(seconds)
             self.assertEqual(bo.state["step"], 0)
             self.assertIn("cannot save", bo.all("notice")[0]["text"])
             # The owner is the last to find the database again.
-            self.world.disk.health, self.a.line.cut = Health(), True
+            self.world.database.health, self.a.line.cut = StoreHealth(), True
             self.world.run(2.5 if seconds > 1 else 0)
             self.a.line.cut = False
             self.world.run(6)
@@ -176,11 +176,11 @@ class OutageTests(ClusterCase):
 
     def test_the_real_clients_sit_out_a_long_one(self):
         ada, _ = self.rally(self.a)
-        self.world.disk.health = DOWN
+        self.world.database.health = DOWN
         self.world.run(2)
         step = ada.match.step
         self.world.run(200)
         self.assertEqual(ada.match.step, step)
-        self.world.disk.health = Health()
+        self.world.database.health = StoreHealth()
         self.world.run_until(lambda: ada.match.step > step, within=10)
         self.assertEqual(self.world.log.named("match.recovered"), [])

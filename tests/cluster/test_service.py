@@ -4,7 +4,7 @@ from tests.cluster.support import ClusterCase
 from tests.support import types
 from twistedgames.client import Status
 from twistedgames.server.limits import Limits
-from twistedgames.testing.simulation.disk import Health
+from twistedgames.testing.faulty_store import StoreHealth
 from twistedgames.wire.replies import Error, Welcome
 from twistedgames.wire.requests import Join, ListRooms, Quick
 
@@ -45,7 +45,7 @@ class RoomTests(ClusterCase):
 
     def test_a_crowd_that_asks_for_the_list_shares_its_reads(self):
         crowd, reads = [self.player(self.a, "Name") for _ in range(30)], []
-        self.world.disk.took_effect = lambda method, *_: reads.append(method)
+        self.world.database.took_effect = lambda method, *_: reads.append(method)
         for peer in crowd:
             peer.post("list")
         self.world.run(0.5)
@@ -54,7 +54,7 @@ class RoomTests(ClusterCase):
 
     def test_players_who_ask_at_once_on_different_nodes_are_paired(self):
         for _ in range(10):
-            self.world.disk.health = Health(0.02)
+            self.world.database.health = StoreHealth(0.02)
             clients = self.client(self.a, "Ada"), self.client(self.b, "Bo")
             for client in clients:
                 client.send(Quick("tictactoe"))
@@ -63,7 +63,7 @@ class RoomTests(ClusterCase):
 
     def test_a_crowd_that_asks_at_once_is_all_paired(self):
         crowd = [self.client(machine, "Name") for machine in self.world.machines * 12]
-        self.world.disk.health = Health(0.02)
+        self.world.database.health = StoreHealth(0.02)
         for client in crowd:
             client.send(Quick("tictactoe"))
             self.world.run(0.01)
@@ -92,7 +92,7 @@ class SeatTests(ClusterCase):
 
     def test_one_key_on_two_nodes_gets_one_seat(self):
         for _ in range(10):
-            self.world.disk.health = Health(0.02)
+            self.world.database.health = StoreHealth(0.02)
             first = self.player(self.a, "Ada")
             second = self.player(self.b, "Ada", key=first.key)
             for peer in (first, second):

@@ -1,13 +1,15 @@
 from collections import Counter
+from contextlib import suppress
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from tests.testing.planted import assert_caught
 from twistedgames.cluster import lease
 from twistedgames.cluster.migration import Migration
 from twistedgames.cluster.router import Router
 from twistedgames.games import tictactoe
-from twistedgames.testing.cluster.simulation import ClusterSimulation
 from twistedgames.testing.simulation import Invariant, Violation, auction
+from twistedgames.testing.simulation.cluster import ClusterSimulation
 
 GAMES = [tictactoe.game, auction.game]
 
@@ -24,19 +26,22 @@ class SimulationTests(SynchronousTestCase):
         events += ["match.recovered", "player.redirected", *(f"fault.{each}" for each in faults)]
         self.assertEqual([event for event in events if not counts[event]], [])
 
-    def assertFound(self, invariant):
-        with self.assertRaises(Violation) as raised:
-            for seed in range(30):
-                ClusterSimulation(seed, GAMES).run()
-        self.assertIs(raised.exception.invariant, invariant, raised.exception)
+    def assertFound(self, invariant, *, seed):
+        def violation(seed):
+            simulation = ClusterSimulation(seed, GAMES)
+            with suppress(Violation):
+                simulation.run()
+            return simulation.verdict.violation
+
+        assert_caught(violation, invariant, "", seed)
 
     def test_it_finds_a_node_that_trusts_its_lease_too_long(self):
         self.patch(lease, "MARGIN_SECONDS", -60)
-        self.assertFound(Invariant.ONE_OWNER)
+        self.assertFound(Invariant.ONE_OWNER, seed=0)
 
     def test_it_finds_a_node_that_keeps_the_rooms_it_has_lost(self):
         self.patch(Migration, "abandon", lambda self: [])
-        self.assertFound(Invariant.ONE_OWNER)
+        self.assertFound(Invariant.ONE_OWNER, seed=0)
 
     def test_it_finds_a_second_seat(self):
         async def nowhere(self, connection, player):
@@ -44,4 +49,4 @@ class SimulationTests(SynchronousTestCase):
 
         self.patch(Router, "_hold", nowhere)
         self.patch(Router, "greet", nowhere)
-        self.assertFound(Invariant.ONE_OWNER)
+        self.assertFound(Invariant.ONE_OWNER, seed=0)

@@ -9,6 +9,7 @@ import msgspec
 from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
+from tests.testing.planted import assert_caught
 from twistedgames.api import Over
 from twistedgames.games import nimmt, tictactoe
 from twistedgames.server.connections import Connections
@@ -44,7 +45,7 @@ class BatchTests(SynchronousTestCase):
             simulation = Simulation(seed, games)
             simulation.run()
             counts += simulation.verdict.counts
-        mishaps = ("stall", "reset", "pull", "clog", "go_away", "second_device", "returns")
+        mishaps = ("stall", "reset", "cut", "stop_reading", "go_away", "second_device", "returns")
         events = ["match.over", "match.recovered", "match.forfeited", "turn.timed_out"]
         events += ["seat.stand_in", "seat.reclaimed", "store.failed", "store.recovered"]
         events += ["fault.stop", "fault.crash", *(f"player.{each}" for each in mishaps)]
@@ -70,12 +71,9 @@ class BatchTests(SynchronousTestCase):
 
 
 class PlantedFaultTests(SynchronousTestCase):
-    def assertCaught(self, invariant, saying, games=CARDS):
-        for seed in range(100):
-            found = outcome(seed, games).violation
-            if found and found.invariant is invariant and saying in str(found):
-                return seed
-        raise AssertionError(f"no seed found it; the last found: {found}")
+    def assertCaught(self, invariant, saying, games=CARDS, *, seed):
+        assert_caught(lambda seed: outcome(seed, games).violation, invariant, saying, seed)
+        return seed
 
     def wrap(self, owner, name, wrapper):
         real = getattr(owner, name)
@@ -83,12 +81,12 @@ class PlantedFaultTests(SynchronousTestCase):
 
     def test_a_failing_seed_fails_the_same_way_again(self):
         self.patch(Outbox, "then", lambda outbox, action: action())
-        seed = self.assertCaught(Invariant.SAVED, "was told")
+        seed = self.assertCaught(Invariant.SAVED, "was told", seed=0)
         self.assertEqual(outcome(seed, CARDS).trace, outcome(seed, CARDS).trace)
 
     def test_a_move_is_told_before_it_is_saved(self):
         self.wrap(Recorder, "save", lambda save, recorder, holds=True: save(recorder, holds=False))
-        self.assertCaught(Invariant.SAVED, "was told")
+        self.assertCaught(Invariant.SAVED, "was told", seed=0)
 
     def test_a_failed_write_is_not_tried_again(self):
         async def once(outbox, write):
@@ -96,7 +94,7 @@ class PlantedFaultTests(SynchronousTestCase):
                 await write()
 
         self.patch(Outbox, "_persist", once)
-        self.assertCaught(Invariant.SAVED, "")
+        self.assertCaught(Invariant.SAVED, "", seed=0)
 
     def test_recovery_forgets_the_last_page(self):
         async def forgetful(load, store):
@@ -107,15 +105,15 @@ class PlantedFaultTests(SynchronousTestCase):
             return rooms
 
         self.wrap(MemoryStore, "load_rooms", forgetful)
-        self.assertCaught(Invariant.SAVED, "overwritten")
+        self.assertCaught(Invariant.SAVED, "overwritten", seed=0)
 
     def test_real_time_runs_far_ahead_of_the_store(self):
         self.patch(realtime, "MAX_UNSAVED_STEPS", 600)
-        self.assertCaught(Invariant.SAVED, "which is saved up to", TICKING)
+        self.assertCaught(Invariant.SAVED, "which is saved up to", TICKING, seed=0)
 
     def test_a_result_is_added_twice(self):
         self.wrap(statistics, "add_match", lambda add, old, *match: add(add(old, *match), *match))
-        self.assertCaught(Invariant.ONCE, "counts 2 results")
+        self.assertCaught(Invariant.ONCE, "counts 2 results", seed=0)
 
     def test_a_rating_counts_a_match_twice(self):
         def twice(settle, seats, results, board, **keywords):
@@ -123,7 +121,7 @@ class PlantedFaultTests(SynchronousTestCase):
             return settle(seats, results, once, **keywords)
 
         self.wrap(ratings, "settle", twice)
-        self.assertCaught(Invariant.ONCE, "is ranked on")
+        self.assertCaught(Invariant.ONCE, "is ranked on", seed=0)
 
     def test_a_write_that_is_tried_again_opens_a_second_match(self):
         def careless(open_match, store, room, match):
@@ -131,7 +129,7 @@ class PlantedFaultTests(SynchronousTestCase):
             return open_match(store, room, match)
 
         self.wrap(MemoryStore, "open_match", careless)
-        self.assertCaught(Invariant.ONCE, "is also stored as match")
+        self.assertCaught(Invariant.ONCE, "is also stored as match", seed=0)
 
     def test_seats_close_up_and_players_keep_their_numbers(self):
         def remove(seating, seat):
@@ -140,7 +138,7 @@ class PlantedFaultTests(SynchronousTestCase):
             seating.seats.remove(seat)
 
         self.patch(Seating, "remove", remove)
-        self.assertCaught(Invariant.ONE_OWNER, "seat")
+        self.assertCaught(Invariant.ONE_OWNER, "seat", seed=0)
 
     def test_a_replaced_connection_stays_open(self):
         def attach(real, connections, session, connection):
@@ -148,44 +146,44 @@ class PlantedFaultTests(SynchronousTestCase):
             real(connections, session, connection)
 
         self.wrap(Connections, "_attach", attach)
-        self.assertCaught(Invariant.ONE_OWNER, "2 connections")
+        self.assertCaught(Invariant.ONE_OWNER, "2 connections", seed=0)
 
     def test_spectators_see_a_hand(self):
         def state(real, runner, seat):
             return msgspec.structs.replace(real(runner, seat), view=real(runner, seat or 0).view)
 
         self.wrap(MatchRunner, "_state", state)
-        self.assertCaught(Invariant.SECRET, "the view of seat 0")
+        self.assertCaught(Invariant.SECRET, "the view of seat 0", seed=0)
 
     def test_a_sealed_card_is_shown_to_others(self):
         def state(real, runner, seat):
             return msgspec.structs.replace(real(runner, seat), answer=real(runner, 0).answer)
 
         self.wrap(MatchRunner, "_state", state)
-        self.assertCaught(Invariant.SECRET, "sealed answer")
+        self.assertCaught(Invariant.SECRET, "sealed answer", seed=0)
 
     def test_another_seed_is_stored_than_was_played(self):
         def misfile(open_match, store, room, match):
             return open_match(store, room, evolve(match, seed=match.seed[::-1]))
 
         self.wrap(Recorder, "_open", misfile)
-        self.assertCaught(Invariant.REPLAYS, "")
+        self.assertCaught(Invariant.REPLAYS, "", seed=0)
 
     def test_the_result_is_not_what_was_played(self):
         def finish(real, runner, over, **keywords):
             real(runner, Over(over.ranks[::-1], over.scores), **keywords)
 
         self.wrap(MatchRunner, "_finish", finish)
-        self.assertCaught(Invariant.REPLAYS, "its replay gives")
+        self.assertCaught(Invariant.REPLAYS, "its replay gives", seed=0)
 
     def test_a_paused_match_never_resumes(self):
         self.patch(Absences, "_resume", lambda absences: None)
-        self.assertCaught(Invariant.ENDS, "is stuck", TICKING)
+        self.assertCaught(Invariant.ENDS, "is stuck", TICKING, seed=0)
 
     def test_no_bot_ever_answers(self):
         self.patch(Turns, "_prompt_bot", lambda turns: None)
-        self.assertCaught(Invariant.ENDS, "is stuck")
+        self.assertCaught(Invariant.ENDS, "is stuck", seed=0)
 
     def test_the_server_raises(self):
         self.patch(MatchRunner, "forfeit", lambda *arguments: 1 / 0)
-        self.assertCaught(Invariant.NO_TRACEBACK, "ZeroDivisionError")
+        self.assertCaught(Invariant.NO_TRACEBACK, "ZeroDivisionError", seed=0)

@@ -9,7 +9,7 @@ from twisted.internet.protocol import Factory, Protocol, connectionDone
 from twisted.python.failure import Failure
 
 from twistedgames.testing.clock import ProcessClock, SteppingClock
-from twistedgames.testing.simulation.disk import Disk, DiskError, Mount
+from twistedgames.testing.faulty_store import FaultyStore, StoreClient, StoreFault
 
 
 class Process(ProcessClock):
@@ -72,17 +72,17 @@ class _Socket(Protocol):
         self._when_awake(self._inner.connectionLost, reason)
 
 
-class Line(Mount):
+class DatabaseLink(StoreClient):
     """One process's way to the database. What it sent before it froze still takes effect."""
 
-    def __init__(self, disk: Disk, process: Process) -> None:
-        super().__init__(disk)
+    def __init__(self, database: FaultyStore, process: Process) -> None:
+        super().__init__(database)
         self.cut = False
         self._process = process
 
     def _apply(self, call: Any) -> Any:
-        return DiskError("there is no route to it") if self.cut else super()._apply(call)
+        return StoreFault("there is no route to it") if self.cut else super()._apply(call)
 
     def _answer(self, call: Any, result: object) -> None:
-        lost = DiskError("the answer was lost") if self.cut else result
+        lost = StoreFault("the answer was lost") if self.cut else result
         self._process.when_awake(super()._answer, call, lost)

@@ -15,8 +15,8 @@ from twistedgames.server.ports.store import Store
 from twistedgames.storage.memory import MemoryStore
 from twistedgames.testing.clock import SteppingClock
 from twistedgames.testing.cluster.directory import MemoryDirectory
-from twistedgames.testing.cluster.process import Line, Process, Sockets
-from twistedgames.testing.simulation.disk import Disk, DiskError
+from twistedgames.testing.cluster.process import DatabaseLink, Process, Sockets
+from twistedgames.testing.faulty_store import FaultyStore, StoreFault
 from twistedgames.testing.world import World
 from twistedgames.transports.tcp import LineFactory
 from twistedgames.wire.address import Address
@@ -42,7 +42,7 @@ class Machine:
         world = self._world
         self.running = True
         self.process = Process(world.clock)
-        self.line = Line(world.disk, self.process)
+        self.line = DatabaseLink(world.database, self.process)
         new_server = partial(world.new_server, self.process, self._random, self.catalog)
         store, directory = cast(Store, self.line), cast(Directory, self.line)
         self.node = Node(self.process, EventLog(world.log), store, directory, new_server)
@@ -92,7 +92,7 @@ class Machine:
         async def run() -> None:
             try:
                 await work()
-            except (DiskError, TimeoutError):
+            except (StoreFault, TimeoutError):
                 process.callLater(0, self.crash)
 
         Deferred.fromCoroutine(run())
@@ -106,14 +106,14 @@ class ClusterWorld(World):
         games: Iterable[AnyGame] | None = None,
         *,
         nodes: int = 3,
-        disk: Disk | None = None,
+        database: FaultyStore | None = None,
         **options: Any,
     ) -> None:
-        if disk is None:
+        if database is None:
             clock = options["clock"] = SteppingClock()
-            disk = Disk(clock, Random(0), new_database(clock), lambda *_: None)
-        self.disk = disk
-        self.directory = cast(MemoryDirectory, disk.store)
+            database = FaultyStore(clock, Random(0), new_database(clock), lambda *_: None)
+        self.database = database
+        self.directory = cast(MemoryDirectory, database.store)
         self.machines: list[Machine] = []
         self._nodes = nodes
         super().__init__(games, **options)

@@ -13,7 +13,7 @@ from twistedgames.engine.match import AnyMatch
 from twistedgames.engine.replay import Diverged, Replay
 from twistedgames.server.ports.store import Store
 from twistedgames.server.server import Server
-from twistedgames.testing.simulation.disk import at_once
+from twistedgames.testing.faulty_store import at_once
 from twistedgames.testing.simulation.ledger import Account, Ledger
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
 from twistedgames.wire import codec
@@ -90,7 +90,7 @@ def check_replay(verdict: Verdict, account: Account) -> None:
     match = replay.start(game)
     try:
         for _ in chain([None], replay.play(match)):
-            _check_sightings(verdict, account, match)
+            _check_shown(verdict, account, match)
         for index, chunk in enumerate(account.chunks):
             if chunk.checkpoint:
                 pages = [chunk.page for chunk in account.chunks[index : index + 3]]
@@ -104,8 +104,8 @@ def check_replay(verdict: Verdict, account: Account) -> None:
     verdict.require(replayed == stored, Invariant.REPLAYS, about)
 
 
-def _check_sightings(verdict: Verdict, account: Account, match: AnyMatch) -> None:
-    for seen in account.sightings.get(match.step, ()):
+def _check_shown(verdict: Verdict, account: Account, match: AnyMatch) -> None:
+    for seen in account.shown.get(match.step, ()):
         if seen.realtime and match.step in account.retaken:
             continue
         if seen.view == codec.encode(match.view(seen.seat)):

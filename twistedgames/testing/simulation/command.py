@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from twistedgames.testing.cluster.simulation import ClusterSimulation
 from twistedgames.testing.simulation import Simulation, Violation
+from twistedgames.testing.simulation.cluster import ClusterSimulation
 
 COMMAND = "python -m twistedgames.testing.simulation"
 _SUMMARY = {

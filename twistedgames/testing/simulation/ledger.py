@@ -13,7 +13,7 @@ from twistedgames.testing.simulation.verdict import Invariant, Verdict
 
 
 @define
-class Sighting:
+class ShownView:
     """A view that a player was shown."""
 
     name: str
@@ -37,7 +37,7 @@ class Account:
     forfeits: list[int] = Factory(list)
     outcome: Outcome | None = None
     abandoned: bool = False
-    sightings: dict[int, list[Sighting]] = Factory(dict)
+    shown: dict[int, list[ShownView]] = Factory(dict)
     """By step."""
     retaken: set[int] = Factory(set)
     """Real-time steps that may have been shown, lost in a crash, and played differently."""
@@ -80,7 +80,7 @@ class Ledger:
             case "claim_room", (room, *_) if result:
                 self.rooms[room.code] = []
             case "save_room", (room, *_):
-                self._check_tally(room)
+                self._check_statistics(room)
             case "drop_room", (code, *_):
                 for account in self.rooms.pop(code, ()):
                     account.abandoned = account.outcome is None
@@ -90,7 +90,7 @@ class Ledger:
                 self._append(self.matches[number], chunk)
             case "close_match", (room, number, chunk, outcome, *_):
                 self._close(self.matches[number], chunk, outcome)
-                self._check_tally(room)
+                self._check_statistics(room)
 
     def _open(self, room: SavedRoom, new: NewMatch, number: int) -> None:
         if (known := self.matches.get(number)) is not None:
@@ -129,7 +129,7 @@ class Ledger:
         self._append(account, chunk)
         account.outcome = outcome
 
-    def _check_tally(self, room: SavedRoom) -> None:
+    def _check_statistics(self, room: SavedRoom) -> None:
         finished = sum(account.outcome is not None for account in self.rooms.get(room.code, ()))
         counted = max(
             [room.statistics.matches, *(record.matches for record in room.statistics.records)]

@@ -5,10 +5,10 @@ from random import Random
 from typing import Any
 
 from twistedgames.client import Client, Event, Status
-from twistedgames.testing.simulation.cable import Cable
+from twistedgames.testing.simulation.faulty_network import FaultyNetwork
 from twistedgames.testing.simulation.ledger import Ledger
+from twistedgames.testing.simulation.message_check import MessageCheck
 from twistedgames.testing.simulation.verdict import Verdict
-from twistedgames.testing.simulation.witness import Witness
 from twistedgames.testing.world import World
 from twistedgames.wire import codec
 from twistedgames.wire import requests as r
@@ -20,7 +20,7 @@ _IN_ROOM = {"ready": 10, "unready": 0.5, "add_bot": 2, "remove_bot": 0.5, "start
 _IN_ROOM |= {"configure": 0.5, "leave": 1, "join": 1, "watch": 0.5, "quick": 0.3, "create": 0.3}
 _IN_MATCH = {"nothing": 30, "chat": 2, "stale_move": 2, "replay": 1, "leave": 0.6, "join": 0.5}
 _IN_MATCH |= {"ready": 0.5, "quick": 0.3, "watch": 0.3}
-_MISHAPS = ("stall", "reset", "pull", "clog", "go_away", "second_device")
+_MISHAPS = ("stall", "reset", "cut", "stop_reading", "go_away", "second_device")
 
 
 class Player:
@@ -52,9 +52,9 @@ class Player:
 
     def _connect(self, key: str | None) -> None:
         world = self._world
-        self._cable = Cable(world.network)
-        client = Client(self._cable, world.address, self._name, key=key, catalog=world.catalog)
-        client.subscribe(Witness(self._name, self._ledger, self._verdict).heard)
+        self._network = FaultyNetwork(world.network)
+        client = Client(self._network, world.address, self._name, key=key, catalog=world.catalog)
+        client.subscribe(MessageCheck(self._name, self._ledger, self._verdict).heard)
         client.subscribe(self._heard)
         self._clients.append(client)
         client.start()
@@ -86,11 +86,11 @@ class Player:
             case "stall":
                 self._stalled_until = self._world.clock.seconds() + seconds
             case "reset":
-                self._cable.reset()
-            case "pull":
-                self._cable.pull()
-            case "clog":
-                self._cable.clog(seconds)
+                self._network.reset()
+            case "cut":
+                self._network.cut()
+            case "stop_reading":
+                self._network.stop_reading(seconds)
             case "go_away":
                 self.client.stop()
             case "second_device":

@@ -16,9 +16,9 @@ from twistedgames.server.ports.store import Store
 from twistedgames.server.server import Server
 from twistedgames.storage.memory import MemoryStore
 from twistedgames.testing.clock import SteppingClock
+from twistedgames.testing.faulty_store import FaultyStore, StoreClient, StoreFault, StoreHealth
 from twistedgames.testing.network import Weather
 from twistedgames.testing.simulation import auction, audit
-from twistedgames.testing.simulation.disk import Disk, DiskError, Health, Mount
 from twistedgames.testing.simulation.ledger import Ledger
 from twistedgames.testing.simulation.player import Player
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
@@ -35,8 +35,14 @@ STUCK_SECONDS = 130
 
 _NAMES = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
 _WEATHERS = (Weather(), Weather(delay=0.002), Weather(delay=0.04, jitter=0.03, loss=0.02))
-_WELL = (Health(), Health(0.005), Health(0.1))
-_ILL = (Health(1), Health(6), Health(0.01, 1), Health(0.01, 0, 1), Health(0.2, 0.3, 0.3))
+_WELL = (StoreHealth(), StoreHealth(0.005), StoreHealth(0.1))
+_ILL = (
+    StoreHealth(1),
+    StoreHealth(6),
+    StoreHealth(0.01, 1),
+    StoreHealth(0.01, 0, 1),
+    StoreHealth(0.2, 0.3, 0.3),
+)
 
 
 class Simulation:
@@ -52,15 +58,15 @@ class Simulation:
         self.verdict = Verdict(seed, clock)
         self.ledger = Ledger(catalog, self.verdict)
         store = store or self._new_store(clock)
-        self.disk = Disk(clock, self._fork(), store, self._took_effect)
-        self._mount = Mount(self.disk)
+        self.database = FaultyStore(clock, self._fork(), store, self._took_effect)
+        self._store_client = StoreClient(self.database)
         self._writes_to_live: int | None = None
         self.world = self._new_world(
             catalog,
             seed=seed,
             limits=self._limits(),
             weather=random.choice(_WEATHERS),
-            store=cast(Store, self._mount),
+            store=cast(Store, self._store_client),
             clock=clock,
         )
         self.world.log.observers.append(self._logged)
@@ -82,9 +88,9 @@ class Simulation:
             globalLogPublisher.removeObserver(observer)
             self.world.log.observers.clear()
             self.world.crash()
-            self.disk.release()
+            self.database.release()
         if self.verdict.violation is None:
-            audit.check_records(self.verdict, self.disk.store, self.ledger)
+            audit.check_records(self.verdict, self.database.store, self.ledger)
             for account in self.ledger.matches.values():
                 audit.check_replay(self.verdict, account)
         if self.verdict.violation is not None:
@@ -101,7 +107,7 @@ class Simulation:
 
     def _storm(self) -> None:
         random = self._random
-        faults = [self._crash, self._crash_soon, self._stop, self._sicken, self._heal]
+        faults = [self._crash, self._crash_soon, self._stop, self._degrade_store, self._mend_store]
         weights = [*(random.choice([0, 1, 3]) for _ in range(4)), 16]
         while self.world.clock.seconds() < STORM_SECONDS:
             self._pass(random.expovariate(1))
@@ -110,9 +116,9 @@ class Simulation:
             elif random.random() < 0.7:
                 self._start()
 
-    def _recuperate(self) -> None:
+    def _end_faults(self) -> None:
         self._writes_to_live = None
-        self._heal()
+        self._mend_store()
         if not self.world.running:
             self._start()
 
@@ -122,7 +128,7 @@ class Simulation:
 
     def _calm(self) -> None:
         self.verdict.note("calm")
-        self._recuperate()
+        self._end_faults()
         for player in self.players:
             player.restless = False
         quiet = 0
@@ -160,13 +166,13 @@ class Simulation:
 
     def _start(self) -> None:
         self.verdict.note("fault.start")
-        self._mount = Mount(self.disk)
-        self.world.store = cast(Store, self._mount)
+        self._store_client = StoreClient(self.database)
+        self.world.store = cast(Store, self._store_client)
         try:
             self.world.start()
-        except DiskError:
+        except StoreFault:
             self._crash()
-            self._heal()
+            self._mend_store()
 
     def _stop(self) -> None:
         self.verdict.note("fault.stop")
@@ -178,20 +184,20 @@ class Simulation:
         self.verdict.note("fault.crash")
         self._writes_to_live = None
         self.world.crash()
-        self._mount.kill()
+        self._store_client.kill()
         self.ledger.crashed()
 
     def _crash_soon(self) -> None:
         """Just as a write takes effect: the narrowest gap, which a random moment would miss."""
         self._writes_to_live = self._random.randint(1, 8)
 
-    def _sicken(self) -> None:
-        self.disk.health = self._random.choice(_ILL)
-        self.verdict.note("fault.disk", self.disk.health)
+    def _degrade_store(self) -> None:
+        self.database.health = self._random.choice(_ILL)
+        self.verdict.note("fault.database", self.database.health)
 
-    def _heal(self) -> None:
-        self.disk.health = self._random.choice(_WELL)
-        self.verdict.note("disk", self.disk.health)
+    def _mend_store(self) -> None:
+        self.database.health = self._random.choice(_WELL)
+        self.verdict.note("database", self.database.health)
 
     def _took_effect(self, method: str, arguments: tuple[Any, ...], result: object) -> None:
         self.verdict.note("store", f"{method}{arguments}")

@@ -28,12 +28,12 @@ def at_once(call: Coroutine[Any, Any, T]) -> T:
     raise TypeError("the simulation needs a store that answers at once")
 
 
-class DiskError(Exception):
+class StoreFault(Exception):
     pass
 
 
 @frozen
-class Health:
+class StoreHealth:
     seconds: float = 0
     """Each half of a call takes up to this long."""
     fails_before: float = 0
@@ -43,21 +43,21 @@ class Health:
 
 
 @define
-class Disk:
+class FaultyStore:
     clock: IReactorTime
     random: Random
     store: Store
     """It must answer at once, as `MemoryStore` does."""
     took_effect: Callable[[str, tuple[Any, ...], Any], None]
     """Hears the method, arguments and result of each call, before its caller does."""
-    health: Health = Health()
+    health: StoreHealth = StoreHealth()
     unanswered: dict["_Call", None] = Factory(dict)
     """Were these collected, dead processes would run their `finally` blocks, at no set time."""
 
     def release(self) -> None:
         """After the run, when nobody is looking: let the dead processes unwind."""
         while self.unanswered:
-            self.unanswered.popitem()[0].answer.errback(DiskError("the run is over"))
+            self.unanswered.popitem()[0].answer.errback(StoreFault("the run is over"))
 
 
 @define(eq=False)
@@ -68,11 +68,11 @@ class _Call:
     answer: Deferred[Any]
 
 
-class Mount:
+class StoreClient:
     """A `Store` for one process. It passes on any method, so it needs no word of a new one."""
 
-    def __init__(self, disk: Disk) -> None:
-        self._disk = disk
+    def __init__(self, database: FaultyStore) -> None:
+        self._disk = database
         self._alive = True
         self._on_the_way: list[_Call] = []
 
@@ -95,19 +95,19 @@ class Mount:
         return await call.answer
 
     def _later(self, act: Callable[..., None], *arguments: object) -> None:
-        disk = self._disk
-        seconds = disk.health.seconds * disk.random.random()
-        disk.clock.callLater(seconds, lambda: act(*arguments) if self._alive else None)
+        database = self._disk
+        seconds = database.health.seconds * database.random.random()
+        database.clock.callLater(seconds, lambda: act(*arguments) if self._alive else None)
 
     def _arrive(self, call: _Call) -> None:
         health, chance = self._disk.health, self._disk.random.random()
         self._on_the_way.remove(call)
         if chance < health.fails_before:
-            result = DiskError("the disk is full")
+            result = StoreFault("the disk is full")
         else:
             result = self._apply(call)
             if chance < health.fails_before + health.fails_after:
-                result = DiskError("the answer was lost")
+                result = StoreFault("the answer was lost")
         self._later(self._answer, call, result)
 
     def _apply(self, call: _Call) -> Any:

@@ -4,7 +4,7 @@ import msgspec
 
 from twistedgames.api import STEPS_PER_SECOND
 from twistedgames.client import Event, Status
-from twistedgames.testing.simulation.ledger import Account, Ledger, Sighting
+from twistedgames.testing.simulation.ledger import Account, Ledger, ShownView
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
 from twistedgames.wire import codec
 from twistedgames.wire.replies import (
@@ -18,7 +18,7 @@ from twistedgames.wire.replies import (
 )
 
 
-class Witness:
+class MessageCheck:
     """One for each client. It knows what that client was told, and nothing of the server."""
 
     def __init__(self, name: str, ledger: Ledger, verdict: Verdict) -> None:
@@ -87,8 +87,8 @@ class Witness:
         if state.step > account.steps + STEPS_PER_SECOND * realtime:
             about = f"of step {state.step} of {account}, which is saved up to {account.steps}"
             self._require(False, Invariant.SAVED, about)
-        sighting = Sighting(self._name, self._seat, bytes(state.view), realtime)
-        account.sightings.setdefault(state.step, []).append(sighting)
+        shown = ShownView(self._name, self._seat, bytes(state.view), realtime)
+        account.shown.setdefault(state.step, []).append(shown)
         if state.answer is None:
             return
         answers = {

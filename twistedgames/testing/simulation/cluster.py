@@ -8,15 +8,15 @@ from twistedgames.server.ports.store import Store
 from twistedgames.server.server import Server
 from twistedgames.testing.clock import SteppingClock
 from twistedgames.testing.cluster.world import ClusterWorld, Machine, new_database
+from twistedgames.testing.faulty_store import StoreHealth
 from twistedgames.testing.simulation import audit
-from twistedgames.testing.simulation.disk import Health
 from twistedgames.testing.simulation.run import STORM_SECONDS, Simulation
 from twistedgames.testing.simulation.verdict import Invariant
 from twistedgames.wire.address import Address
 
 # Too frequent for the trace, and of no account to the ledger.
 _ROUTINE = {"beat", "list_bans", "list_rooms"}
-_OUTAGE = Health(0.01, 1)
+_OUTAGE = StoreHealth(0.01, 1)
 
 
 class ClusterSimulation(Simulation):
@@ -26,7 +26,9 @@ class ClusterSimulation(Simulation):
         return new_database(clock)
 
     def _new_world(self, catalog: Catalog, **options: Any) -> ClusterWorld:
-        return ClusterWorld(catalog, nodes=self._random.randint(2, 4), disk=self.disk, **options)
+        return ClusterWorld(
+            catalog, nodes=self._random.randint(2, 4), database=self.database, **options
+        )
 
     def _servers(self, at: Address | None = None) -> list[Server]:
         machines = self.world.machines
@@ -52,12 +54,12 @@ class ClusterSimulation(Simulation):
             ):
                 random.choices(faults, weights)[0](machine)
 
-    def _recuperate(self) -> None:
+    def _end_faults(self) -> None:
         self._writes_to_live = None
-        self._heal()
+        self._mend_store()
         # Every freeze and cut ends by itself, and so does every stop.
         self._pass(20)
-        self._heal()
+        self._mend_store()
         self.world.start()
         for machine in self.world.machines:
             machine.server.rooms.draining = False
@@ -120,15 +122,15 @@ class ClusterSimulation(Simulation):
 
     def _fail_database(self, machine: Machine) -> None:
         self.verdict.note("fault.outage")
-        self.disk.health = _OUTAGE
-        self.world.clock.callLater(self._a_while(), self._heal)
+        self.database.health = _OUTAGE
+        self.world.clock.callLater(self._a_while(), self._mend_store)
 
     def _slow_database(self, machine: Machine) -> None:
-        self._sicken()
+        self._degrade_store()
 
     def _mend(self, machine: Machine) -> None:
         machine.server.rooms.draining = False
-        self._heal()
+        self._mend_store()
 
     def _a_while(self) -> float:
         """Shorter than a lease, about as long, or much longer."""

@@ -9,7 +9,7 @@ from twistedgames.testing.pipe import PipeEnd
 from twistedgames.wire.address import Address
 
 
-class Cable:
+class FaultyNetwork:
     """A client's `Network`. Each mishap strikes the stream that is open at the time."""
 
     def __init__(self, network: MemoryNetwork) -> None:
@@ -29,13 +29,13 @@ class Cable:
         if self._end is not None:
             self._end.abortConnection()
 
-    def pull(self) -> None:
+    def cut(self) -> None:
         """Neither end learns. The server finds out when its keep-alive does, much later."""
         if (end := self._end) is not None:
             end.silent = end.peer.silent = True
             self._network.clock.callLater(30, end.peer.abortConnection)
 
-    def clog(self, seconds: float) -> None:
+    def stop_reading(self, seconds: float) -> None:
         """The client reads nothing for a while, and then all of it at once."""
         if (end := self._end) is not None:
             end.pauseProducing()
