@@ -1,5 +1,5 @@
+import contextlib
 from collections import Counter
-from contextlib import suppress
 
 from twisted.trial.unittest import SynchronousTestCase
 
@@ -29,7 +29,7 @@ class SimulationTests(SynchronousTestCase):
     def assertFound(self, invariant, *, seed):
         def violation(seed):
             simulation = ClusterSimulation(seed, GAMES)
-            with suppress(Violation):
+            with contextlib.suppress(Violation):
                 simulation.run()
             return simulation.verdict.violation
 

@@ -53,13 +53,13 @@ class BatchTests(SynchronousTestCase):
 
     def test_a_seed_repeats_in_another_process_with_another_hash_seed(self):
         here = outcome(3, None)
-        run = [sys.execurunner, "-m", "twistedgames.testing.simulation", "--trace", "3"]
+        run = [sys.executable, "-m", "twistedgames.testing.simulation", "--trace", "3"]
         environment = {**os.environ, "PYTHONHASHSEED": "1234", "PYTHONUTF8": "1"}
         there = subprocess.check_output(run, env=environment, encoding="utf-8").splitlines()
         self.assertEqual(there, [*here.trace, f"seed 3 passes (trace {here.fingerprint})"])
 
     def test_the_command_runs_many_seeds(self):
-        run = [sys.execurunner, "-m", "twistedgames.testing.simulation", "--seeds", "2"]
+        run = [sys.executable, "-m", "twistedgames.testing.simulation", "--seeds", "2"]
         self.assertIn(b"2 of 2 seeds passed", subprocess.check_output(run))
 
     def test_the_command_fails_with_the_seed_and_the_cause(self):
@@ -81,7 +81,7 @@ class PlantedFaultTests(SynchronousTestCase):
 
     def test_a_failing_seed_fails_the_same_way_again(self):
         self.patch(Outbox, "then", lambda outbox, action: action())
-        seed = self.assertCaught(Invariant.SAVED, "was told", seed=0)
+        seed = self.assertCaught(Invariant.SAVED, "was told", seed=62)
         self.assertEqual(outcome(seed, CARDS).trace, outcome(seed, CARDS).trace)
 
     def test_a_move_is_told_before_it_is_saved(self):
@@ -94,7 +94,7 @@ class PlantedFaultTests(SynchronousTestCase):
                 await write()
 
         self.patch(Outbox, "_persist", once)
-        self.assertCaught(Invariant.SAVED, "", seed=0)
+        self.assertCaught(Invariant.SAVED, "", seed=5)
 
     def test_recovery_forgets_the_last_page(self):
         async def forgetful(load, store):
@@ -109,7 +109,7 @@ class PlantedFaultTests(SynchronousTestCase):
 
     def test_real_time_runs_far_ahead_of_the_store(self):
         self.patch(realtime, "MAX_UNSAVED_STEPS", 600)
-        self.assertCaught(Invariant.SAVED, "which is saved up to", TICKING, seed=0)
+        self.assertCaught(Invariant.SAVED, "which is saved up to", TICKING, seed=2)
 
     def test_a_result_is_added_twice(self):
         self.wrap(statistics, "add_match", lambda add, old, *match: add(add(old, *match), *match))
@@ -129,7 +129,7 @@ class PlantedFaultTests(SynchronousTestCase):
             return open_match(store, room, match)
 
         self.wrap(MemoryStore, "open_match", careless)
-        self.assertCaught(Invariant.ONCE, "is also stored as match", seed=0)
+        self.assertCaught(Invariant.ONCE, "is also stored as match", seed=27)
 
     def test_seats_close_up_and_players_keep_their_numbers(self):
         def remove(seating, seat):
@@ -138,7 +138,7 @@ class PlantedFaultTests(SynchronousTestCase):
             seating.seats.remove(seat)
 
         self.patch(Seating, "remove", remove)
-        self.assertCaught(Invariant.ONE_OWNER, "seat", seed=0)
+        self.assertCaught(Invariant.ONE_OWNER, "seat", seed=18)
 
     def test_a_replaced_connection_stays_open(self):
         def attach(real, connections, session, connection):
@@ -167,7 +167,7 @@ class PlantedFaultTests(SynchronousTestCase):
             return open_match(store, room, evolve(match, seed=match.seed[::-1]))
 
         self.wrap(Recorder, "_open", misfile)
-        self.assertCaught(Invariant.REPLAYS, "", seed=0)
+        self.assertCaught(Invariant.REPLAYS, "", seed=5)
 
     def test_the_result_is_not_what_was_played(self):
         def finish(real, runner, over, **keywords):

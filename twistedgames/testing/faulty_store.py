@@ -52,7 +52,6 @@ class FaultyStore:
     """Hears the method, arguments and result of each call, before its caller does."""
     health: StoreHealth = StoreHealth()
     unanswered: dict["_Call", None] = Factory(dict)
-    """Were these collected, dead processes would run their `finally` blocks, at no set time."""
 
     def release(self) -> None:
         """After the run, when nobody is looking: let the dead processes unwind."""

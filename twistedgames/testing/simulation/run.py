@@ -1,5 +1,6 @@
 """One run: a storm of faults, then calm, then the accounts are settled."""
 
+import gc
 from collections.abc import Iterable
 from contextlib import suppress
 from random import Random
@@ -78,6 +79,8 @@ class Simulation:
     def run(self) -> None:
         """Raises the first `Violation`."""
         globalLogPublisher.addObserver(observer := cast(Any, self._logged))
+        # Collecting a dead process would run its `finally` blocks, at a time that no seed decides.
+        gc.disable()
         try:
             self._storm()
             self._calm()
@@ -89,6 +92,7 @@ class Simulation:
             self.world.log.observers.clear()
             self.world.crash()
             self.database.release()
+            gc.enable()
         if self.verdict.violation is None:
             audit.check_records(self.verdict, self.database.store, self.ledger)
             for account in self.ledger.matches.values():
