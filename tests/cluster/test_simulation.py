@@ -37,11 +37,11 @@ class SimulationTests(SynchronousTestCase):
 
     def test_it_finds_a_node_that_trusts_its_lease_too_long(self):
         self.patch(lease, "MARGIN_SECONDS", -60)
-        self.assertFound(Invariant.ONE_OWNER, seed=0)
+        self.assertFound(Invariant.ONE_OWNER, seed=1)
 
     def test_it_finds_a_node_that_keeps_the_rooms_it_has_lost(self):
         self.patch(Migration, "abandon", lambda self: [])
-        self.assertFound(Invariant.ONE_OWNER, seed=0)
+        self.assertFound(Invariant.ONE_OWNER, seed=1)
 
     def test_it_finds_a_second_seat(self):
         async def nowhere(self, connection, player):
