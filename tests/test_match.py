@@ -2,6 +2,7 @@
 
 from random import Random
 
+from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.toys import DialOptions, Push, dials
@@ -10,7 +11,7 @@ from twistedgames.catalog import Catalog
 from twistedgames.engine import journal
 from twistedgames.engine.match import Match, tell
 from twistedgames.engine.replay import Diverged, Replay
-from twistedgames.games import nimmt
+from twistedgames.games import nimmt, shooter
 
 SEED = b"sixteen bytes..."
 
@@ -64,6 +65,38 @@ class MatchTests(SynchronousTestCase):
         match.forfeit(1)
         match.tick()
         self.assertEqual(match.result, Over((4, 3, 1, 1), (9, 8, 1, 1)))
+
+    def nimmt_with_heads(self, *heads, game=nimmt.game):
+        match = Match(game, len(heads), game.options(), SEED)
+        match.rules.heads = list(heads)
+        return match
+
+    def test_an_early_end_ranks_by_the_scores_so_far_in_the_games_direction(self):
+        match = self.nimmt_with_heads(0, 15, 3, 3)
+        match.forfeit(0)
+        match.end_early()
+        self.assertEqual(match.result, Over((4, 3, 1, 1), (0, 15, 3, 3)))
+
+    def test_a_forfeit_that_leaves_too_few_ranks_the_rest_by_their_scores(self):
+        game = evolve(nimmt.game, seats=range(3, 5), lowest_wins=False)
+        match = self.nimmt_with_heads(20, 3, 15, game=game)
+        match.forfeit(0)
+        self.assertEqual(match.result.ranks, (3, 2, 1))
+
+    def test_an_early_end_is_a_tie_without_scores_and_is_recovered(self):
+        match = Match(dials, 2, DialOptions(), SEED)
+        match.hold(0, Push(5))
+        match.tick()
+        match.end_early()
+        again = journal.resume(dials, 2, DialOptions(), SEED, [journal.write_page(match, 1, [])])
+        self.assertEqual([match.result, again.result], [Over((1, 1), (0, 0))] * 2)
+
+    def test_a_team_that_ends_early_has_lost_together(self):
+        game = evolve(shooter.game, scores=lambda view: (1, 2, 3))
+        match = Match(game, 3, game.options(), SEED)
+        match.forfeit(2)
+        match.end_early()
+        self.assertEqual(match.result, Over((1, 1, 3), (1, 2, 3), won=False))
 
     def test_a_name_that_looks_like_a_mark_stays_a_name(self):
         self.assertEqual(tell(f"{who(0)} beats {who(1)} {{7}}", ["{1}", "Bo"]), "{1} beats Bo {7}")

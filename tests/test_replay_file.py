@@ -9,7 +9,7 @@ from twisted.trial.unittest import SynchronousTestCase
 from tests.e2e.harness import scratch
 from twistedgames import replay_file
 from twistedgames.catalog import Catalog
-from twistedgames.engine.match import JournalEntry
+from twistedgames.engine.inputs import EndedEarly, EventEntry, JournalEntry
 from twistedgames.replay_file import END, BadReplay, Heading, write_heading, write_inputs
 from twistedgames.wire.replies import MatchRecord, Result
 
@@ -44,8 +44,21 @@ class ReplayFileTests(SynchronousTestCase):
         path.write_bytes(file())
         recording = replay_file.load(path, CATALOG)
         self.assertEqual((recording.game, recording.record), (GAME, RECORD))
-        self.assertEqual(msgspec.to_builtins(recording.replay.entries), msgspec.to_builtins(MOVES))
+        entries = msgspec.to_builtins(recording.replay.entries)
+        self.assertEqual([entry[:3] for entry in entries], msgspec.to_builtins(MOVES))
         self.assertEqual(recording.names, ["A[2Jda", "?"])
+
+    def test_a_match_that_ended_early_plays_to_its_end(self):
+        record = replace(RECORD, results=[Result(0, "Ada", 1, 0), Result(1, "Bo", 1, 0)])
+        moves = [*MOVES[:3], EventEntry(3, 0, None, EndedEarly())]
+        recording = replay_file.parse(file(moves, record=record, steps=3), CATALOG)
+        self.assertEqual(recording.record, record)
+
+    def test_an_old_file_in_which_those_left_by_a_forfeit_tied_still_opens(self):
+        game = evolve(GAME, seats=range(3, 4), scores=lambda view: (0, 1, 2))
+        places = [Result(0, "Ada", 3, 0), Result(1, "Bo", 1, 1), Result(2, "Cy", 1, 2)]
+        data = file([JournalEntry(0, 0, None)], record=replace(RECORD, results=places), steps=0)
+        self.assertEqual(replay_file.parse(data, Catalog([game])).record.results, places)
 
     def test_a_file_that_cannot_be_read_is_named(self):
         folder = scratch(self)

@@ -78,6 +78,8 @@ class Over:
 
     ranks: tuple[int, ...]
     scores: tuple[int, ...]
+    won: bool | None = None
+    """In a cooperative or solo game: whether the players, who all share a rank, beat it."""
 
     @classmethod
     def by_score(cls, scores: Sequence[int], *, lowest_wins: bool = False) -> Self:
@@ -161,7 +163,10 @@ class Game(Generic[Options, Action, View]):
     """
 
     scores: Callable[[View], Sequence[int]] | None = None
-    """The scores so far, from a spectator's view, for a match that ends by forfeit."""
+    """The scores so far, from a spectator's view, for a match that ends early."""
+
+    lowest_wins: bool = False
+    """True if a match that ends early goes to the lowest of `scores`, and not the highest."""
 
     disguise: Callable[[Any, int | None, Random], None] | None = None
     """Declares the secrets: `disguise(rules, seat, random)` changes all that a seat must not know.

@@ -13,7 +13,7 @@ release, so these structs only ever gain fields with defaults.
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 from pathlib import Path
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -23,7 +23,7 @@ from msgspec import Meta, Struct, msgpack
 
 from twistedgames.api import STEPS_PER_SECOND, Action, AnyGame
 from twistedgames.catalog import Catalog
-from twistedgames.engine.match import JournalEntry
+from twistedgames.engine.inputs import Event, EventEntry, JournalEntry, event_of
 from twistedgames.engine.replay import Replay
 from twistedgames.wire.replies import MatchRecord
 from twistedgames.wire.text import MAX_NAME, clean
@@ -64,6 +64,12 @@ class _Inputs(Struct, Generic[Action], array_like=True, frozen=True):
     actions: list[Action | None]
 
 
+class _InputsWithEvents(_Inputs[Action], frozen=True):
+    """A frame that has no events is written without their column."""
+
+    events: list[Event | None] | None = None
+
+
 @frozen
 class Recording:
     """A file's match. It has been played through once, and came to the result in `record`."""
@@ -85,7 +91,9 @@ def write_heading(heading: Heading) -> bytes:
 
 def write_inputs(entries: Sequence[JournalEntry[Any]]) -> bytes:
     gaps = [after - before for before, after in pairwise([0, *(each.step for each in entries)])]
-    return _frame(_Inputs(gaps, [each.seat for each in entries], [each.action for each in entries]))
+    columns = gaps, [each.seat for each in entries], [each.action for each in entries]
+    events = [event_of(each) for each in entries]
+    return _frame(_InputsWithEvents(*columns, events) if any(events) else _Inputs(*columns))
 
 
 def load(path: Path | str, catalog: Catalog) -> Recording:
@@ -108,10 +116,11 @@ def parse(data: bytes, catalog: Catalog) -> Recording:
     seats = len(heading.record.results)
     entries: list[JournalEntry[Any]] = []
     for frame in frames:
-        inputs: _Inputs[Any] = _decode(frame, _Inputs[action])
+        inputs: _InputsWithEvents[Any] = _decode(frame, _InputsWithEvents[action])
         if len(entries) + len(inputs.gaps) > MAX_INPUTS:
             raise BadReplay(f"too large for a replay: it has over {MAX_INPUTS:,} inputs")
-        entries += map(JournalEntry, accumulate(inputs.gaps), inputs.seats, inputs.actions)
+        steps, events = accumulate(inputs.gaps), inputs.events or repeat(None)
+        entries += map(EventEntry, steps, inputs.seats, inputs.actions, events)
     if seats not in game.seats or not all(
         0 <= entry.seat < seats and entry.step <= heading.steps for entry in entries
     ):
@@ -194,8 +203,12 @@ def _play_through(
         over = match.result
     except Exception as error:
         raise BadReplay(f"{misfit}: {_quote(error)}") from None
-    told = [(result.seat, (result.rank, result.score)) for result in results]
-    if over is None or told != list(enumerate(zip(over.ranks, over.scores, strict=False))):
+    scores = [(result.seat, result.score) for result in results]
+    # Release 0.1.0 let all who were left at an early end tie, whatever their scores.
+    ranks = tuple(result.rank for result in results)
+    if not (
+        over and scores == [*enumerate(over.scores)] and (match.ended_early or ranks == over.ranks)
+    ):
         raise BadReplay(f"{misfit}: it comes to another result")
     return replay
 

@@ -15,7 +15,7 @@ import msgspec
 
 from tests.games.playing import GAMES, finish, start
 from twistedgames.api import Action, Options
-from twistedgames.engine.match import JournalEntry
+from twistedgames.engine.inputs import JournalEntry
 from twistedgames.engine.replay import Replay
 
 PLAYERS = {
@@ -53,7 +53,8 @@ def digest(game, replay):
     match = replay.start(game)
     for _ in replay.play(match):
         states.update(msgspec.json.encode(match.rules, order="sorted"))
-    states.update(msgspec.json.encode(match.result, order="sorted"))
+    result = match.result and {"ranks": match.result.ranks, "scores": match.result.scores}
+    states.update(msgspec.json.encode(result))
     return states.hexdigest()
 
 

@@ -82,12 +82,12 @@ class BricksTests(SynchronousTestCase):
     def test_the_last_life_ends_it(self):
         rules = in_play(ball=(100, 606), velocity=(0, 300), lives=1, score=70)
         self.assertEqual(run(rules, 1), ["{0} loses the last life, with 70 points"])
-        self.assertEqual(rules.pending(), Over((1,), (70,)))
+        self.assertEqual(rules.pending(), Over((1,), (70,), won=False))
 
     def test_clearing_the_wall_wins(self):
         rules = in_play([(2, 4)], ball=(365, 128), velocity=(0, -300))
         self.assertEqual(run(rules, 1), ["{0} clears the wall, with 600 points"])
-        self.assertEqual(rules.pending(), Over((1,), (600,)))
+        self.assertEqual(rules.pending(), Over((1,), (600,), won=True))
 
     def test_hard_outscores_easy_which_outscores_nobody(self):
         totals = []

@@ -131,7 +131,7 @@ class EndTests(SynchronousTestCase):
                 "The match ends in wave 1, with 70 points: {0} shot 3, {1} shot 4",
             ],
         )
-        self.assertEqual(rules.pending(), Over((1, 1), (70, 70)))
+        self.assertEqual(rules.pending(), Over((1, 1), (70, 70), won=False))
 
     def test_better_players_last_longer_but_only_some_minutes(self):
         seconds = []

@@ -12,7 +12,8 @@ import msgspec
 from msgspec import Raw, Struct, msgpack
 
 from twistedgames.api import Action, AnyGame
-from twistedgames.engine.match import AnyMatch, JournalEntry
+from twistedgames.engine.inputs import EventEntry
+from twistedgames.engine.match import AnyMatch
 from twistedgames.engine.replay import Diverged, Replay
 
 
@@ -31,7 +32,7 @@ class Page(Struct, Generic[Action], array_like=True, frozen=True):
     """How long the match had lasted."""
     digest: int
     """Of the spectator's view, to notice rules that changed and inputs that were damaged."""
-    entries: list[JournalEntry[Action]]
+    entries: Sequence[EventEntry[Action]]
     story: list[Line]
 
 
@@ -49,7 +50,8 @@ def digest(match: AnyMatch) -> int:
 
 def write_page(match: AnyMatch, seconds: float, story: list[Line]) -> bytes:
     """Drain the match's inputs onto a page."""
-    entries, match.journal = match.journal, []
+    entries: list[Any] = match.journal
+    match.journal = []
     return msgpack.encode(Page(match.step, seconds, digest(match), entries, story))
 
 

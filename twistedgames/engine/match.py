@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import Any, Generic, TypeAlias
 
-from msgspec import Struct
-
 from twistedgames.api import (
     TICK,
     Action,
@@ -20,15 +18,8 @@ from twistedgames.api import (
     View,
     who,
 )
+from twistedgames.engine.inputs import EndedEarly, EventEntry, JournalEntry
 from twistedgames.engine.vetting import vet_pending
-
-
-class JournalEntry(Struct, Generic[Action], array_like=True, frozen=True, gc=False):
-    """What a seat did when `step` steps had been played. No action means that it forfeited."""
-
-    step: int
-    seat: int
-    action: Action | None
 
 
 class Match(Generic[Options, Action, View]):
@@ -38,6 +29,7 @@ class Match(Generic[Options, Action, View]):
     """
 
     __slots__ = (
+        "ended_early",
         "forfeits",
         "game",
         "held",
@@ -60,6 +52,7 @@ class Match(Generic[Options, Action, View]):
         self.sealed: dict[int, Action] = {}
         self.held: dict[int, Action] = {}
         self.forfeits: list[int] = []
+        self.ended_early = False
         self.journal: list[JournalEntry[Action]] = []
 
     @property
@@ -82,14 +75,16 @@ class Match(Generic[Options, Action, View]):
         """The ranks and scores once it is over. Whoever forfeited first is last."""
         if not isinstance(self.pending, Over):
             return None
-        stayed = [rank for seat, rank in enumerate(self.pending.ranks) if seat not in self.forfeits]
+        over = self.pending
+        given = over.ranks if over.won is None else (1,) * self.seats
+        stayed = [rank for seat, rank in enumerate(given) if seat not in self.forfeits]
         ranks = [
             self.seats - self.forfeits.index(seat)
             if seat in self.forfeits
             else 1 + sum(other < rank for other in stayed)
-            for seat, rank in enumerate(self.pending.ranks)
+            for seat, rank in enumerate(given)
         ]
-        return Over(tuple(ranks), self.pending.scores)
+        return Over(tuple(ranks), over.scores, over.won)
 
     def view(self, seat: int | None) -> View:
         return self.rules.view(None if self.game.shared_view else seat)
@@ -126,9 +121,19 @@ class Match(Generic[Options, Action, View]):
         self.forfeits.append(seat)
         self.journal.append(JournalEntry(self.step, seat, None))
         if self.seats - len(self.forfeits) < self.game.seats.start:
-            so_far = self.game.scores
-            scores = so_far(self.view(None)) if so_far else [0] * self.seats
-            self.pending = Over((1,) * self.seats, tuple(scores))
+            self._end()
+
+    def end_early(self) -> None:
+        """End it where it stands: those who have not forfeited rank by their scores so far."""
+        self.journal.append(EventEntry(self.step, 0, None, EndedEarly()))
+        self._end()
+
+    def _end(self) -> None:
+        game = self.game
+        scores = game.scores(self.view(None)) if game.scores else [0] * self.seats
+        over = Over.by_score(scores, lowest_wins=game.lowest_wins)
+        self.pending = Over(over.ranks, over.scores, False if game.cooperative else None)
+        self.ended_early = True
 
     def _play(self, actions: dict[int, Action]) -> Story:
         story = self.rules.step(actions)

@@ -1,12 +1,13 @@
 """A match as its seed and its inputs, and playing those again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Generic
 
 from attrs import field, frozen
 
 from twistedgames.api import Action, Game, Options, Story, View
-from twistedgames.engine.match import JournalEntry, Match
+from twistedgames.engine.inputs import JournalEntry, event_of
+from twistedgames.engine.match import Match
 
 
 class Diverged(Exception):
@@ -21,7 +22,7 @@ class Replay(Generic[Options, Action]):
     options: Options
     seed: bytes = field(repr=False)
     steps: int
-    entries: list[JournalEntry[Action]] = field(repr=False)
+    entries: Sequence[JournalEntry[Action]] = field(repr=False)
 
     def start(self, game: Game[Options, Action, View]) -> Match[Options, Action, View]:
         return Match(game, self.seats, self.options, self.seed)
@@ -30,7 +31,9 @@ class Replay(Generic[Options, Action]):
         """Feed the inputs to a match fresh from `start`, yielding after each step."""
         for entry in self.entries:
             yield from _tick_until(match, entry.step)
-            if entry.action is None:
+            if event_of(entry):
+                match.end_early()
+            elif entry.action is None:
                 match.forfeit(entry.seat)
             elif match.ticking:
                 match.hold(entry.seat, entry.action)

@@ -40,6 +40,8 @@ def vet_pending(pending: object, seats: int) -> Ask | Tick | Over:
             if _whole(asked) and 0 < len(asked) == len(set(asked) & set(range(seats))):
                 return pending
             advice = f"Ask takes a tuple of different seats from 0 to {seats - 1}: Ask((seat,))."
+        case Over(won=won) if won is not None and not isinstance(won, bool):
+            advice = "won is True, False or None."
         case Over(ranks, scores):
             if _whole(ranks) and _whole(scores) and len(ranks) == len(scores) == seats:
                 return pending

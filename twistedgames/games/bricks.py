@@ -98,7 +98,9 @@ class Bricks:
         return cls(rng, court.serve(view, rng, _UPWARDS, COUNTDOWN))
 
     def pending(self) -> Tick | Over:
-        return TICK if self.now.lives and any(self.now.bricks) else Over((1,), (self.now.score,))
+        if self.now.lives and any(self.now.bricks):
+            return TICK
+        return Over((1,), (self.now.score,), won=not any(self.now.bricks))
 
     def check(self, seat: int, action: Steer) -> None:
         """Any target will do."""

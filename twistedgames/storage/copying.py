@@ -6,6 +6,7 @@ import msgspec
 from sqlalchemy import Connection, Table, func, insert, select, text
 
 from twistedgames.engine import journal
+from twistedgames.engine.inputs import is_forfeit
 from twistedgames.engine.replay import Diverged
 from twistedgames.server.ports.archive import StoreError
 from twistedgames.server.ports.store import StoredRoom
@@ -89,6 +90,6 @@ def _forfeits(db: Connection, stored: StoredRoom) -> set[int]:
     )
     try:
         entries = (entry for page in pages.all() for entry in journal.read_page(page).entries)
-        return {entry.seat for entry in entries if entry.action is None}
+        return {entry.seat for entry in entries if is_forfeit(entry)}
     except Diverged:
         return set()  # The node that tries to adopt it says what is wrong.

@@ -19,5 +19,6 @@ game = Game(
     start=Nimmt.start,
     bots={"easy": bots.easy, "hard": bots.hard},
     scores=lambda view: view.heads,
+    lowest_wins=True,
     disguise=Nimmt.disguise,
 )

@@ -50,7 +50,10 @@ class Shooter:
         return cls(rng, view, [1 + _OPENING * slot // enemies for slot in range(enemies)])
 
     def pending(self) -> Tick | Over:
-        return TICK if self.now.lives else Over.by_score(scores(self.now))
+        if self.now.lives:
+            return TICK
+        # The waves never end, so a team plays for its score and always falls at last.
+        return Over((1,) * len(self.now.planes), scores(self.now), won=False)
 
     def check(self, seat: int, action: Steer) -> None:
         """Any target will do."""

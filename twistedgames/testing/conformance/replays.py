@@ -14,7 +14,8 @@ from msgspec import Struct, convert, msgpack
 
 from twistedgames.api import AnyGame, Story
 from twistedgames.engine.game_file import LOOSE_PREFIX, import_file
-from twistedgames.engine.match import AnyMatch, JournalEntry
+from twistedgames.engine.inputs import EventEntry
+from twistedgames.engine.match import AnyMatch
 from twistedgames.engine.replay import Replay
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 
@@ -35,7 +36,7 @@ class PlayedMatch(Struct):
     def play(self, game: AnyGame) -> Iterator[tuple[AnyMatch, int]]:
         """The match and its digest, for each of `digests`."""
         action: Any = game.action
-        entries = convert(self.entries, list[JournalEntry[action]], str_keys=True)
+        entries = convert(self.entries, list[EventEntry[action]], str_keys=True)
         options = convert(self.options, game.options, str_keys=True)
         replay = Replay(self.seats, options, self.seed, len(self.digests) - 1, entries)
         match = replay.start(game)
