@@ -21,13 +21,13 @@ from twistedgames_clients.screens.performance import PerformanceOverlay
 from twistedgames_clients.screens.stack import ScreenStack
 from twistedgames_clients.settings import SettingsFile
 from twistedgames_clients.ui import theme
-from twistedgames_clients.ui.controls import ENTER, Controls, Press
+from twistedgames_clients.ui.controls import Controls, Press
+from twistedgames_clients.ui.keyboard import Keyboard
 from twistedgames_clients.ui.page import name_button, sound_button
 from twistedgames_clients.ui.widgets import Ui
 from twistedgames_clients.window import Window
 
-_PRESSES = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
-_NO_REPEAT = (*ENTER, pygame.K_SPACE, pygame.K_ESCAPE, pygame.K_F1, pygame.K_F3)
+_PRESSES = (pygame.QUIT, pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
 
 
 class App:
@@ -42,16 +42,24 @@ class App:
         recording: Recording | None = None,
     ) -> None:
         saved, scenes = settings.saved, scenes or SceneCatalog()
-        self._settings, self._finder, self._quit = settings, finder, quit
-        self._clock = network.clock
+        self._settings, self._finder, self._clock = settings, finder, network.clock
         self.window = Window(saved.window)
         self.speaker = sound.Speaker(muted=saved.muted)
         self._feedback = feedback = Feedback(network.clock, self.speaker)
         self._performance = PerformanceOverlay()
-        self.controls = Controls(partial(feedback.play, sound.CLICK))
+        self._keyboard = Keyboard()
+        self.controls = Controls(network.clock, partial(feedback.play, sound.CLICK))
         self.connector = Connector(network, settings, daemon, scenes, feedback, self._heard)
         self._navigation = Navigation(
-            self.connector, saved, finder, scenes, feedback, self.controls, quit, recording
+            self.connector,
+            saved,
+            finder,
+            scenes,
+            feedback,
+            self.controls,
+            self._keyboard.held,
+            quit,
+            recording,
         )
         self.screens = ScreenStack(self._navigation.due, self._draw_corner, self.controls)
 
@@ -72,7 +80,7 @@ class App:
             if stale and event.type in _PRESSES:
                 # A press must meet the controls as the press before it left them.
                 self._draw()
-            self._handle(event)
+            self._handle(self._keyboard.read(event, typing=self.controls.editor is not None))
             stale = stale or event.type in _PRESSES
         self._draw()
         self.window.show(self.controls, typing=self.screens.top.typing)
@@ -96,7 +104,7 @@ class App:
     def _draw(self) -> None:
         ui = Ui.over(self.window.begin(), self.controls, self._clock.seconds())
         self.screens.draw(ui)
-        self._feedback.draw(ui)
+        self._feedback.draw(ui, self.screens.toast_area)
         connection = self.connector.connection
         self._performance.draw(ui, connection.client if connection else None)
 
@@ -107,28 +115,15 @@ class App:
         silent = self.speaker.muted or not self.speaker.present
         sound_button(ui, self._toggle_sound, silent=silent)
 
-    def _handle(self, event: pygame.event.Event) -> None:
-        held = self.controls.held
-        match event.type:
-            case pygame.QUIT:
-                self._quit()
-            case pygame.WINDOWFOCUSLOST:
-                held.clear()
-            case pygame.KEYUP if event.key in held:
-                held.remove(event.key)
-            case pygame.KEYDOWN:
-                self._key(event)
-            case _:
-                self.screens.handle(event)
-
-    def _key(self, event: pygame.event.Event) -> None:
-        if event.key not in self.controls.held:
-            self.controls.held.append(event.key)
-        elif event.key in _NO_REPEAT:
+    def _handle(self, event: pygame.event.Event | None) -> None:
+        if event is None:
             return
-        if event.key == pygame.K_F1:
+        key = event.key if event.type == pygame.KEYDOWN else None
+        if event.type == pygame.QUIT:
+            self._navigation.ask_to_quit()
+        elif key == pygame.K_F1:
             self._toggle_sound()
-        elif event.key == pygame.K_F3:
+        elif key == pygame.K_F3:
             self._performance.visible = not self._performance.visible
         else:
             self.screens.handle(event)

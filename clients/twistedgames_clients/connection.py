@@ -1,14 +1,19 @@
 """The connection to one server: it takes the player where they asked, and reports refusals."""
 
+from urllib.parse import urlsplit
+
 from attrs import define, field, frozen
 
-from twistedgames.client import Client, Event, Status
+from twistedgames.client import Address, Client, Event, Status
 from twistedgames.wire import requests
 from twistedgames.wire.errors import Code
-from twistedgames.wire.replies import Error, Notice, RoomInfo, Rooms, Welcome
+from twistedgames.wire.replies import Error, GameInfo, Notice, RoomInfo, Rooms, Welcome
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.hosting import Listening
 from twistedgames_clients.room_tracker import RoomTracker
+
+# These answer a request that crossed a change on its way, which the screen shows by now.
+_OVERTAKEN = {Code.REPEATED, Code.LATE, Code.NO_ROOM, Code.NO_MATCH}
 
 
 @frozen
@@ -32,8 +37,27 @@ class Connection:
     last_game: str = field(default="", init=False)
     refusal: Error | None = field(default=None, init=False)
     _watched: str | None = field(default=None, init=False)
+    _practising: GameInfo | None = field(default=None, init=False)
+
+    @property
+    def address_for_friends(self) -> str:
+        """Where the server is on this machine, the link knows a better address than ours."""
+        address, welcome = self.client.address, self.client.welcome
+        local = self.hosted or address.host in ("localhost", "127.0.0.1", "::1")
+        if local and welcome and (host := urlsplit(welcome.web or "").hostname):
+            return str(Address(host, address.port, address.tls))
+        return (
+            self.hosted.for_friends[0] if self.hosted and self.hosted.for_friends else str(address)
+        )
+
+    def practise(self, game: GameInfo) -> None:
+        """Start a private match, with as many bots as it needs."""
+        if self.client.send(requests.Create(game.name, private=True)):
+            self._practising = game
 
     def heard(self, event: Event) -> None:
+        if isinstance(event, RoomInfo | Error | Status):
+            self._finish_practice_room(event)
         match event:
             case Welcome():
                 self._welcomed(event)
@@ -47,6 +71,14 @@ class Connection:
                 self._feedback.announce(event.text)
             case Error():
                 self._refused(event)
+
+    def _finish_practice_room(self, answer: Event) -> None:
+        """Bots are asked for only once that room exists, so that they go into no other."""
+        game, self._practising = self._practising, None
+        if game and isinstance(answer, RoomInfo) and answer.private and len(answer.seats) == 1:
+            for _ in range(game.min_seats - 1):
+                self.client.send(requests.AddBot())
+            self.client.send(requests.Ready())
 
     def _welcomed(self, welcome: Welcome) -> None:
         to, self.destination, self.refusal = self.destination, Destination(), None
@@ -77,9 +109,8 @@ class Connection:
 
     def _refused(self, error: Error) -> None:
         self.refusal = error
-        # The first two follow from a double click, and the rest have a dialog of their own.
-        expected = error.code in (Code.REPEATED, Code.LATE, Code.SHUTDOWN)
-        if not expected and self.client.status is Status.ONLINE:
+        has_dialog = error.code == Code.SHUTDOWN or self.client.status is not Status.ONLINE
+        if error.code not in _OVERTAKEN and not has_dialog:
             self._feedback.complain(error.message)
         if error.code in (Code.ROOM_CLOSED, Code.GAME_FAILED):
             self.client.send(requests.ListRooms())

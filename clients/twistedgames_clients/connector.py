@@ -35,6 +35,10 @@ class Connector:
     starting_host: bool = False
     _closing: list[Deferred[Any]] = field(factory=list)
 
+    @property
+    def has_guests(self) -> bool:
+        return self._daemon.has_guests
+
     def rename(self, name: str) -> None:
         self._settings.saved.name = name
         self._settings.save(self._feedback.complain)

@@ -13,7 +13,7 @@ from twistedgames_clients.ui.theme import Colour
 from twistedgames_clients.ui.widgets import Ui
 
 MAX_TOASTS = 3
-_SIZE, _WIDTH, _LINES = 16, 640, 4
+_SIZE = 16
 
 
 class Toast(NamedTuple):
@@ -42,18 +42,19 @@ class Feedback:
         self._shown[topic or text] = Toast(text, colour, now, now + reading)
         self._shown = dict(list(self._shown.items())[-MAX_TOASTS:])
 
-    def draw(self, ui: Ui) -> None:
-        y = 18.0
-        for text, colour, start, end in self._shown.values():
-            if ui.now >= end:
+    def draw(self, ui: Ui, area: Box) -> None:
+        """The newest first, and then as many more as the area holds."""
+        y, room = area.y, area.w - 54
+        for text, colour, start, end in reversed(self._shown.values()):
+            lines = ui.wrap(text, room, _SIZE)
+            height = min(len(lines) * _SIZE * LINE_HEIGHT + 24, PAGE.h - y - 8)
+            if ui.now >= end or (y > area.y and y + height > area.bottom):
                 continue
             shown = theme.ease(min(ui.now - start, end - ui.now) / 0.25)
-            canvas, lines = ui.faded(shown), ui.wrap(text, _WIDTH, _SIZE)[:_LINES]
-            width = max((canvas.measure(line, _SIZE) for line in lines), default=0) + 60
-            height = len(lines) * _SIZE * LINE_HEIGHT + 24
-            box = Box(PAGE.cx - width / 2, y - 20 * (1 - shown), width, height)
+            width = max((ui.measure(line, _SIZE) for line in lines), default=0) + 54
+            canvas, box = ui.faded(shown), Box(area.cx - width / 2, y, width, height)
             canvas.rect(box, theme.mix(theme.PANEL, colour, 0.16), 12)
             canvas.rect(box, theme.mix(theme.PANEL, colour, 0.6), 12, line=1)
             canvas.circle((box.x + 22, box.y + 23), 5, colour)
-            canvas.paragraph(text, Box(box.x + 38, box.y + 12, _WIDTH, height - 20), _SIZE)
+            canvas.paragraph(text, Box(box.x + 38, box.y + 12, room, height - 20), _SIZE)
             y += (height + 8) * shown

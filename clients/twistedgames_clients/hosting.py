@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from contextlib import suppress
@@ -16,7 +17,9 @@ from twistedgames.client import Address
 
 STOP_SECONDS = 10
 _TWISTD = "from twisted.scripts.twistd import run; run()"
-_READY = re.compile(r"\S+ \[\S+\] daemon\.ready ")
+# On Windows twistd always stays in the foreground, and has no --pidfile.
+_FOREGROUND = [] if sys.platform == "win32" else ["--nodaemon", "--pidfile="]
+_EVENT = re.compile(r"\S+ \[\S+\] (daemon\.ready|player\.connected) ")
 _FIELD = re.compile(r'(\w+)=(?:"((?:[^"\\]|\\.)*)"|(\S*))')
 
 
@@ -30,6 +33,7 @@ class Listening:
 
     address: Address
     for_friends: list[str]
+    admin_command: str
 
 
 @define
@@ -43,6 +47,12 @@ class HostedDaemon:
     _child: "subprocess.Popen[str] | None" = field(default=None, init=False)
     _ready: Deferred[Listening] = field(factory=Deferred, init=False)
     _ended: Deferred[None] = field(factory=Deferred, init=False)
+    _players: set[str] = field(factory=set, init=False)
+
+    @property
+    def has_guests(self) -> bool:
+        """Whether anyone but its host has come. One who has dropped may still hold a seat."""
+        return len(self._players) > 1
 
     def start(self, name: str) -> Deferred[Listening]:
         """Fires once the daemon listens, or fails with `CannotHost`."""
@@ -57,7 +67,7 @@ class HostedDaemon:
         self._ready, self._ended = Deferred(), Deferred()
         # Not spawnProcess, which on Windows needs pywin32.
         self._child = subprocess.Popen(
-            [sys.executable, "-P", "-c", _TWISTD, "-n", "--pidfile=", "twistedgames", *flags],
+            [sys.executable, "-P", "-c", _TWISTD, *_FOREGROUND, "twistedgames", *flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -84,20 +94,32 @@ class HostedDaemon:
         with child:
             for line in child.stdout:
                 last = line.strip() or last
-                if _READY.match(line):
-                    self.reactor.callFromThread(self._listening, line)
-                # The daemon must outlive a closed or narrow-minded terminal.
-                with suppress(OSError, UnicodeError):
-                    print(line, end="", flush=True)
+                if event := _EVENT.match(line):
+                    self.reactor.callFromThread(self._logged, event[1], line)
+                _print(line)
         self.reactor.callFromThread(self._exited, last)
 
-    def _listening(self, line: str) -> None:
+    def _logged(self, event: str, line: str) -> None:
         fields = {key: quoted or bare for key, quoted, bare in _FIELD.findall(line)}
+        if event == "player.connected":
+            self._players.add(fields["player"])
+            return
         address = Address(self.only.host if self.only else "127.0.0.1", int(fields["port"]))
-        self._ready.callback(Listening(address, re.findall(r"[^, ]+", fields["addresses"])))
+        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+        admin = join(
+            ["twistedgames", "admin", "--state-dir", str(self.folder.absolute()), "status"]
+        )
+        _print(f"To look into this server: {admin}\n")
+        self._ready.callback(Listening(address, re.findall(r"[^, ]+", fields["addresses"]), admin))
 
     def _exited(self, last_line: str) -> None:
-        self._child = None
+        self._child, self._players = None, set()
         if not self._ready.called:
             self._ready.errback(CannotHost(re.sub(r"^(\S+ \[\S+\]|twistedgames:) ", "", last_line)))
         self._ended.callback(None)
+
+
+def _print(line: str) -> None:
+    # The daemon must outlive a closed or narrow-minded terminal.
+    with suppress(OSError, UnicodeError):
+        print(line, end="", flush=True)

@@ -3,7 +3,7 @@
 The page follows from the state of the client, so it cannot fall out of step with the server.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -17,6 +17,7 @@ from twistedgames_clients.connector import Connector
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.scene_runner import SceneCatalog
 from twistedgames_clients.screens.base import Screen
+from twistedgames_clients.screens.dialogs import confirm_stop_hosting
 from twistedgames_clients.screens.lobby import LobbyScreen
 from twistedgames_clients.screens.name import NameScreen
 from twistedgames_clients.screens.offline import OfflineDialog
@@ -40,10 +41,12 @@ class Navigation:
     _scenes: SceneCatalog
     _feedback: Feedback
     _controls: Controls
+    _held: Sequence[int]
     _quit: Press
     _recording: Recording | None
     """Set if the window was opened only to show this."""
     _showing: dict[object, Screen] = Factory(dict)
+    _question: Screen | None = None
 
     def due(self) -> list[Screen]:
         """The page, under a dialog while the server is out of reach. Closing the page quits."""
@@ -65,7 +68,14 @@ class Navigation:
         if self._showing[key].closed:
             self._showing[key].closed = False
             self._quit()
-        return list(self._showing.values())
+        asking = [self._question] if self._question and not self._question.closed else []
+        return [*self._showing.values(), *asking]
+
+    def ask_to_quit(self) -> None:
+        if self._connector.has_guests:
+            self._question = confirm_stop_hosting(self._quit)
+        else:
+            self._quit()
 
     def name_screen(self) -> Screen:
         return NameScreen(self._settings.name, self._connector.rename, self._scenes)
@@ -79,13 +89,12 @@ class Navigation:
         if connection is None or connection.client.welcome is None:
             recent = self._settings.recent_names()
             return partial(ServersScreen, self._finder, recent, connector, feedback)
-        client, hosted, tracker = connection.client, connection.hosted, connection.tracker
+        client, tracker = connection.client, connection.tracker
         if client.room is None:
             return partial(LobbyScreen, connection, scenes, feedback, connector.disconnect)
         match = client.match
         if match is None or tracker.scene is None or (match.over and tracker.results_seen):
-            address = hosted.for_friends[0] if hosted and hosted.for_friends else client.address
-            return partial(RoomScreen, client, tracker, str(address), feedback)
+            return partial(RoomScreen, client, tracker, connection.address_for_friends)
         if tracker.since_the_end > LINGER_SECONDS:
             return partial(ResultsScreen, client, tracker, feedback)
-        return partial(PlayScreen, client, tracker, self._controls, feedback)
+        return partial(PlayScreen, client, tracker, self._controls, self._held, feedback)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
+import msgspec
 from attrs import evolve
 
 from twistedgames.api import Story
@@ -23,6 +24,7 @@ class Playback:
 
     def __init__(self, recording: Recording) -> None:
         self.names = recording.names
+        self.options = msgspec.to_builtins(recording.replay.options)
         self.seat: int | None = None
         self.steps = recording.replay.steps
         self._recording = recording

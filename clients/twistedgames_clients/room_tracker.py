@@ -1,29 +1,15 @@
 """What the screens of one room share: its chat, its countdown and its match's scene."""
 
-from collections import deque
-
 from twisted.internet.interfaces import IReactorTime
 
-from twistedgames.client import Client, Event
-from twistedgames.wire.replies import Chat, MatchOver, RoomInfo, Rooms, State
-from twistedgames.wire.text import MAX_CHAT
+from twistedgames.client import Client, Event, Status
+from twistedgames.wire.errors import Code
+from twistedgames.wire.replies import Chat, Error, MatchOver, Notice, RoomInfo, State
 from twistedgames_clients import sound
+from twistedgames_clients.chat_log import ChatLog
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.scene_runner import SceneCatalog, SceneRunner
 from twistedgames_clients.ui import theme
-from twistedgames_clients.ui.controls import Scroll
-from twistedgames_clients.ui.editor import Editor
-
-MAX_CHAT_LINES = 100
-
-
-class ChatLog:
-    """One room's chat. A line with no name is news of the room."""
-
-    def __init__(self) -> None:
-        self.lines: deque[Chat] = deque(maxlen=MAX_CHAT_LINES)
-        self.draft = Editor(MAX_CHAT)
-        self.scroll = Scroll(sign=-1)
 
 
 class RoomTracker:
@@ -57,8 +43,6 @@ class RoomTracker:
 
     def heard(self, event: Event) -> None:
         match event:
-            case Rooms(current=None):
-                self._room = None
             case RoomInfo():
                 self._room_changed(event)
             case State():
@@ -68,15 +52,28 @@ class RoomTracker:
             case Chat():
                 self.chat.lines.append(event)
                 self._feedback.play(sound.CHAT)
+                if event.name == self._client.name:
+                    self.chat.confirm()
+            case Notice():
+                self.chat.note(event.text)
+            case Error(code=Code.TOO_FAST | Code.BAD_TEXT):
+                self.chat.take_back()
+            case Status.RECONNECTING:
+                self.chat.take_back_all()
 
     def _room_changed(self, room: RoomInfo) -> None:
         before, self._room, self._room_heard = self._room, room, self._clock.seconds()
-        if before is None or before.room != room.room:
+        moved = before is None or before.room != room.room
+        if room.seat is None and (moved or (before and before.seat is not None)):
+            self._feedback.announce("You are watching, and have no seat.")
+        if before is None or moved:
             self.chat = ChatLog()
             return
         were, are = ([seat.name for seat in r.seats if not seat.left] for r in (before, room))
-        self.chat.lines += [Chat("", f"{name} sat down") for name in are if name not in were]
-        self.chat.lines += [Chat("", f"{name} got up") for name in were if name not in are]
+        for name in (name for name in are if name not in were):
+            self.chat.note(f"{name} sat down")
+        for name in (name for name in were if name not in are):
+            self.chat.note(f"{name} got up")
 
     def _state_changed(self) -> None:
         match, room, feedback = self._client.match, self._client.room, self._feedback

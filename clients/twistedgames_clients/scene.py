@@ -4,7 +4,7 @@ Subclass `Scene`, and register the class in the entry-point group `twistedgames.
 the game's name. A scene draws views and sends actions; the client supplies everything around it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Final, Generic, Protocol, TypeVar
 
 from twistedgames_clients.sound import Tone
@@ -31,6 +31,10 @@ class Table(Protocol):
     @property
     def names(self) -> Sequence[str]:
         """By seat."""
+
+    @property
+    def options(self) -> Mapping[str, Any]:
+        """The match's options, as plain data."""
 
     @property
     def ask(self) -> int | None:
@@ -88,7 +92,10 @@ class Scene(Generic[View]):
         """The view has changed: start sounds and animations. No turn is skipped."""
 
     def key(self, key: int, view: View) -> None:
-        """A pygame key went down, or an arrow repeats. Esc, Tab, T and F1 to F12 are taken."""
+        """A pygame key went down, or an arrow repeats. Esc, Tab, T and F1 to F12 are taken.
+
+        Keys go by position: `K_a` is the key that has A on a US keyboard, under any layout.
+        """
 
     def point(self, at: Point, view: View) -> None:
         """The mouse moved, perhaps outside `STAGE`."""

@@ -130,6 +130,12 @@ class SceneRunner:
         canvas.surface.set_clip(None)
         ui.rect(box.inset(-4), theme.EDGE, 12, line=5)
 
+    def draw_picture(self, ui: Ui, box: Box) -> None:
+        """The present position, with nothing in it that can be pressed."""
+        shown, lists = len(ui.controls.shown), len(ui.controls.lists)
+        self.draw(ui, box, ())
+        del ui.controls.shown[shown:], ui.controls.lists[lists:]
+
     def handle(self, event: pygame.event.Event) -> None:
         view = self._view
         if event.type == pygame.KEYDOWN:

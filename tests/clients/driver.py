@@ -14,6 +14,7 @@ from twistedgames_clients.screens.players import STAGE_BOX
 from twistedgames_clients.settings import SettingsFile
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.canvas import Canvas
+from twistedgames_clients.ui.controls import DOUBLE_CLICK_SECONDS
 
 SERVER = "--server", str(World.address)
 
@@ -41,11 +42,11 @@ class FakeDaemon:
     """It starts no process: the world's server stands in for the hosted one."""
 
     trouble = None
-    running = False
+    running = has_guests = False
 
     def start(self, name):
         self.running = not self.trouble
-        listening = Listening(World.address, ["192.0.2.1:7420"])
+        listening = Listening(World.address, ["192.0.2.1:7420"], "twistedgames admin status")
         return fail(CannotHost(self.trouble)) if self.trouble else succeed(listening)
 
     async def stop(self):
@@ -59,6 +60,7 @@ class Player:
         self.world, self._drawn = test.world, test.drawn
         self.closed = False
         self.tones = []
+        self._clicked = None
         arguments = parse([*flags, "--data-dir", str(test.folder)])
         self.settings = settings = SettingsFile.claim(arguments.data_dir, arguments.name)
         settings.saved.window = self.size
@@ -93,6 +95,10 @@ class Player:
         """All the words in the window."""
         self.wait()
         return " ".join(self._drawn)
+
+    @property
+    def draft(self):
+        return self.tracker.chat.draft.text
 
     def wait(self, seconds=0.0, frames=1):
         for _ in range(frames):
@@ -140,12 +146,26 @@ class Player:
         raise AssertionError(f"Tab never reaches {name!r}")
 
     def click(self, name):
+        self.click_pixel(self.place(name))
+
+    def click_pixel(self, pos):
+        if pos == self._clicked:
+            self.wait(DOUBLE_CLICK_SECONDS + 0.01)
+        self.click_quickly(pos)
+
+    def double_click(self, pos):
+        self.click_pixel(pos)
+        self.wait(0.3)
+        self.click_quickly(pos)
+
+    def place(self, name):
         self.wait()
         control = self.app.controls.find(name)
         assert control, f"no {name!r} among {[each.name for each in self.app.controls.shown]}"
-        self.click_pixel(control.rect.center)
+        return control.rect.center
 
-    def click_pixel(self, pos):
+    def click_quickly(self, pos):
+        self._clicked = pos
         self.post(pygame.MOUSEBUTTONDOWN, pos=pos, button=pygame.BUTTON_LEFT)
         self.post(pygame.MOUSEBUTTONUP, pos=pos, button=pygame.BUTTON_LEFT)
         self.wait()
@@ -196,6 +216,13 @@ class WindowCase(SynchronousTestCase):
             client.send(message)
         self.world.run()
         return client
+
+    def host(self, game):
+        ada = self.online()
+        ada.client.send(requests.Create(game))
+        ada.wait(0.3)
+        ada.wait(0.3)
+        return ada
 
     def duel(self, game, *, seat=0, options=None, **window):
         """A window and a headless opponent, in a match that has just begun."""

@@ -5,7 +5,21 @@ import segno
 from tests.clients.driver import SERVER, WindowCase
 from twistedgames.client import Address
 from twistedgames.client.finder import Found
-from twistedgames.wire.requests import AddBot, Create, Join, Quick, Ready, Say
+from twistedgames.wire.requests import AddBot, Create, Join, Quick, Say
+
+WEB = "http://192.0.2.9:7480/"
+
+
+def qr_code(link):
+    return list(segno.make_qr(link).matrix_iter(border=3))
+
+
+def qr_code_on_screen():
+    paper = pygame.mask.from_threshold(pygame.display.get_surface(), (255, 255, 255), (1, 1, 1))
+    area = max(paper.get_bounding_rects(), key=lambda rect: rect.w * rect.h)
+    border = next(n for n in range(area.w) if not paper.get_at((area.x + n, area.y + n)))
+    places = range(0, area.w, border // 3)
+    return [tuple(1 - paper.get_at((area.x + x, area.y + y)) for x in places) for y in places]
 
 
 class ArrivalTests(WindowCase):
@@ -78,11 +92,40 @@ class ArrivalTests(WindowCase):
     def test_a_host_is_told_what_to_give_out_and_is_asked_before_stopping(self):
         ada = self.open("--name", "Ada")
         ada.click("Host a game")
-        self.assertIn("FRIENDS CONNECT TO 192.0.2.1:7420", ada.text)
+        self.assertIn("In this app 192.0.2.1:7420", ada.text)
         ada.press("escape")
         self.assertTrue(ada.daemon.running)
         ada.click("Stop it")
         self.assertEqual((ada.screen, ada.daemon.running), ("ServersScreen", False))
+
+    def test_a_host_sees_the_link_its_qr_code_and_the_admin_command(self):
+        ada = self.open("--name", "Ada", "--host")
+        ada.client.welcome = msgspec.structs.replace(ada.client.welcome, web=WEB)
+        ada.wait(0.3)
+        self.assertIn("In a browser 192.0.2.9:7480 In this app 192.0.2.9:7420", ada.text)
+        self.assertEqual(qr_code_on_screen(), qr_code(WEB))
+        ada.click("Details")
+        self.assertIn("twistedgames admin status", ada.text)
+
+    def test_closing_the_window_on_guests_asks_first(self):
+        ada = self.open("--name", "Ada", "--host", "tictactoe")
+        ada.daemon.has_guests = True
+        for _ in range(2):
+            ada.post(pygame.QUIT)
+            ada.wait()
+        self.other("Bo", Quick("tictactoe"))
+        self.assertIn("Stop your server?", ada.text)
+        ada.press("return")
+        self.assertEqual((ada.screen, ada.closed), ("PlayScreen", False))
+        ada.post(pygame.QUIT)
+        ada.click("Stop it")
+        self.assertEqual((ada.closed, ada.daemon.running), (True, False))
+
+    def test_a_host_who_is_alone_is_not_asked(self):
+        ada = self.open("--name", "Ada", "--host")
+        ada.post(pygame.QUIT)
+        ada.wait()
+        self.assertTrue(ada.closed)
 
     def test_a_server_that_cannot_start_says_why(self):
         ada = self.open("--name", "Ada")
@@ -142,7 +185,7 @@ class LobbyTests(WindowCase):
 
     def test_a_long_welcome_message_can_be_read_whole(self):
         ada = self.online()
-        motd = "Pizza is at eight. " * 12 + "\nBring a fork."
+        motd = "Pizza is at eight. " * 20 + "\nBring a fork."
         ada.client.welcome = msgspec.structs.replace(ada.client.welcome, motd=motd)
         self.assertIn("Pizza is at eight.", ada.text)
         ada.click("Read all")
@@ -150,20 +193,13 @@ class LobbyTests(WindowCase):
 
 
 class RoomTests(WindowCase):
-    def host(self, game):
-        ada = self.online()
-        ada.client.send(Create(game))
-        ada.wait(0.3)
-        ada.wait(0.3)
-        return ada
-
     def test_bots_come_and_go(self):
         ada = self.host("nimmt")
         for name in ("Add easy bot", "Add hard bot", "Remove 1"):
             ada.click(name)
         self.assertEqual([seat.level for seat in ada.client.room.seats], [None, "hard"])
 
-    def test_options_step_stop_at_their_bounds_and_can_be_typed(self):
+    def test_options_step_and_stop_at_their_bounds(self):
         ada = self.host("nimmt")
         ada.tab_to("Most deals")
         seen = []
@@ -171,12 +207,6 @@ class RoomTests(WindowCase):
             ada.press(key)
             seen.append(ada.client.room.options["max_deals"])
         self.assertEqual(seen, [None, 1, 2, 1, None])
-        for typed in ("many", "250"):
-            ada.press("return")
-            ada.type(typed)
-            ada.press("return")
-        self.assertIn("Most deals is a whole number", ada.text)
-        self.assertEqual(ada.client.room.options["max_deals"], 250)
 
     def test_a_guest_sees_the_options_but_cannot_change_them_or_start(self):
         bo = self.other("Bo", Create("pong", {"points": 11}))
@@ -203,32 +233,8 @@ class RoomTests(WindowCase):
         self.assertIn("李明 مرحبا 大家好 Ada नमस्ते", ada.text)
         self.assertEqual([(line.name, line.text) for line in heard], [("Ada", "नमस्ते")])
 
-    def test_a_match_that_starts_in_mid_sentence_is_not_played_by_it(self):
-        ada = self.host("tictactoe")
-        ada.click("ready")
-        ada.click("chat")
-        ada.type("best of")
-        self.other("Bo", Join(ada.client.room.room), Ready())
-        ada.wait()
-        ada.press("5")
-        ada.type(" 5")
-        self.assertEqual((ada.client.match.step, ada.tracker.chat.draft.text), (0, "best of 5"))
-
     def test_the_link_is_on_screen_as_a_qr_code(self):
         ada = self.host("pong")
-        web = "http://192.0.2.1:7480/"
-        ada.client.welcome = msgspec.structs.replace(ada.client.welcome, web=web)
+        ada.client.welcome = msgspec.structs.replace(ada.client.welcome, web=WEB)
         ada.wait()
-        window = pygame.display.get_surface()
-        paper = pygame.mask.from_threshold(window, (255, 255, 255), (1, 1, 1))
-        area = max(paper.get_bounding_rects(), key=lambda rect: rect.w * rect.h)
-        wanted = list(segno.make_qr(f"{web}#{ada.client.room.room}").matrix_iter(border=3))
-        pitch = area.w // len(wanted)
-        places = range(0, area.w, pitch)
-        seen = [tuple(1 - paper.get_at((area.x + x, area.y + y)) for x in places) for y in places]
-        self.assertEqual(seen, wanted)
-
-    def test_escape_leaves(self):
-        ada = self.host("pong")
-        ada.press("escape")
-        self.assertEqual((ada.screen, self.world.server.rooms), ("LobbyScreen", {}))
+        self.assertEqual(qr_code_on_screen(), qr_code(f"{WEB}#{ada.client.room.room}"))

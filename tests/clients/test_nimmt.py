@@ -75,6 +75,22 @@ class SceneTests(WindowCase):
         self.assertEqual(list(dict.fromkeys(lines)), order)
         self.assertIn("Choose a card", ada.text)
 
+    def test_the_true_end_is_stated(self):
+        for options, end in (
+            ({}, "Ends at 66 heads"),
+            ({"max_deals": 1}, "Ends after this deal"),
+            ({"max_heads": 20, "max_deals": 3}, "Ends at 20 heads, or after deal 3"),
+        ):
+            ada, _ = self.duel("nimmt", options=options)
+            self.assertIn(end, ada.text)
+
+    def test_enter_plays_the_card_that_was_pointed_at_last(self):
+        ada, _ = self.duel("nimmt")
+        ada.press("right", "right")
+        ada.point_at(layout.hand_box(7, 10).centre)
+        ada.press("left", "return")
+        self.assertEqual(ada.client.match.answer["card"], ada.view.hand[6])
+
     def test_a_deal_by_keyboard_whose_results_wait_for_the_last_reveal(self):
         ada, bo = self.duel("nimmt", options={"max_deals": 1})
         rows_taken = 0

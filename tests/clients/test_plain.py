@@ -109,11 +109,24 @@ class PlainViewTests(WindowCase):
         ada.click("Card")
         ada.type("ace")
         ada.press("return")
-        self.assertIn("Bad action", ada.text)
+        self.assertIn("Card must be a number from 1 to 104.", ada.text)
         ada.press(*["backspace"] * 3)
         ada.type(f" {hand[3]}")
         ada.click("Send")
         self.assertEqual(ada.client.match.answer["card"], hand[3])
+
+    def test_a_move_stays_in_its_field_until_it_is_taken(self):
+        ada, bo = self.duel("nimmt", scenes=SceneCatalog([]))
+        theirs, mine = bo.match.view.hand[0], ada.view.hand[0]
+        ada.click("Card")
+        ada.type(str(theirs))
+        ada.press("return")
+        bo.match.act({"card": theirs})
+        self.assertIn(f"You do not hold the {theirs}", ada.text)
+        self.assertEqual(ada.app.controls.editor.text, str(theirs))
+        ada.app.controls.editor.set(str(mine))
+        ada.press("return")
+        self.assertEqual(ada.app.controls.editor.text, "")
 
     def test_a_field_in_real_time(self):
         ada, bo = self.duel("pong", scenes=SceneCatalog([]))

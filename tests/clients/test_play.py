@@ -2,7 +2,7 @@ import pygame
 
 from tests.clients.driver import WindowCase
 from twistedgames.testing import Weather
-from twistedgames.wire.requests import AddBot, Create, Ready
+from twistedgames.wire.requests import AddBot, Create, Leave, Ready, Start
 from twistedgames_clients import sound
 from twistedgames_clients.scenes import court, tictactoe
 from twistedgames_clients.ui import theme
@@ -82,7 +82,9 @@ class MatchTests(WindowCase):
         self.assertIn("Bo wins", ada.text)
         self.assertEqual({court.POINT, sound.LOSE} - set(ada.tones), set())
         bo.send(Ready())
-        ada.press("return")
+        ada.press("return", "space", "left", "return", "down", "space")
+        self.assertEqual(ada.screen, "ResultsScreen")
+        ada.press("tab", "return")
         self.assertEqual((ada.screen, ada.view.score), ("PlayScreen", (0, 0)))
 
     def test_bricks_and_the_shooter_to_their_ends(self):
@@ -138,12 +140,37 @@ class MatchTests(WindowCase):
         ada.wait(1.1)
         self.assertIn("2 Get ready", ada.text)
 
-    def test_a_spectator_cannot_play_and_leaves_at_once(self):
+    def test_whoever_is_left_out_is_told_in_the_match_the_results_and_the_room(self):
+        bo = self.other("Bo", Create("nimmt", {"max_deals": 1}), AddBot())
+        ada = self.online("--room", bo.room.room)
+        self.assertNotIn("You are watching", ada.text)
+        bo.send(Start())
+        self.assertIn("You are watching, and have no seat.", ada.text)
+        ada.wait(15)
+        self.assertIn("You are watching", ada.text)
+        ada.until(lambda: ada.screen == "ResultsScreen", within=2000, pace=40)
+        self.assertIn("You are watching", ada.text)
+        ada.click("Back to the room")
+        self.assertIn("You are watching", ada.text)
+
+    def test_leaving_with_the_mouse_in_motion_shows_no_error(self):
+        ada, _ = self.duel("pong")
+        self.world.network.weather = Weather(delay=0.05)
+        ada.client.send(Leave())
+        ada.point_at((100, 300))
+        ada.client.match.resend()
+        ada.wait(0.5)
+        self.assertEqual(ada.screen, "LobbyScreen")
+        self.assertNotIn(sound.TROUBLE, ada.tones)
+
+    def test_a_spectator_cannot_play_and_keeps_being_told(self):
         bo = self.other("Bo", Create("tictactoe"), AddBot(), Ready())
         eve = self.online("--watch", name="Eve")
         eve.press("5")
         self.assertIn("Bo is thinking", eve.text)
-        eve.press("escape")
+        eve.wait(15)
+        self.assertIn("You are watching", eve.text)
+        eve.click("Leave")
         self.assertEqual((eve.screen, bo.match.step), ("LobbyScreen", 0))
 
     def test_f1_mutes_and_is_remembered(self):

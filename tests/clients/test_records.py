@@ -24,7 +24,7 @@ class RecordsTests(WindowCase):
 
     def test_the_leaderboard_and_the_history(self):
         self.assertRegex(self.ada.text, r"Rating 1 Ada 1 match [\d,]+ 2 Bo")
-        self.assertRegex(self.ada.text, r"Won Tic-tac-toe .* Ada 1, Bo 0")
+        self.assertRegex(self.ada.text, r"Won Tic-tac-toe .* Ada 1 and Bo 0")
         self.ada.press("right")
         self.assertIn("Bricks Best score Nobody yet", self.ada.text)
 

@@ -37,6 +37,12 @@ class CanvasTests(SynchronousTestCase):
         drawn = [fonts.render(f"a{char}", 20, False, (255, 255, 255)).image for char in "李明"]
         self.assertNotEqual(*(pygame.image.tobytes(image, "RGBA") for image in drawn))
 
+    def test_a_long_name_gets_smaller_type_and_then_keeps_its_end(self):
+        name = "Wilhelmina Maximiliana Wombat (2)"
+        whole = fonts.width(name, 20, False)
+        self.assertEqual(fonts.fit(name, 20, False, int(whole * 0.85))[0], name)
+        self.assertRegex(fonts.fit(name, 20, False, whole // 2)[0], r"^Wilhelmina.*… \(2\)$")
+
     def test_wrapping_loses_nothing(self):
         text = "a few short words and_one_that_is_longer_than_any_line 大家好大家好大家好"
         lines = Canvas(pygame.Surface((1, 1))).wrap(text, 90)

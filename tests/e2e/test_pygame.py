@@ -13,11 +13,14 @@ from twistedgames_clients.main import main
 
 def keyboard():
     for line in sys.stdin:
-        if line.strip() == "close":
-            pygame.event.post(pygame.event.Event(pygame.QUIT))
+        for word in line.split():
+            if word == "close":
+                pygame.event.post(pygame.event.Event(pygame.QUIT))
+                continue
+            for kind in (pygame.KEYDOWN, pygame.KEYUP):
+                pygame.event.post(pygame.event.Event(kind, key=getattr(pygame, "K_" + word), mod=0))
+        if line.startswith("close"):
             return
-        for kind in (pygame.KEYDOWN, pygame.KEYUP):
-            pygame.event.post(pygame.event.Event(kind, key=ord(line[0]), mod=0))
 
 if "--replay" not in sys.argv:
     threading.Thread(target=keyboard, daemon=True).start()
@@ -80,7 +83,9 @@ class PygameTests(ProcessCase):
         bo.send("quick", game="pong")
         seats = bo.until("room", phase="playing")["seats"]
         self.assertEqual({seat["name"] for seat in seats}, {"Ada", "Bo"})
-        ada.press("close")
+        ada.wait_for(r"twistedgames admin --state-dir \S+player-1-server status")
+        ada.wait_for(r"match\.started")
+        ada.press("close TAB RETURN")
         bo.until("error", code="shutdown")
         self.assertEqual(ada.wait(), 0, ada.output)
         self.assertIn("daemon.stopped", ada.output)

@@ -39,6 +39,7 @@ class Playing:
         self.earlier = earlier_matches(room)
         self.seat = room.seat
         self.names = [seat.name for seat in room.seats]
+        self.options = room.options
         self.step = 0
         self.view: Any = None
         self.ask: int | None = None

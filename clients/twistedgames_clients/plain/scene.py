@@ -38,6 +38,7 @@ class PlainScene(Scene[Any]):
         self._picks = [0] * len(self._form)
         self._scroll = Scroll()
         self._sent: Any = None
+        self._answered: int | None = None
 
     def key(self, key: int, view: Any) -> None:
         if self.match.realtime:
@@ -46,6 +47,8 @@ class PlainScene(Scene[Any]):
                     self._send(action)
 
     def draw(self, canvas: Canvas, view: Any) -> None:
+        if self._answered not in (None, self.match.ask):
+            self._clear_form()
         area = STAGE.inset(20)
         if self.match.seat is not None:
             count = len(self._buttons) if self._buttons else len(self._form) + 1
@@ -59,6 +62,12 @@ class PlainScene(Scene[Any]):
             data.draw_board(canvas, area._replace(w=share), board, len(self.match.names))
             area = area._replace(x=area.x + share + 20, w=area.w - share - 20)
         self._draw_fields(canvas, area, rest)
+
+    def _clear_form(self) -> None:
+        """Only once its answer has been taken: a refusal or another's move must erase nothing."""
+        self._answered, self._picks = None, [0] * len(self._form)
+        for editor in self._editors:
+            editor.set("")
 
     @property
     def _per_line(self) -> int:
@@ -129,12 +138,7 @@ class PlainScene(Scene[Any]):
             # Where the game is installed, a bad action is caught before it is sent.
             typed: object = msgspec.convert(action, self._action_type)
         except msgspec.ValidationError as error:
-            self._complain(f"Bad action: {error}")
+            self._complain(actions.explain(error, self._form))
         else:
-            self._sent = action
+            self._sent, self._answered = action, self.match.ask
             (self.match.steer if self.match.realtime else self.match.act)(typed)
-
-    def changed(self, before: Any, view: Any) -> None:
-        if not self.match.realtime:
-            self._editors = [Editor(200) for _ in self._form]
-            self._picks = [0] * len(self._form)

@@ -40,7 +40,7 @@ class PongScene(CourtScene[PongView]):
             canvas.faded(0.35 * fresh).glow(Box.around((x, y), 300, 300), colour)
         canvas.faded(0.55 + fresh).text(str(score), (x, y), 104, colour, bold=True, align="centre")
         caption, name = (x, y + (62 if y > STAGE.cy else -62)), self.match.names[seat]
-        canvas.faded(0.7).text(name, caption, 17, colour, align="centre", width=160)
+        canvas.faded(0.7).text(name, caption, 17, colour, align="centre", width=170)
 
     @classmethod
     def poster(cls, canvas: Canvas) -> bool:

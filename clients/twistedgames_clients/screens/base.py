@@ -7,7 +7,9 @@ import pygame
 
 from twistedgames.client import Client, Event
 from twistedgames.wire.requests import AnyRequest
-from twistedgames_clients.ui.controls import ARROWS, Controls, Press
+from twistedgames_clients.ui.box import Box
+from twistedgames_clients.ui.controls import Controls, Press
+from twistedgames_clients.ui.keyboard import ARROWS
 from twistedgames_clients.ui.widgets import Ui
 
 
@@ -17,7 +19,9 @@ class Screen:
     modal: ClassVar[bool] = False
     """A modal screen is drawn over the one below it."""
     shows_focus: ClassVar[bool] = False
-    has_chat: ClassVar[bool] = False
+    takes_every_click = False
+    """A real-time game needs both halves of a double click."""
+    toast_area = Box(320, 18, 640, 300)
     has_name_button: ClassVar[bool] = False
     focus: str | None = None
     """The control that has the keyboard when this screen comes to the top."""

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from twistedgames.client import Client
 from twistedgames.wire.replies import Chat
-from twistedgames.wire.requests import Say
 from twistedgames_clients.room_tracker import RoomTracker
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
@@ -24,10 +23,8 @@ def draw_chat(
     inside, chat = ui.panel(box, "Chat"), tracker.chat
 
     def send() -> None:
-        if not chat.draft.text.strip() or client.send(Say(chat.draft.text)):
-            chat.draft.set("")
-            chat.scroll.first = 0
-        if in_match:
+        chat.submit(client.send)
+        if in_match and not chat.draft.text:
             ui.controls.focus = None
 
     log = Box(inside.x, inside.y - 4, inside.w, inside.h - 40)

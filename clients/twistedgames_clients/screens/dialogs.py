@@ -1,13 +1,11 @@
 """Small questions, asked in front of another screen."""
 
-from collections.abc import Callable
 from itertools import chain
 
 from twistedgames_clients.screens.base import Screen
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Press, Scroll
-from twistedgames_clients.ui.editor import Editor
 from twistedgames_clients.ui.page import PAGE
 from twistedgames_clients.ui.widgets import Ui
 
@@ -58,22 +56,10 @@ class TextDialog(Screen):
         ui.button(buttons, "Close", self.close)
 
 
-class Prompt(Screen):
-    modal = True
-    focus = "answer"
+def confirm_stop_hosting(stop: Press) -> Confirm:
+    warning = "It runs in this window, so everyone on it will be disconnected."
+    return Confirm("Stop your server?", warning, "Stop it", stop)
 
-    def __init__(self, title: str, hint: str, take: Callable[[str], object]) -> None:
-        self._title, self._hint, self._take = title, hint, take
-        self._editor = Editor(200)
 
-    def draw(self, ui: Ui) -> None:
-        body, buttons = draw_dialog(ui, self._title, 232)
-        field = body._replace(y=body.y + 6, h=50)
-        ui.field(field, "answer", self._editor, self._accept, self._hint)
-        cancel, accept = buttons.columns(2, 12)
-        ui.button(cancel, "Cancel", self.close)
-        ui.button(accept, "OK", self._accept, "primary")
-
-    def _accept(self) -> None:
-        self.close()
-        self._take(self._editor.text)
+def confirm_leave_room(leave: Press) -> Confirm:
+    return Confirm("Leave the room?", "You can come back while it is open.", "Leave", leave)

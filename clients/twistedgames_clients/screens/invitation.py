@@ -1,4 +1,4 @@
-"""How others get into a room: its code, and its link as a QR code."""
+"""How others get in: an address, and a link with its QR code."""
 
 from functools import lru_cache
 
@@ -17,26 +17,38 @@ def draw_invitation(ui: Ui, box: Box, room: RoomInfo, web: str | None, address: 
     inside = ui.panel(box, "Private room" if room.private else "Room code")
     link = f"{web}#{room.room}" if web else ""
     width = inside.w
-    if link and len(link.encode()) <= MAX_LINK:
-        place = ui.pixels(Box(box.right - box.h + 14, box.y + 14, box.h - 28, box.h - 28))
-        code = qr_code(link, place.w)
-        ui.surface.blit(code, code.get_rect(center=place.center))
+    if draw_qr_code(ui, Box(box.right - box.h + 14, box.y + 14, box.h - 28, box.h - 28), link):
         width -= box.h - 24
     ui.text(room.room, (inside.x, inside.y + 22), 52, theme.GOLD, bold=True, width=width)
-    for y, (label, value) in enumerate((("Server", address), ("Browser", link))):
-        if value:
-            at = inside.x, inside.y + 72 + 38 * y
-            ui.text(label, at, 12, theme.DIM)
-            ui.text(value.removeprefix("http://"), (at[0], at[1] + 17), 14, width=width)
+    draw_addresses(ui, Box(inside.x, inside.y + 72, width, 0), link, address)
+
+
+def draw_addresses(ui: Ui, box: Box, link: str | None, address: str) -> None:
+    known = [pair for pair in (("In a browser", link), ("In this app", address)) if pair[1]]
+    for index, (label, value) in enumerate(known):
+        y = box.y + 38 * index
+        ui.text(label, (box.x, y), 12, theme.DIM)
+        short = str(value).removeprefix("http://").removesuffix("/")
+        ui.text(short, (box.x, y + 17), 15, theme.GREEN, bold=True, width=box.w)
+
+
+def draw_qr_code(ui: Ui, box: Box, link: str | None) -> bool:
+    """False if there is no link that would fit in one."""
+    if not link or len(link.encode()) > MAX_LINK:
+        return False
+    place = ui.pixels(box)
+    code = _qr_code(link, place.w)
+    ui.surface.blit(code, code.get_rect(center=place.center))
+    return True
 
 
 @lru_cache(maxsize=2)
-def qr_code(link: str, pixels: int) -> pygame.Surface:
+def _qr_code(link: str, pixels: int) -> pygame.Surface:
     """Each module is a whole number of pixels, or a camera would misread it."""
     rows = list(segno.make_qr(link).matrix_iter(border=3))
     image = pygame.Surface((len(rows), len(rows)))
     for y, row in enumerate(rows):
         for x, dark in enumerate(row):
             image.set_at((x, y), theme.NIGHT if dark else theme.WHITE)
-    side = len(rows) * max(1, pixels // len(rows))
+    side = min(pixels, len(rows) * max(1, pixels // len(rows)))
     return pygame.transform.scale(image, (side, side))

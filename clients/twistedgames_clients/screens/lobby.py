@@ -3,20 +3,22 @@
 from functools import partial
 
 from twistedgames.wire.replies import GameInfo, RoomSummary
-from twistedgames.wire.requests import AddBot, Create, Join, Quick, Ready, Watch
+from twistedgames.wire.requests import Join, Quick, Watch
 from twistedgames_clients.connection import Connection
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.scene_runner import SceneCatalog
 from twistedgames_clients.screens.base import OnlineScreen
 from twistedgames_clients.screens.create import CreateDialog
-from twistedgames_clients.screens.dialogs import Confirm, TextDialog
+from twistedgames_clients.screens.dialogs import confirm_stop_hosting
 from twistedgames_clients.screens.records import RecordsScreen
+from twistedgames_clients.screens.server_panel import draw_server_panel
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Control, Press, Scroll
 from twistedgames_clients.ui.editor import Editor
-from twistedgames_clients.ui.page import counted, header
+from twistedgames_clients.ui.page import header
 from twistedgames_clients.ui.widgets import Ui
+from twistedgames_clients.wording import counted
 
 CARDS = 5
 _PHASES = {
@@ -35,7 +37,11 @@ class LobbyScreen(OnlineScreen):
         self, connection: Connection, scenes: SceneCatalog, feedback: Feedback, disconnect: Press
     ) -> None:
         super().__init__(connection.client)
-        self._game, self._hosted = connection.last_game, connection.hosted
+        self._connection, self._game, self._hosted = (
+            connection,
+            connection.last_game,
+            connection.hosted,
+        )
         self._scenes, self._feedback, self._disconnect = scenes, feedback, disconnect
         self._code = Editor(16)
         self._rooms = Scroll()
@@ -49,18 +55,17 @@ class LobbyScreen(OnlineScreen):
             self._draw_cards(ui, games, games.index(chosen))
             self._draw_actions(ui, Box(24, 300, 1232, 80), chosen)
         self._draw_rooms(ui, Box(24, 396, 904, 300))
-        self._draw_code(ui, Box(944, 396, 312, 118))
-        self._draw_server(ui, Box(944, 530, 312, 166))
+        self._draw_code(ui, Box(520, 404, 388, 36))
+        self._draw_server(ui, Box(944, 396, 312, 300))
 
     def escape(self) -> None:
         if self._hosted:
-            warning = "It runs in this window, so everyone on it will be disconnected."
-            self.open(Confirm("Stop your server?", warning, "Stop it", self._disconnect))
+            self.open(confirm_stop_hosting(self._disconnect))
         else:
             self._disconnect()
 
     def _create(self, game: GameInfo) -> None:
-        self.open(CreateDialog(self.client, game, self._feedback))
+        self.open(CreateDialog(self.client, game))
 
     def _show_records(self) -> None:
         self.open(RecordsScreen(self.client, self._game, self._scenes, self._feedback))
@@ -73,8 +78,8 @@ class LobbyScreen(OnlineScreen):
         places = Box(24, 88, 1232, 196).columns(CARDS, 16)
         for index, box in zip(range(self._first, len(games)), places, strict=False):
             game, rect = games[index], ui.pixels(box)
-            lit = index == chosen or rect.collidepoint(ui.controls.pointer)
-            ui.rect(box, theme.RAISED if lit else theme.PANEL, 14)
+            lit = 1 if index == chosen else 0.3 * ui.controls.points_at(rect)
+            ui.rect(box, theme.mix(theme.PANEL, theme.RAISED, lit), 14)
             poster = Box(box.x + 8, box.y + 8, box.w - 16, 131)
             self._scenes.draw_poster(ui, poster, game.name, game.title)
             y = box.bottom - 28
@@ -97,9 +102,8 @@ class LobbyScreen(OnlineScreen):
         ui.paragraph(game.summary, Box(box.x + 20, box.cy - 12 * lines, 620, 50), 17)
         quick, alone, create = Box(box.right - 566, box.y + 16, 550, 48).columns(3, 10)
         ui.button(quick, "Quick match", self.sender(Quick(game.name)), "primary")
-        bots = [AddBot()] * (game.min_seats - 1)
-        practice = self.sender(Create(game.name, private=True), *bots, Ready())
-        ui.button(alone, "Play a bot" if bots else "Play alone", practice)
+        practise = partial(self._connection.practise, game)
+        ui.button(alone, "Play a bot" if game.min_seats > 1 else "Play alone", practise)
         ui.button(create, "Create room", partial(self._create, game))
 
     def _draw_rooms(self, ui: Ui, box: Box) -> None:
@@ -111,8 +115,7 @@ class LobbyScreen(OnlineScreen):
             ui.empty(inside, "No rooms yet", advice)
         else:
             shown = f"{len(listed.rooms)} of " if listed.total > len(listed.rooms) else ""
-            at = inside.right, box.y + 28
-            ui.text(shown + counted(listed.total, "room"), at, 13, theme.DIM, align="right")
+            ui.text(shown + str(listed.total), (inside.x + 72, box.y + 28), 13, theme.DIM)
             table = inside._replace(h=inside.h + 6)
             for row, room in ui.rows(table, self._rooms, listed.rooms, 42):
                 self._draw_room(ui, row, room)
@@ -122,10 +125,10 @@ class LobbyScreen(OnlineScreen):
         ui.rect(row, theme.COURT, 10)
         text(room.room, (row.x + 14, y), 16, theme.GOLD, bold=True, width=70)
         text(self.title(room.game), (row.x + 90, y), 16, bold=True, width=130)
-        text(room.host, (row.x + 230, y), 15, theme.DIM, width=150)
-        watching = f"  +{room.spectators} watching" if room.spectators else ""
+        text(room.host, (row.x + 230, y), 15, theme.DIM, width=190)
+        watching = f" +{room.spectators} watching" if room.spectators else ""
         people = f"{room.players} / {room.max_seats}{watching}"
-        text(people, (row.x + 390, y), 15, theme.DIM, width=150)
+        text(people, (row.x + 428, y), 15, theme.DIM, width=104)
         label, colour = _PHASES[room.phase]
         ui.pill(label, (row.right - 186, y), colour, "right")
         join, watch = Box(row.right - 174, row.y + 5, 168, 32).columns(2, 6)
@@ -135,34 +138,22 @@ class LobbyScreen(OnlineScreen):
         ui.button(watch, "Watch", self.sender(Watch(room.room)), name=f"Watch {room.room}")
 
     def _draw_code(self, ui: Ui, box: Box) -> None:
-        inside = ui.panel(box, "Have a code?")
         code = self._code.text.strip()
         self._code.text = self._code.text.upper()
         join, watch = (self.sender(kind(code)) if code else None for kind in (Join, Watch))
-        field = inside._replace(w=120, h=46)
-        ui.field(field, "code", self._code, join or (lambda: None), "Code")
-        first, second = Box(field.right + 6, field.y + 2, inside.w - 126, 42).columns(2, 6)
+        ui.text("Have a code?", (box.x + 90, box.cy), 14, theme.DIM, align="right")
+        ui.field(
+            box._replace(x=box.x + 100, w=108), "code", self._code, join or (lambda: None), "Code"
+        )
+        first, second = Box(box.right - 174, box.y + 2, 168, 32).columns(2, 6)
         ui.button(first, "Join", join, "primary")
         ui.button(second, "Watch", watch)
 
     def _draw_server(self, ui: Ui, box: Box) -> None:
         assert self.client.welcome is not None
-        addresses = self._hosted.for_friends if self._hosted else []
-        inside = ui.panel(box, "Friends connect to" if addresses else "This server")
-        if addresses:
-            for index, address in enumerate(addresses[:3]):
-                at = inside.x, inside.y + 4 + 20 * index
-                ui.text(address, at, 16, theme.GREEN, bold=True, width=inside.w)
-        else:
-            motd = self.client.welcome.motd
-            words = " ".join(motd.split()) or "Welcome. Pick a game, or join a room."
-            ink = theme.TEXT if motd else theme.DIM
-            ui.paragraph(words, inside._replace(y=inside.y - 8, h=60), 14, ink)
-            if len(ui.wrap(words, inside.w, 14)) > 3:
-                whole = partial(TextDialog, self.client.welcome.server, motd)
-                more = Box(inside.right - 64, box.y + 14, 72, 26)
-                ui.button(more, "Read all", lambda: self.open(whole()), "quiet")
-        records, leave = Box(inside.x, inside.bottom - 36, inside.w, 40).columns(2, 8)
+        address = self._connection.address_for_friends
+        draw_server_panel(ui, box, self.client.welcome, address, self._hosted, self.open)
+        records, leave = Box(box.x + 20, box.bottom - 48, box.w - 40, 36).columns(2, 8)
         if self.client.games:
             ui.button(records, "Records", self._show_records)
         ui.button(leave, "Stop hosting" if self._hosted else "Disconnect", self.escape)

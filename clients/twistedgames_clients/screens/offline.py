@@ -6,7 +6,11 @@ from twistedgames.client import Status
 from twistedgames.wire.errors import Code
 from twistedgames_clients.connection import Connection
 from twistedgames_clients.screens.base import OnlineScreen
-from twistedgames_clients.screens.dialogs import draw_dialog
+from twistedgames_clients.screens.dialogs import (
+    confirm_leave_room,
+    confirm_stop_hosting,
+    draw_dialog,
+)
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.controls import Press
 from twistedgames_clients.ui.editor import Editor
@@ -40,7 +44,12 @@ class OfflineDialog(OnlineScreen):
             self._draw_closed(ui, "Disconnected", self.client.trouble, "Try again")
 
     def escape(self) -> None:
-        self._give_up()
+        if self._connection.hosted:
+            self.open(confirm_stop_hosting(self._give_up))
+        elif self.client.room:
+            self.open(confirm_leave_room(self._give_up))
+        else:
+            self._give_up()
 
     def _draw_waiting(self, ui: Ui) -> None:
         address, trouble = self.client.address, self.client.trouble.rstrip(".")

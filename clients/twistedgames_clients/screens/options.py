@@ -1,66 +1,126 @@
 """A game's options, offered from the server's description of them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, Protocol
 
-from twistedgames.wire.replies import GameInfo, OptionInfo
-from twistedgames_clients.feedback import Feedback
+from twistedgames.client import Event
+from twistedgames.wire.errors import Code
+from twistedgames.wire.replies import Error, OptionInfo
 from twistedgames_clients.plain.actions import read_value
-from twistedgames_clients.screens.dialogs import Prompt
+from twistedgames_clients.screens.base import Screen
+from twistedgames_clients.screens.dialogs import draw_dialog
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
+from twistedgames_clients.ui.editor import Editor
 from twistedgames_clients.ui.widgets import Ui
 
-Change: TypeAlias = Callable[[str, Any], object]
 ROW = 44
+MAX_TEXT = 2000
+
+
+class OptionsOwner(Protocol):
+    """The panel and the dialog keep no values: they show their owner's, and ask it for changes."""
+
+    @property
+    def values(self) -> Mapping[str, Any]: ...
+
+    def change(self, name: str, value: Any) -> None: ...
+
+    def edit(self, option: OptionInfo) -> None:
+        """The player wants to type a value."""
 
 
 class OptionsPanel:
-    def __init__(self, game: GameInfo, ask: Callable[[Prompt], None], feedback: Feedback) -> None:
-        self._game, self._open, self._feedback = game, ask, feedback
+    def __init__(self, options: list[OptionInfo], owner: OptionsOwner) -> None:
+        self._options, self._owner = options, owner
         self._scroll = Scroll()
 
-    def draw(self, ui: Ui, box: Box, values: Mapping[str, Any], change: Change | None) -> None:
-        """Without `change`, the values are only shown."""
-        for row, option in ui.rows(box, self._scroll, self._game.options, ROW - 6):
-            self._draw_option(ui, row, option, values.get(option.name, option.default), change)
+    def draw(self, ui: Ui, box: Box, *, editable: bool = True, refused: str | None = None) -> None:
+        for row, option in ui.rows(box, self._scroll, self._options, ROW - 6):
+            value = self._owner.values.get(option.name, option.default)
+            ink = theme.RED if option.name == refused else theme.TEXT
+            ui.text(option.title, (row.x, row.cy), 16, ink, width=row.w - 164)
+            if editable:
+                self._draw_control(ui, row._replace(x=row.right - 156, w=156), option, value)
+            else:
+                at = row.right, row.cy
+                ui.text(words(value), at, 16, theme.GOLD, bold=True, align="right", width=150)
 
-    def _draw_option(
-        self, ui: Ui, row: Box, option: OptionInfo, value: Any, change: Change | None
-    ) -> None:
-        ui.text(option.title, (row.x, row.cy), 16, width=row.w - 160)
-        box = row._replace(x=row.right - 156, w=156)
-        if change is None:
-            at = row.right, row.cy
-            ui.text(words(value), at, 16, theme.GOLD, bold=True, align="right", width=150)
-            return
-
+    def _draw_control(self, ui: Ui, box: Box, option: OptionInfo, value: Any) -> None:
         def adjust(step: int) -> None:
-            change(option.name, stepped(option, value, step))
+            self._owner.change(option.name, stepped(option, value, step))
 
-        ask = partial(self._ask, option, change)
+        edit = partial(self._owner.edit, option)
         if option.choices:
             ui.stepper(box, option.title, words(value), adjust, partial(adjust, 1))
-        elif option.minimum is not None or type(option.default) is int:
-            ui.stepper(box, option.title, words(value), adjust, ask)
+        elif _whole(option):
+            ui.stepper(box, option.title, words(value), adjust, edit)
         else:
-            ui.button(box, words(value), ask, name=option.title)
+            ui.button(box, words(value), edit, name=option.title)
 
-    def _ask(self, option: OptionInfo, change: Change) -> None:
-        def take(text: str) -> None:
-            typed = text if isinstance(option.default, str) else read_value(text)
-            # Stepping needs a whole number; the server judges everything else.
-            whole = option.minimum is not None or type(option.default) is int
-            if whole and type(typed) is not int and not (typed is None and option.nullable):
-                self._feedback.complain(f"{option.title} is a whole number.")
-            else:
-                change(option.name, typed)
 
-        bounded = option.minimum is not None and option.maximum is not None
-        hint = f"From {option.minimum} to {option.maximum}" if bounded else ""
-        self._open(Prompt(option.title, hint, take))
+class OptionDialog(Screen):
+    """Takes a typed value. It stays open, with the text, until its owner has that value."""
+
+    modal = True
+    focus = "answer"
+
+    def __init__(self, option: OptionInfo, owner: OptionsOwner) -> None:
+        self._option, self._owner = option, owner
+        self._textual = isinstance(option.default, str)
+        self._editor = Editor(MAX_TEXT, self._present if self._textual else "")
+        self._submitted: str | None = None
+        self._refusal = ""
+
+    def heard(self, event: Event) -> None:
+        if isinstance(event, Error) and event.code == Code.BAD_OPTION:
+            self._refusal = event.message
+
+    def submit(self) -> None:
+        self._submitted, self._refusal = self._editor.text, ""
+        if not self._fault():
+            self._owner.change(self._option.name, self._typed)
+
+    def submit_if_new(self) -> None:
+        if self._editor.text not in ("", self._submitted):
+            self.submit()
+
+    def draw(self, ui: Ui) -> None:
+        body, buttons = draw_dialog(ui, self._option.title, 280)
+        submitted = self._submitted == self._editor.text
+        fault = self._fault() if self._editor.text or submitted else ""
+        if submitted and not fault and self._typed == self._present:
+            self.close()
+        fault = fault or self._refusal * submitted
+        field = body._replace(y=body.y + 6, h=50)
+        ui.field(field, "answer", self._editor, self.submit, f"Now: {words(self._present)}")
+        if fault:
+            ui.rect(field, theme.RED, 10, line=2)
+        below = Box(body.x, field.bottom + 8, body.w, 46)
+        ui.paragraph(fault or _rule(self._option), below, 15, theme.RED if fault else theme.DIM)
+        cancel, accept = buttons.columns(2, 12)
+        ui.button(cancel, "Cancel", self.close)
+        ui.button(accept, "OK", self.submit, "primary")
+
+    @property
+    def _present(self) -> Any:
+        return self._owner.values.get(self._option.name, self._option.default)
+
+    @property
+    def _typed(self) -> Any:
+        text = self._editor.text
+        if self._textual:
+            return text
+        return int(text) if text.strip().isdecimal() else read_value(text)
+
+    def _fault(self) -> str:
+        """Whole numbers are judged here, and everything else by the server."""
+        option, typed = self._option, self._typed
+        if not _whole(option) or (typed is None and option.nullable):
+            return ""
+        return "" if type(typed) is int and stepped(option, typed, 0) == typed else _rule(option)
 
 
 def words(value: object) -> str:
@@ -80,3 +140,15 @@ def stepped(option: OptionInfo, value: Any, step: int) -> Any:
     if least is not None and value + step < least:
         return None if option.nullable and value == least else least
     return value + step if most is None else min(most, value + step)
+
+
+def _whole(option: OptionInfo) -> bool:
+    return option.minimum is not None or type(option.default) is int
+
+
+def _rule(option: OptionInfo) -> str:
+    if not _whole(option):
+        return ""
+    low = "" if option.minimum is None else f" from {option.minimum}"
+    high = "" if option.maximum is None else f" {'to' if low else 'up to'} {option.maximum}"
+    return f"{option.title} must be a whole number{low}{high}{', or empty' * option.nullable}."

@@ -1,6 +1,7 @@
 """A match: the game's scene, with the players, the clock and the chat beside it."""
 
 import math
+from collections.abc import Sequence
 
 import pygame
 
@@ -11,26 +12,35 @@ from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.room_tracker import RoomTracker
 from twistedgames_clients.screens import chat
 from twistedgames_clients.screens.base import OnlineScreen
-from twistedgames_clients.screens.dialogs import Confirm
-from twistedgames_clients.screens.players import STAGE_BOX, draw_players
+from twistedgames_clients.screens.dialogs import Confirm, confirm_leave_room
+from twistedgames_clients.screens.players import STAGE_BOX, PlayersPanel
 from twistedgames_clients.sound import Tone
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
-from twistedgames_clients.ui.controls import ARROWS, Controls
+from twistedgames_clients.ui.controls import Controls
+from twistedgames_clients.ui.keyboard import ARROWS
+from twistedgames_clients.ui.page import watching_badge
 from twistedgames_clients.ui.widgets import Ui
+from twistedgames_clients.wording import listed
 
 HURRY_SECONDS = 5
 _TICK = Tone(880, 40, volume=0.4)
 
 
 class PlayScreen(OnlineScreen):
-    has_chat = True
-
     def __init__(
-        self, client: Client, tracker: RoomTracker, controls: Controls, feedback: Feedback
+        self,
+        client: Client,
+        tracker: RoomTracker,
+        controls: Controls,
+        held: Sequence[int],
+        feedback: Feedback,
     ) -> None:
         super().__init__(client)
         self._tracker, self._controls, self._feedback = tracker, controls, feedback
+        assert client.room is not None
+        self._players = PlayersPanel(self.title(client.room.game), client.room.seat)
+        self._held = held
         self._longest = 1.0
         self._ticked = 0
 
@@ -45,19 +55,26 @@ class PlayScreen(OnlineScreen):
         if listening and not ui.controls.by_keyboard:
             # A button that was clicked must not take the game's Enter.
             ui.controls.focus = None
-        scene.draw(ui, STAGE_BOX, ui.controls.held if listening else ())
+        scene.draw(ui, STAGE_BOX, self._held if listening else ())
         if room.phase == "paused":
             self._draw_pause(ui, room)
-        role = "Watching room" if match.seat is None else "Room"
-        title, where = self.title(room.game), f"{role} {room.room}"
-        rest = draw_players(ui, title, where, scene, _notes(room, match))
+        rest = self._players.draw(ui, f"Room {room.room}", scene, _notes(room, match))
         if not match.realtime:
             self._draw_deadline(ui, rest._replace(h=54), match)
             rest = rest._replace(y=rest.y + 66, h=rest.h - 66)
         chat.draw_chat(ui, rest._replace(h=rest.h - 46), self.client, self._tracker, in_match=True)
-        advice = scene.help if match.seat is not None else "You are watching. Esc leaves."
-        ui.paragraph(advice, Box(rest.x + 4, rest.bottom - 38, rest.w - 8, 40), 13, theme.DIM)
-        ui.button(Box(1128, 24, 80, 40), "Leave", self._leave, "quiet")
+        self.toast_area, self.takes_every_click = rest._replace(h=rest.h - 104), match.realtime
+        footer = Box(rest.x + 4, rest.bottom - 38, rest.w - 8, 56)
+        if match.seat is None:
+            watching_badge(ui, (footer.right, footer.y + 20))
+        else:
+            ui.paragraph(scene.help, footer, 13, theme.DIM)
+        ui.button(
+            Box(1128, 24, 80, 40),
+            "Leave",
+            self._leave if self._forfeits else self.sender(Leave()),
+            "quiet",
+        )
 
     def handle(self, event: pygame.event.Event, controls: Controls) -> None:
         scene = self._tracker.scene
@@ -69,7 +86,7 @@ class PlayScreen(OnlineScreen):
         elif scene.plain and event.key in ARROWS and (self.typing or not scene.match.realtime):
             controls.move(*ARROWS[event.key])
         elif event.key == pygame.K_t and not self.typing:
-            controls.focus = chat.FIELD
+            controls.start_typing(chat.FIELD)
         elif not self.typing:
             scene.handle(event)
             if event.key in ARROWS:
@@ -81,13 +98,18 @@ class PlayScreen(OnlineScreen):
         else:
             self._leave()
 
+    @property
+    def _forfeits(self) -> bool:
+        match = self.client.match
+        return match is not None and not match.over and match.seat is not None
+
     def _leave(self) -> None:
-        match, leave = self.client.match, self.sender(Leave())
-        if match is None or match.over or match.seat is None:
-            leave()
-        else:
+        leave = self.sender(Leave())
+        if self._forfeits:
             warning = "You will forfeit and come last. The match goes on while you decide."
             self.open(Confirm("Leave the match?", warning, "Forfeit", leave))
+        else:
+            self.open(confirm_leave_room(leave))
 
     def _draw_pause(self, ui: Ui, room: RoomInfo) -> None:
         x, y = STAGE_BOX.centre
@@ -100,7 +122,7 @@ class PlayScreen(OnlineScreen):
             ui.text("Paused", (x, y - 20), 56, bold=True, align="centre")
             ui.spinner((x, y + 96))
             away = [seat.name for seat in room.seats if not (seat.connected or seat.stand_in)]
-            words = f"Waiting for {', '.join(away) or 'the server'}"
+            words = f"Waiting for {listed(away) or 'the server'}"
         ui.text(words, (x, y + 50), 20, theme.DIM, align="centre", width=STAGE_BOX.w - 80)
 
     def _draw_deadline(self, ui: Ui, box: Box, match: Playing) -> None:

@@ -5,29 +5,45 @@ from collections.abc import Mapping
 from twistedgames_clients.scene_runner import SceneRunner
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
+from twistedgames_clients.ui.controls import Scroll
 from twistedgames_clients.ui.widgets import Ui
 
 STAGE_BOX = Box(24, 24, 896, 672)
 _PANEL = Box(944, 78, 312, 618)
+_MOST_ROWS = 10
 
 
-def draw_players(
-    ui: Ui, title: str, subtitle: str, scene: SceneRunner, notes: Mapping[int, str]
-) -> Box:
-    """Returns what is left of the sidebar."""
-    ui.text(title, (_PANEL.x, 34), 22, bold=True, width=170)
-    ui.text(subtitle, (_PANEL.x, 58), 13, theme.DIM, width=170)
-    names = scene.match.names
-    pitch = 44 if len(names) <= 4 else min(30, 270 / len(names))
-    box = _PANEL._replace(h=pitch * len(names) + 20)
-    ui.panel(box)
-    for seat, name in enumerate(names):
-        y, colour = box.y + 10 + pitch * (seat + 0.5), scene.colour(seat)
-        if seat == scene.match.seat:
-            ui.rect(Box.around((box.cx, y), box.w - 16, pitch - 2), theme.RAISED, 9)
-        ui.avatar(name, (box.x + 32, y), colour, pitch * 0.33)
-        right, tally = box.right - 20, scene.tally(seat)
-        right -= ui.text(tally, (right, y), 19, colour, bold=True, align="right", width=70)
-        right -= ui.text(notes.get(seat, ""), (right - 10, y), 12, theme.DIM, align="right")
-        ui.text(name, (box.x + 56, y), 16, bold=True, width=right - box.x - 72)
-    return _PANEL._replace(y=box.bottom + 12, h=_PANEL.h - box.h - 12)
+class PlayersPanel:
+    def __init__(self, title: str, seat: int | None) -> None:
+        self._title = title
+        self._scroll = Scroll.around(seat or 0, _MOST_ROWS)
+
+    def draw(self, ui: Ui, subtitle: str, scene: SceneRunner, notes: Mapping[int, str]) -> Box:
+        """Returns what is left of the sidebar."""
+        ui.text(self._title, (_PANEL.x, 34), 22, bold=True, width=176)
+        ui.text(subtitle, (_PANEL.x, 58), 13, theme.DIM, width=176)
+        seats = range(len(scene.match.names))
+        shown = min(len(seats), _MOST_ROWS)
+        pitch = min(44, 270 // shown)
+        box = _PANEL._replace(h=pitch * shown + 20)
+        ui.panel(box)
+        for row, seat in ui.rows(box.inset(14, 10), self._scroll, seats, pitch, 0):
+            _draw_player(ui, row, scene, seat, notes.get(seat, ""))
+        return _PANEL._replace(y=box.bottom + 12, h=_PANEL.h - box.h - 12)
+
+
+def _draw_player(ui: Ui, row: Box, scene: SceneRunner, seat: int, note: str) -> None:
+    name, colour, y = scene.match.names[seat], scene.colour(seat), row.cy
+    if seat == scene.match.seat:
+        ui.rect(row.inset(-6, 1), theme.RAISED, 9)
+    ui.avatar(name, (row.x + 16, y), colour, row.h * 0.33)
+    left, right = row.x + 38, row.right - 6
+    right -= 8 + ui.text(
+        scene.tally(seat), (right, y), 19, colour, bold=True, align="right", width=70
+    )
+    if note and row.h >= 36:
+        ui.text(note, (left, y + 10), 12, theme.DIM)
+        y -= 8
+    elif note:
+        right -= 6 + ui.text(note, (right, y), 11, theme.DIM, align="right", width=84)
+    ui.text(name, (left, y), 16, bold=True, width=right - left)

@@ -16,8 +16,9 @@ from twistedgames_clients.screens.story import ReplayDownload, StoryDialog
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
-from twistedgames_clients.ui.page import counted, duration, header
+from twistedgames_clients.ui.page import header
 from twistedgames_clients.ui.widgets import Ui
+from twistedgames_clients.wording import counted, duration, listed
 
 _MEDALS = {1: theme.GOLD, 2: theme.TEXT, 3: theme.ORANGE}
 _LATEST_TIME = 32_000_000_000
@@ -129,7 +130,7 @@ class RecordsScreen(OnlineScreen):
         started = datetime.fromtimestamp(theme.clamp(record.started, 86_400, _LATEST_TIME))
         text(f"{started:%d %b %Y, %H:%M}  ·  {duration(record.seconds)}", (x, row.y + 18))
         ranked = sorted(record.results, key=lambda result: result.rank)
-        scores = ", ".join(f"{result.name} {result.score}" for result in ranked)
+        scores = listed([f"{result.name} {result.score}" for result in ranked])
         text(scores, (row.x + 100, row.y + 38), width=row.w - 290)
         story, replay = Box(row.right - 178, row.y + 11, 168, 32).columns(2, 6)
         ui.button(story, "Story", partial(self._show_story, record), name=f"Story {record.match}")

@@ -11,13 +11,13 @@ from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.playback import Playback
 from twistedgames_clients.scene_runner import SceneCatalog, SceneRunner
 from twistedgames_clients.screens.base import Screen
-from twistedgames_clients.screens.players import STAGE_BOX, draw_players
+from twistedgames_clients.screens.players import STAGE_BOX, PlayersPanel
 from twistedgames_clients.screens.results import verdict
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Control, Controls, Scroll
-from twistedgames_clients.ui.page import duration
 from twistedgames_clients.ui.widgets import Ui
+from twistedgames_clients.wording import duration
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 TURN_SECONDS = 1.0
@@ -36,6 +36,7 @@ class ReplayScreen(Screen):
         self.speed: float = 1
         self._recording = recording
         self._game = describe_game(recording.game)
+        self._players = PlayersPanel(self._game.title, None)
         self._story = Scroll(sign=-1)
         self._last_frame = math.inf
         self._scene_time = self._owed = 0.0
@@ -45,11 +46,10 @@ class ReplayScreen(Screen):
         self._run(ui.now)
         self._scene.draw(Ui.over(ui, ui.controls, self._scene_time), STAGE_BOX, ())
         record = self._recording.record
-        rest = draw_players(
-            ui, self._game.title, f"Replay of match {record.match}", self._scene, {}
-        )
+        rest = self._players.draw(ui, f"Replay of match {record.match}", self._scene, {})
         self._draw_story(ui, rest._replace(h=rest.h - 212))
         self._draw_controls(ui, Box(rest.x, rest.bottom - 200, rest.w, 200))
+        self.toast_area = rest
         ui.button(Box(1128, 24, 80, 40), "Close", self.escape, "quiet")
         if self.playback.ended and not self._scene.busy:
             together = self._recording.game.cooperative
@@ -94,7 +94,7 @@ class ReplayScreen(Screen):
         inside, playback = ui.panel(box), self.playback
         bar = Box(inside.x, inside.y - 4, inside.w, 26)
         rect = ui.pixels(bar)
-        ui.offer(bar, Control("position", rect, self._toggle, self._skip, self._drag))
+        ui.offer(bar, Control("position", rect, self._toggle, self._skip, self._drag, repeats=True))
         played = bar.w * playback.step / max(1, playback.steps)
         ui.rect(bar.inset(0, 10), theme.RAISED, 3)
         ui.rect(bar.inset(0, 10)._replace(w=played), theme.BLUE, 3)

@@ -3,9 +3,11 @@
 import math
 from random import Random
 
+import pygame
+
 from twistedgames.client import Client
 from twistedgames.wire.replies import Result, RoomInfo
-from twistedgames.wire.requests import Leave, Ready
+from twistedgames.wire.requests import Join, Leave, Ready
 from twistedgames_clients import sound
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.room_tracker import RoomTracker
@@ -15,9 +17,10 @@ from twistedgames_clients.screens.chat import draw_chat
 from twistedgames_clients.screens.statistics import draw_statistics
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
-from twistedgames_clients.ui.controls import Scroll
-from twistedgames_clients.ui.page import SIDEBAR, header
+from twistedgames_clients.ui.controls import Controls, Scroll
+from twistedgames_clients.ui.page import SIDEBAR, header, watching_badge
 from twistedgames_clients.ui.widgets import Ui
+from twistedgames_clients.wording import listed
 
 _CONFETTI_SECONDS = 4
 _chance = Random(2).random
@@ -25,8 +28,7 @@ _CONFETTI = [(_chance(), _chance(), _chance()) for _ in range(70)]
 
 
 class ResultsScreen(OnlineScreen):
-    has_chat = True
-    focus = "rematch"
+    """Nothing has the focus until Tab: this appears while keys are being pressed for the game."""
 
     def __init__(self, client: Client, tracker: RoomTracker, feedback: Feedback) -> None:
         super().__init__(client)
@@ -36,31 +38,43 @@ class ResultsScreen(OnlineScreen):
         self._over = over = match.over
         together = len(over.results) == 1 or bool(match.game and match.game.cooperative)
         self._headline, self._cheerful = verdict(over.results, scene, together=together)
-        self._results, self._statistics = Scroll(), Scroll()
+        self._scene = scene
+        self._ranked = sorted(over.results, key=lambda result: result.rank)
+        place = next((n for n, result in enumerate(self._ranked) if result.seat == over.seat), 0)
+        self._results, self._statistics = Scroll.around(place, 12), Scroll()
         feedback.play(sound.WIN if self._cheerful else sound.LOSE)
 
     def draw(self, ui: Ui) -> None:
         room = self.client.room
         assert room is not None
         header(ui, self.title(room.game), f"Room {room.room}, match {self._over.match}")
-        colour, centre = theme.GOLD if self._cheerful else theme.TEXT, (476, 160)
-        ui.faded(0.22).glow(Box.around(centre, 900, 240), colour)
-        ui.text(self._headline, centre, 60, colour, bold=True, align="centre", width=880)
-        inside = ui.panel(Box(24, 240, 456, 388), "Result")
-        ranked = list(enumerate(sorted(self._over.results, key=lambda result: result.rank)))
-        height, gap = (56, 6) if len(ranked) <= 5 else (32, 0)
-        table = inside._replace(h=inside.h + 8)
-        for row, (place, result) in ui.rows(table, self._results, ranked, height, gap):
-            shown = theme.ease((ui.now - self.opened - 0.08 * place) / 0.35)
-            self._draw_result(ui.on(ui.faded(shown)), row.moved(20 * (shown - 1), 0), result, room)
-        draw_statistics(ui, Box(496, 240, 432, 388), room.stats, self._statistics)
+        if room.seat is None:
+            watching_badge(ui, (1204, 44))
         self._draw_buttons(ui, Box(24, 644, 904, 52), room)
+        colour, centre = theme.GOLD if self._cheerful else theme.TEXT, (476, 112)
+        ui.faded(0.22).glow(Box.around(centre, 900, 170), colour)
+        ui.text(self._headline, centre, 46, colour, bold=True, align="centre", width=880)
+        self._draw_results(ui, Box(24, 160, 456, 468), room)
+        self._scene.draw_picture(ui, Box(564, 164, 296, 222))
+        draw_statistics(ui, Box(496, 402, 432, 226), room.stats, self._statistics)
         draw_chat(ui, SIDEBAR, self.client, self._tracker)
         if self._cheerful:
             self._draw_confetti(ui)
 
+    def handle(self, event: pygame.event.Event, controls: Controls) -> None:
+        if controls.focused:
+            super().handle(event, controls)
+
     def close(self) -> None:
         self._tracker.results_seen = True
+
+    def _draw_results(self, ui: Ui, box: Box, room: RoomInfo) -> None:
+        inside = ui.panel(box, "Result")
+        height, gap = (56, 6) if len(self._ranked) <= 6 else (33, 0)
+        rows = ui.rows(inside, self._results, self._ranked, height, gap)
+        for place, (row, result) in enumerate(rows):
+            shown = theme.ease((ui.now - self.opened - 0.08 * place) / 0.35)
+            self._draw_result(ui.on(ui.faded(shown)), row.moved(20 * (shown - 1), 0), result, room)
 
     def _draw_result(self, ui: Ui, row: Box, result: Result, room: RoomInfo) -> None:
         text, mine = ui.text, result.seat == self._over.seat
@@ -69,24 +83,26 @@ class ResultsScreen(OnlineScreen):
         text(str(result.rank), (row.x + 24, row.cy), 19, ink, bold=True, align="centre")
         colour = self._tracker.colour(result.seat)
         ui.avatar(result.name, (row.x + 64, row.cy), colour, row.h * 0.32)
-        text(result.name, (row.x + 92, row.cy), 17, bold=True, width=row.w - 260)
         right = row.right - 16
         right -= 12 + text(f"{result.score:,}", (right, row.cy), 20, bold=True, align="right")
         if result.forfeit:
-            ui.pill("Forfeit", (right, row.cy), theme.RED, "right")
+            right -= 6 + ui.pill("Forfeit", (right, row.cy), theme.RED, "right")
         elif any(seat.name == result.name and seat.ready and not seat.level for seat in room.seats):
-            ui.pill("Rematch", (right, row.cy), theme.GREEN, "right")
+            right -= 6 + ui.pill("Rematch", (right, row.cy), theme.GREEN, "right")
+        text(result.name, (row.x + 88, row.cy), 17, bold=True, width=right - row.x - 88)
 
     def _draw_buttons(self, ui: Ui, box: Box, room: RoomInfo) -> None:
         leave, back, again = box.columns(3, 12)
-        ui.button(leave, "Leave", self.sender(Leave()))
-        ui.button(back, "Back to the room", self.close)
         if room.seat is None:
-            ui.button(again, "Watching", None)
+            free = len(room.seats) < self.client.games[room.game].max_seats
+            sit = self.sender(Join(room.room)) if free else None
+            ui.button(again, "Take a seat", sit, "primary", name="rematch")
         elif room.seats[room.seat].ready:
             ui.button(again, "Waiting for the others", self.sender(Ready(False)), name="rematch")
         else:
             ui.button(again, "Rematch", self._rematch, "primary", name="rematch")
+        ui.button(back, "Back to the room", self.close)
+        ui.button(leave, "Leave", self.sender(Leave()))
 
     def _rematch(self) -> None:
         room = self.client.room
@@ -115,5 +131,5 @@ def verdict(results: list[Result], scene: SceneRunner, *, together: bool) -> tup
         return "A draw", False
     if any(winner.seat == seat for winner in winners):
         return "You win!" if len(winners) == 1 else "You share the win!", True
-    names = " and ".join(winner.name for winner in winners)
+    names = listed([winner.name for winner in winners])
     return f"{names} {'wins' if len(winners) == 1 else 'win'}", seat is None

@@ -1,44 +1,58 @@
 """A room between matches."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 from twistedgames.client import Client
-from twistedgames.wire.replies import GameInfo, RoomInfo, SeatInfo
+from twistedgames.wire.replies import GameInfo, OptionInfo, RoomInfo, SeatInfo
 from twistedgames.wire.requests import AddBot, Configure, Join, Leave, Ready, RemoveBot, Start
-from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.room_tracker import RoomTracker
 from twistedgames_clients.screens.base import OnlineScreen
 from twistedgames_clients.screens.chat import draw_chat
+from twistedgames_clients.screens.dialogs import confirm_leave_room
 from twistedgames_clients.screens.invitation import draw_invitation
-from twistedgames_clients.screens.options import ROW, OptionsPanel
+from twistedgames_clients.screens.options import ROW, OptionDialog, OptionsPanel
 from twistedgames_clients.screens.statistics import draw_statistics
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
-from twistedgames_clients.ui.page import SIDEBAR, counted, header
+from twistedgames_clients.ui.page import SIDEBAR, header, watching_badge
 from twistedgames_clients.ui.widgets import Ui
+from twistedgames_clients.wording import counted, listed
 
 
 class RoomScreen(OnlineScreen):
-    has_chat = True
     focus = "ready"
 
-    def __init__(
-        self, client: Client, tracker: RoomTracker, address: str, feedback: Feedback
-    ) -> None:
+    def __init__(self, client: Client, tracker: RoomTracker, address: str) -> None:
         """`address` is the one by which others reach this server."""
         super().__init__(client)
         self._tracker, self._address = tracker, address
-        assert self.client.room is not None
-        self._game = self.client.games[self.client.room.game]
-        self._options = OptionsPanel(self._game, self.open, feedback)
-        self._seats, self._statistics = Scroll(), Scroll()
+        assert client.room is not None
+        self._game = client.games[client.room.game]
+        self._options = OptionsPanel(self._game.options, self)
+        self._seats, self._statistics = Scroll.around(client.room.seat or 0, 10), Scroll()
+
+    @property
+    def values(self) -> Mapping[str, Any]:
+        return self.client.room.options if self.client.room else {}
+
+    def change(self, name: str, value: Any) -> None:
+        self.client.send(Configure({name: value}))
+
+    def edit(self, option: OptionInfo) -> None:
+        """Whoever is typing is not ready, so the match cannot start on the old value."""
+        self.client.send(Ready(False))
+        self.open(OptionDialog(option, self))
 
     def draw(self, ui: Ui) -> None:
         room, game, welcome = self.client.room, self._game, self.client.welcome
         assert room is not None and welcome is not None
-        header(ui, game.title, game.summary, 1100)
+        header(ui, game.title, game.summary, 1100 if room.seat is not None else 960)
+        if room.seat is None:
+            watching_badge(ui, (1204, 44))
+        self._apply_before_the_start()
         self._draw_seats(ui, Box(24, 88, 456, 540), room)
         self._draw_buttons(ui, Box(24, 644, 456, 52), room)
         box = Box(496, 88, 432, 204)
@@ -46,18 +60,21 @@ class RoomScreen(OnlineScreen):
         if game.options:
             box = box._replace(y=box.bottom + 16, h=56 + ROW * min(3, len(game.options)))
             inside = ui.panel(box, "Options" if _hosting(room) else "The host's options")
-            change = self._configure if _hosting(room) else None
             form = inside._replace(y=inside.y - 2, h=inside.h + 12)
-            self._options.draw(ui, form, room.options, change)
+            self._options.draw(ui, form, editable=_hosting(room))
         rest = box._replace(y=box.bottom + 16, h=SIDEBAR.bottom - box.bottom - 16)
         draw_statistics(ui, rest, room.stats, self._statistics)
         draw_chat(ui, SIDEBAR, self.client, self._tracker)
 
     def escape(self) -> None:
-        self.client.send(Leave())
+        self.open(confirm_leave_room(self.sender(Leave())))
 
-    def _configure(self, name: str, value: Any) -> None:
-        self.client.send(Configure({name: value}))
+    def _apply_before_the_start(self) -> None:
+        """The others wait only so long for a host who is typing, but must agree to a change."""
+        dialog, seconds = self.above, self._tracker.starts_in
+        imminent = seconds is not None and seconds < 2
+        if imminent and isinstance(dialog, OptionDialog) and not dialog.closed:
+            dialog.submit_if_new()
 
     def _draw_seats(self, ui: Ui, box: Box, room: RoomInfo) -> None:
         inside, game = ui.panel(box, "Players"), self._game
@@ -95,13 +112,14 @@ class RoomScreen(OnlineScreen):
             label, colour = _readiness(seat)
             ui.pill(label, (right, row.cy), colour, "right")
         tags = ("you", index == room.seat), ("host", index == room.host), ("bot", seat.bot)
-        x = row.x + 56
-        x += ui.text(seat.name, (x, row.cy), 17, bold=True, width=row.w - 236) + 10
-        ui.text(", ".join(tag for tag, shown in tags if shown), (x, row.cy + 1), 13, theme.DIM)
+        x, roles = row.x + 56, ", ".join(tag for tag, shown in tags if shown)
+        width = row.w - 170 - ui.measure(roles, 13)
+        x += ui.text(seat.name, (x, row.cy), 17, bold=True, width=width) + 8
+        ui.text(roles, (x, row.cy + 1), 13, theme.DIM)
 
     def _draw_buttons(self, ui: Ui, box: Box, room: RoomInfo) -> None:
         leave, *start, main = box.columns(3 if _hosting(room) else 2, 10)
-        ui.button(leave, "Leave", self.escape)
+        ui.button(leave, "Leave", self.sender(Leave()))
         if start:
             ready = sum(seat.ready or n == room.seat for n, seat in enumerate(room.seats))
             enough = self.sender(Start()) if ready >= self._game.min_seats else None
@@ -134,4 +152,4 @@ def _status(room: RoomInfo, game: GameInfo, starts_in: float | None) -> str:
     late = [seat.name for seat in room.seats if not (seat.ready and seat.connected)]
     if room.seat is not None and not room.seats[room.seat].ready:
         return "The match starts when everyone is ready"
-    return f"Waiting for {', '.join(late)}" if late else "Starting"
+    return f"Waiting for {listed(late)}" if late else "Starting"

@@ -13,8 +13,9 @@ from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
 from twistedgames_clients.ui.editor import Editor
-from twistedgames_clients.ui.page import counted, wordmark
+from twistedgames_clients.ui.page import wordmark
 from twistedgames_clients.ui.widgets import Ui
+from twistedgames_clients.wording import counted
 
 MAX_ADDRESS = 300
 

@@ -5,10 +5,11 @@ from collections.abc import Callable
 import pygame
 
 from twistedgames.client import Event
-from twistedgames_clients.screens import chat
 from twistedgames_clients.screens.base import Screen
 from twistedgames_clients.ui import theme
+from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Controls
+from twistedgames_clients.ui.editor import Editor
 from twistedgames_clients.ui.page import dim
 from twistedgames_clients.ui.widgets import Ui
 
@@ -26,10 +27,16 @@ class ScreenStack:
         self._due, self._draw_corner, self._controls = due, corner, controls
         self._screens: list[Screen] = []
         self._focused: Screen | None = None
+        self._unfinished: tuple[str | None, Editor | None] | None = None
+        """The field that was being typed in when its page was covered or replaced."""
 
     @property
     def top(self) -> Screen:
         return self._update()[-1]
+
+    @property
+    def toast_area(self) -> Box:
+        return next(screen for screen in reversed(self._screens) if not screen.modal).toast_area
 
     def heard(self, event: Event) -> None:
         for screen in self._screens:
@@ -37,6 +44,11 @@ class ScreenStack:
 
     def handle(self, event: pygame.event.Event) -> None:
         top = self.top
+        click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+        if click and self._controls.doubles(event):
+            if top.takes_every_click and self._controls.hovered is None:
+                top.handle(event, self._controls)
+            return
         if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
             top.escape()
         elif not (top is self._focused and self._controls.handle(event)):
@@ -56,6 +68,10 @@ class ScreenStack:
             screen.draw(ui.on(ui.at((0, rise))))
             if not screen.modal:
                 self._draw_corner(ui, screen)
+        if self._unfinished and not screens[-1].modal:
+            if self._controls.editor is not self._unfinished[1]:
+                self._controls.focus = screens[-1].focus
+            self._unfinished = None
 
     def _update(self) -> list[Screen]:
         self._screens = screens = []
@@ -69,9 +85,10 @@ class ScreenStack:
         controls = self._controls
         if self._focused:
             self._focused.focus = controls.focus
+            if controls.mid_sentence and not self._focused.modal:
+                self._unfinished = controls.focus, controls.editor
         # If a match starts in mid-sentence, the rest of the sentence must not play it.
-        chatting = controls.focus == chat.FIELD and controls.editor and controls.editor.text
-        if not (chatting and screen.has_chat):
-            controls.focus = screen.focus
+        resumed = None if screen.modal else self._unfinished
+        controls.focus = resumed[0] if resumed else screen.focus
         controls.by_keyboard |= screen.shows_focus
         self._focused = screen

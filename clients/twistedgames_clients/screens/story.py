@@ -11,9 +11,10 @@ from twistedgames.wire.requests import AskReplay, AskStory
 from twistedgames_clients.screens.base import OnlineScreen
 from twistedgames_clients.screens.dialogs import draw_dialog
 from twistedgames_clients.ui import theme
-from twistedgames_clients.ui.controls import ARROWS, Controls, Scroll
-from twistedgames_clients.ui.page import duration
+from twistedgames_clients.ui.controls import Controls, Scroll
+from twistedgames_clients.ui.keyboard import ARROWS
 from twistedgames_clients.ui.widgets import Ui
+from twistedgames_clients.wording import duration
 
 
 class StoryDialog(OnlineScreen):
@@ -23,14 +24,15 @@ class StoryDialog(OnlineScreen):
     def __init__(self, client: Client, record: MatchRecord) -> None:
         super().__init__(client)
         self._record = record
-        self._lines: list[StoryLine] = []
+        self._unwrapped: list[StoryLine] = []
+        self._rows: list[tuple[str, str]] = []
         self._last: MatchStory | None = None
         self._rest: int | None = 0
         self._scroll = Scroll()
 
     def heard(self, event: Event) -> None:
         if isinstance(event, MatchStory) and event.record.match == self._record.match:
-            self._lines += event.lines
+            self._unwrapped += event.lines
             self._last, self._rest = event, event.rest
         elif isinstance(event, Error | Welcome):
             self.close()
@@ -39,12 +41,16 @@ class StoryDialog(OnlineScreen):
         record, text = self._record, ui.text
         title = f"{self.title(record.game)}, match {record.match}"
         body, buttons = draw_dialog(ui, title, 620, 820)
-        for row, line in ui.rows(body, self._scroll, self._lines, 25, 0):
-            text(duration(line.seconds), (row.x + 40, row.cy), 13, theme.DIM, align="right")
-            text(line.text, (row.x + 56, row.cy), 15, width=row.w - 56)
+        for line in self._unwrapped:
+            first, *more = ui.wrap(line.text, body.w - 56, 15) or [""]
+            self._rows += [(duration(line.seconds), first), *(("", part) for part in more)]
+        self._unwrapped = []
+        for row, (when, words) in ui.rows(body, self._scroll, self._rows, 25, 0):
+            text(when, (row.x + 40, row.cy), 13, theme.DIM, align="right")
+            text(words, (row.x + 56, row.cy), 15, width=row.w - 56)
         if self._last is None:
             ui.spinner(body.centre)
-        elif not self._lines:
+        elif not self._rows:
             why = "The server no longer keeps this match's moves." if self._last.pruned else ""
             ui.empty(body, "Nothing to tell", why)
         if self._rest is not None and self._scroll.first == self._scroll.most:

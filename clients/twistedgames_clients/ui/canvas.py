@@ -106,10 +106,10 @@ class Canvas:
         align: Align = "left",
         width: float | None = None,
     ) -> float:
-        """One line, its middle at `at`'s height, shortened to `width`. Returns how wide it is."""
+        """One line, its middle at `at`'s height, made to fit `width`. Returns its width."""
         points = self._points(size)
         if width is not None:
-            text = fonts.shorten(text, points, bold, self._length(width))
+            text, points = fonts.fit(text, points, bold, self._length(width))
         image, baseline = fonts.render(text, points, bold, colour)
         x, y = self._place(at)
         self._blit(image, (x - image.get_width() * ALIGN[align], y + points * 0.36 - baseline))
@@ -120,9 +120,9 @@ class Canvas:
     ) -> float:
         """As many wrapped lines as fit in the box. Returns the height that they took."""
         lines, pitch = list(self.wrap(text, box.w, size)), size * LINE_HEIGHT
-        most = max(1, int(box.h / pitch))
+        most, points, room = max(1, int(box.h / pitch)), self._points(size), self._length(box.w)
         if len(lines) > most:
-            lines[most - 1 :] = [" ".join(lines[most - 1 :])]
+            lines[most - 1 :] = [fonts.shorten(" ".join(lines[most - 1 :]), points, False, room)]
         for index, line in enumerate(lines):
             at = box.x + box.w * ALIGN[align], box.y + (index + 0.5) * pitch
             self.text(line, at, size, colour, align=align, width=box.w)

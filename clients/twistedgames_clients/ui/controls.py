@@ -4,24 +4,25 @@ Screens keep no widget objects. Each frame's drawing lists the controls that it 
 go to that list: what can be pressed is always exactly what was last seen.
 """
 
+import math
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 import pygame
 from attrs import define, frozen
+from twisted.internet.interfaces import IReactorTime
 
 from twistedgames_clients.ui.box import Point
 from twistedgames_clients.ui.editor import Editor
+from twistedgames_clients.ui.keyboard import ARROWS, ENTER
 
 Press: TypeAlias = Callable[[], object]
 Adjust: TypeAlias = Callable[[int], object]
-ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
-ARROWS = {
-    pygame.K_LEFT: (-1, 0),
-    pygame.K_RIGHT: (1, 0),
-    pygame.K_UP: (0, -1),
-    pygame.K_DOWN: (0, 1),
-}
+
+DOUBLE_CLICK_SECONDS = 0.5
+DOUBLE_CLICK_PIXELS = 6
+PAUSE_SECONDS = 2
+"""After this long, someone who is in an empty field is no longer about to type."""
 
 
 @frozen
@@ -36,6 +37,8 @@ class Control:
     """Takes the place of `press` for the mouse, with how far across the control it is."""
     editor: Editor | None = None
     focusable: bool = True
+    repeats: bool = False
+    """Whether quick clicks all count, as on an arrow. Otherwise a double click is one click."""
 
 
 @define
@@ -47,23 +50,29 @@ class Scroll:
     most: int = 0
     page: int = 1
 
+    @classmethod
+    def around(cls, row: int, page: int) -> Self:
+        """One that begins with this row in sight."""
+        return cls(first=0 if row < page else row - page // 2)
+
     def by(self, rows: int) -> bool:
         before, self.first = self.first, max(0, min(self.most, self.first + rows * self.sign))
         return self.first != before
 
 
 class Controls:
-    def __init__(self, pressed: Press) -> None:
+    def __init__(self, clock: IReactorTime, pressed: Press) -> None:
         self.shown: list[Control] = []
         self.lists: list[tuple[pygame.Rect, Scroll]] = []
         self.focus: str | None = None
         self.pointer: Point = (-1, -1)
         self.by_keyboard = False
-        self.held: list[int] = []
-        """The keys that are down, the latest last."""
         self.was_typing = False
         """While a frame is being drawn: whether a field had the focus in the one before."""
-        self._pressed = pressed
+        self._clock, self._pressed = clock, pressed
+        self._pointing = False
+        self._last_click: tuple[float, Point, str | None] = -math.inf, (0, 0), None
+        self._last_typed = -math.inf
         self._dragged: str | None = None
         self._focus_at: Point | None = None
 
@@ -76,8 +85,30 @@ class Controls:
         return control.editor if (control := self.focused) else None
 
     @property
+    def mid_sentence(self) -> bool:
+        fresh = self._clock.seconds() - self._last_typed < PAUSE_SECONDS
+        return self.editor is not None and (fresh or bool(self.editor.text))
+
+    @property
     def hovered(self) -> Control | None:
         return next((c for c in reversed(self.shown) if c.rect.collidepoint(self.pointer)), None)
+
+    def points_at(self, rect: pygame.Rect) -> bool:
+        """Keys and mouse share one cursor, so the pointer lights nothing after a key."""
+        return self._pointing and rect.collidepoint(self.pointer)
+
+    def doubles(self, click: pygame.event.Event) -> bool:
+        """Whether a click is the second half of a double click, which must not act again."""
+        self.pointer, now = click.pos, self._clock.seconds()
+        (when, where, name), control = self._last_click, self.hovered
+        soon = now - when < DOUBLE_CLICK_SECONDS
+        if soon and math.dist(where, click.pos) <= DOUBLE_CLICK_PIXELS:
+            return not (control and control.repeats and control.name == name)
+        self._last_click = now, click.pos, control.name if control else None
+        return False
+
+    def start_typing(self, name: str) -> None:
+        self.focus, self._last_typed = name, self._clock.seconds()
 
     def find(self, name: str | None) -> Control | None:
         return next((control for control in self.shown if control.name == name), None)
@@ -96,7 +127,7 @@ class Controls:
         """True if the event was for a control."""
         match event.type:
             case pygame.MOUSEMOTION:
-                self.pointer = event.pos
+                self._point(event.pos)
                 return self._drag(self.find(self._dragged))
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
                 self.pointer, self.by_keyboard = event.pos, False
@@ -106,8 +137,10 @@ class Controls:
             case pygame.MOUSEWHEEL:
                 return self._wheel(event.y)
             case pygame.TEXTINPUT | pygame.TEXTEDITING if self.editor:
+                self._last_typed = self._clock.seconds()
                 return self.editor.handle(event)
             case pygame.KEYDOWN:
+                self._pointing = False
                 return bool(self.editor and self.editor.handle(event)) or self._key(event)
         return False
 
@@ -129,6 +162,12 @@ class Controls:
         if target:
             self.focus = target.name
 
+    def _point(self, pixel: Point) -> None:
+        self.pointer, self._pointing = pixel, True
+        control, ringed = self.hovered, self.by_keyboard and self.focused and not self.editor
+        if ringed and control and control.focusable and not control.editor:
+            self.focus = control.name
+
     def _click(self, control: Control | None) -> bool:
         if control is None:
             return False
@@ -137,7 +176,9 @@ class Controls:
         if control.drag:
             self._dragged = control.name
             self._drag(control)
-        elif control.editor is None:
+        elif control.editor:
+            self.start_typing(control.name)
+        else:
             self._press(control)
         return True
 
@@ -171,6 +212,7 @@ class Controls:
         return True
 
     def _press(self, control: Control) -> None:
+        self._last_typed = -math.inf
         if control.press:
             self._pressed()
             control.press()

@@ -17,6 +17,7 @@ from twistedgames_clients.ui.theme import Colour
 
 MAX_CHARACTERS = 600
 
+_LEGIBLE_SIZE = 8
 _PREFERRED = (
     *("inter", "segoeui", "helveticaneue", "notosans", "dejavusans"),
     *("notosanscjksc", "microsoftyahei", "pingfangsc", "malgungothic", "nirmalaui"),
@@ -77,10 +78,22 @@ def width(text: str, size: int, bold: bool) -> int:
 
 
 @lru_cache(maxsize=1024)
-def shorten(text: str, size: int, bold: bool, room: int) -> str:
+def fit(text: str, size: int, bold: bool, room: int) -> tuple[str, int]:
+    """Smaller type first. Then the middle goes, since names often differ only at the end."""
+    least = min(size, max(_LEGIBLE_SIZE, round(size * 0.7)))
+    while size > least and width(text, size, bold) > room:
+        size -= 1
+    return shorten(text, size, bold, room, tail=4), size
+
+
+@lru_cache(maxsize=1024)
+def shorten(text: str, size: int, bold: bool, room: int, tail: int = 0) -> str:
     if width(text, size, bold) <= room:
         return text
-    return text[: _fitting(text, size, bold, room - width("…", size, bold))].rstrip() + "…"
+    end = "…" + text[len(text) - tail :]
+    if 2 * width(end, size, bold) > room:
+        end = "…"
+    return text[: _fitting(text, size, bold, room - width(end, size, bold))].rstrip() + end
 
 
 @lru_cache(maxsize=512)

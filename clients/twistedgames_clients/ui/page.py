@@ -3,7 +3,7 @@
 from functools import partial
 
 from twistedgames_clients.ui import sprites, theme
-from twistedgames_clients.ui.box import Box
+from twistedgames_clients.ui.box import Box, Point
 from twistedgames_clients.ui.canvas import Canvas
 from twistedgames_clients.ui.controls import Press
 from twistedgames_clients.ui.widgets import Ui
@@ -40,7 +40,7 @@ def wordmark(ui: Ui, y: float) -> None:
 
 
 def name_button(ui: Ui, name: str, press: Press) -> None:
-    width = min(220, ui.measure(name, 15, bold=True) + 60)
+    width = min(300, ui.measure(name, 15, bold=True) + 60)
     box = Box(1208 - width, 24, width, 40)
     ui.tile(box, "Change name", press, theme.PANEL)
     ui.avatar(name, (box.x + 22, box.cy), theme.BLUE, 13)
@@ -59,10 +59,5 @@ def sound_button(ui: Ui, press: Press, *, silent: bool) -> None:
         shape(((8, -7), (10, -3), (10, 3), (8, 7)), theme.DIM, line=2)
 
 
-def duration(seconds: float) -> str:
-    minutes, seconds = divmod(round(seconds), 60)
-    return f"{minutes}:{seconds:02}"
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count} {one if count == 1 else many or one + 's'}"
+def watching_badge(ui: Ui, right: Point) -> None:
+    ui.pill("You are watching", right, theme.GOLD, "right")

@@ -63,7 +63,7 @@ class Ui(Canvas):
     def tile(self, box: Box, name: str, press: Press, fill: Colour = theme.RAISED) -> None:
         """A button for the caller to draw on."""
         control = Control(name, self.pixels(box), press)
-        hovered = control.rect.collidepoint(self.controls.pointer)
+        hovered = self.controls.points_at(control.rect)
         self.rect(box, mix(fill, theme.WHITE, 0.1) if hovered else fill, RADIUS)
         self.offer(box, control)
 
@@ -95,6 +95,8 @@ class Ui(Canvas):
             before = before[1:]
         at = box.x + 15, box.cy
         ink = theme.TEXT if before + after else mix(theme.NIGHT, theme.DIM, 0.75)
+        while after and self.measure(before + after, size) > room:
+            after = after[: min(len(after) - 1, int(room / size * 4))]
         self.text(before + after or hint, at, size, ink, width=room)
         if focused and self.now % 1 < 0.6:
             x = at[0] + self.measure(before, size)
@@ -150,7 +152,7 @@ class Ui(Canvas):
 
     def arrow(self, box: Box, name: str, step: int, adjust: Adjust) -> None:
         rect, label = self.pixels(box), f"{name} {'+' if step > 0 else '-'}"
-        self.controls.add(Control(label, rect, lambda: adjust(step), focusable=False))
-        ink = theme.WHITE if rect.collidepoint(self.controls.pointer) else theme.BLUE
+        self.controls.add(Control(label, rect, lambda: adjust(step), focusable=False, repeats=True))
+        ink = theme.WHITE if self.controls.points_at(rect) else theme.BLUE
         points = (-3 * step, -6), (3 * step, 0), (-3 * step, 6)
         self.shape(box.centre, points, ink, line=2.5)

@@ -5,6 +5,7 @@ from twistedgames_clients.scene import STAGE, Box, Canvas, Colour, Point, theme
 from twistedgames_clients.scenes.nimmt import cards
 
 HAND_ZOOM = 1.2
+ENDING = Box(12, 318, 116, 56)
 PROMPT = STAGE.cx, 470
 
 

@@ -1,5 +1,8 @@
 """Choosing cards and rows, and showing what came of it."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import pygame
 
 from twistedgames.games.nimmt import Choice, NimmtView
@@ -7,6 +10,7 @@ from twistedgames.games.nimmt.table import HAND_SIZE, ROW_LIMIT, ROWS, Cards, ro
 from twistedgames_clients.scene import Canvas, Colour, Point, Scene, Tone, theme
 from twistedgames_clients.scenes.nimmt import cards, layout
 from twistedgames_clients.scenes.nimmt.animation import Moment, TurnAnimation
+from twistedgames_clients.wording import counted, listed
 
 PLACE = Tone(500, 50, volume=0.6)
 TAKE = Tone(260, 300, 130)
@@ -25,12 +29,16 @@ class NimmtScene(Scene[NimmtView]):
         self._animation = TurnAnimation()
         self._sounded: Moment | None = None
         self._cursor = 0
+        self._pointer: Point | None = None
+        """None once a key has moved the cursor."""
 
     def changed(self, before: NimmtView, view: NimmtView) -> None:
         self._animation.add(before, view, self.now)
         if view.choosing != before.choosing:
             self._cursor = 0
         self._cursor = min(self._cursor, max(0, len(self._choices(view)) - 1))
+        if self._pointer:
+            self.point(self._pointer, view)
 
     def busy(self) -> bool:
         return self._animation.moment is not None
@@ -40,7 +48,7 @@ class NimmtScene(Scene[NimmtView]):
 
     def key(self, key: int, view: NimmtView) -> None:
         if key in _STEPS and (choices := self._choices(view)):
-            self._cursor = (self._cursor + _STEPS[key]) % len(choices)
+            self._cursor, self._pointer = (self._cursor + _STEPS[key]) % len(choices), None
         elif key in _CONFIRM:
             self._confirm(view)
         elif view.choosing == "row" and 0 <= key - pygame.K_1 < ROWS:
@@ -48,6 +56,7 @@ class NimmtScene(Scene[NimmtView]):
             self._confirm(view)
 
     def point(self, at: Point, view: NimmtView) -> None:
+        self._pointer = at
         if (index := self._under(at, view)) is not None:
             self._cursor = index
 
@@ -61,6 +70,7 @@ class NimmtScene(Scene[NimmtView]):
         when = moment.turn if moment else view
         layout.draw_figure(canvas, 70, "DEAL", str(when.deal))
         layout.draw_figure(canvas, 730, "TURN", f"{when.turn}/{HAND_SIZE}")
+        canvas.paragraph(_ending(self.match.options), layout.ENDING, 12, theme.DIM, align="centre")
         lit, light = self._lit_row(view, moment)
         for index, row in enumerate((moment or view).rows):
             layout.draw_row(canvas, index, row, light if index == lit else None)
@@ -165,7 +175,7 @@ class NimmtScene(Scene[NimmtView]):
             name = self.match.names[play.seat]
             if not play.took:
                 return f"{name} plays {play.card} on row {play.row + 1}", theme.TEXT
-            heads = "1 head" if play.heads == 1 else f"{play.heads} heads"
+            heads = counted(play.heads, "head")
             return f"{name} plays {play.card} and takes row {play.row + 1}: {heads}", theme.RED
         if moment.unplaced:
             return "The lowest card goes first", theme.DIM
@@ -180,7 +190,7 @@ class NimmtScene(Scene[NimmtView]):
             return f"{self.match.names[view.chooser]} must take a row for the {card}", theme.DIM
         if self._choosing:
             return _advice(view.hand[self._cursor], view.rows)
-        thinking = ", ".join(self.match.names[seat] for seat in self.match.waiting)
+        thinking = listed([self.match.names[seat] for seat in self.match.waiting])
         return f"Waiting for {thinking}" if thinking else "", theme.DIM
 
     @classmethod
@@ -188,6 +198,13 @@ class NimmtScene(Scene[NimmtView]):
         for x, y, card in ((46, 66, 10), (154, 66, 104), (100, 56, 55)):
             cards.face(canvas, (x, y), card, 1.1 if card == 55 else 0.95)
         return True
+
+
+def _ending(options: Mapping[str, Any]) -> str:
+    heads, deals = counted(options["max_heads"], "head"), options["max_deals"]
+    if deals == 1:
+        return "Ends after this deal"
+    return f"Ends at {heads}" + (f", or after deal {deals}" if deals else "")
 
 
 def _advice(card: int, rows: tuple[Cards, ...]) -> tuple[str, Colour]:
