@@ -3,7 +3,6 @@
 from playwright.sync_api import expect
 
 from tests.e2e.chromium import PHONE, BrowserCase, known, press
-from tests.e2e.harness import Socket
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -12,15 +11,6 @@ class BrowserTests(BrowserCase):
     def setUp(self):
         super().setUp()
         self.serve()
-
-    def against_tcp(self, game, **options):
-        page, other = self.visit("Ada"), Socket(self, self.daemon.port)
-        code = self.open_room(page, game, **options)
-        other.hello("Bo")
-        other.send("join", room=code)
-        other.send("ready")
-        press(page, "Ready")
-        return page, other
 
     def test_a_desktop_and_a_phone_meet_by_link_and_finish_a_match(self):
         ada = self.visit("Ada")
@@ -48,10 +38,11 @@ class BrowserTests(BrowserCase):
 
         for page in (ada, bo):
             press(page, "Rematch")
-        expect(ada.locator(".square.open")).to_have_count(9)
+        expect(ada.locator(".square .mark:not(.ghost)")).to_have_count(0)
+        expect(bo.locator(".square .mark:not(.ghost)")).to_have_count(0)
 
     def test_a_browser_plays_pong_with_a_tcp_client(self):
-        page, other = self.against_tcp("pong", points=99)
+        page, other = self.against_friend("pong", points=99)
         page.locator("canvas").wait_for()
         page.keyboard.down("ArrowLeft")
         while other.until("state")["view"]["paddles"][0] != 50:
@@ -64,7 +55,7 @@ class BrowserTests(BrowserCase):
         expect(page.locator(".results h2")).to_have_text("You win!")
 
     def test_a_reload_resumes_the_seat_and_its_sealed_card(self):
-        page, other = self.against_tcp("nimmt")
+        page, other = self.against_friend("nimmt")
         hand = page.locator(".hand .card b")
         expect(hand).to_have_count(10)
         *kept, highest = hand.all_inner_texts()
@@ -75,7 +66,7 @@ class BrowserTests(BrowserCase):
         expect(page.locator(".players .you .card b")).to_have_text(highest)
 
     def test_a_latecomer_watches_and_still_does_after_a_reload(self):
-        page, other = self.against_tcp("tictactoe")
+        page, other = self.against_friend("tictactoe")
         code = other.until("room", phase="playing")["room"]
         eve = self.visit("Eve", url=f"{self.url}#{code}")
         eve.locator(".board").wait_for()

@@ -1,48 +1,15 @@
 """The browser client against a scripted socket, for what a daemon seldom says."""
 
-import json
-
 from playwright.sync_api import expect
 
-from tests.e2e.chromium import BrowserCase, press
-from twistedgames.games import tictactoe
-from twistedgames.wire import codec
+from tests.e2e.browser_script import WELCOME, ScriptedCase, redirect, room
+from tests.e2e.chromium import press, settle, wait_until
 from twistedgames.wire import replies as r
-from twistedgames.wire.options import describe_game
 
-GAMES = [describe_game(tictactoe.game)]
-WELCOME = r.Welcome(1, "7", "secret", "attic", GAMES, "Ada", None, motd="<i>Pizza</i> at nine")
-SEATS = [r.SeatInfo("Ada", False, False, True)]
-ROOM = r.RoomInfo("KXQ7", "tictactoe", {}, "waiting", 0, SEATS, 0, False, 0, None, None)
+ROOM = room()
 
 
-def redirect(host):
-    return {"type": "redirect", "host": host, "port": 7420, "url": f"http://{host}:7480/"}
-
-
-class ScriptedTests(BrowserCase):
-    def scripted(self, answer):
-        """A page whose every message goes to `answer(url, message)`, which returns the replies."""
-        self.serve()
-        self.sockets, self.heard = [], []
-
-        def connected(socket):
-            def received(text):
-                message = json.loads(text)
-                self.heard.append((socket.url, message))
-                replies = (
-                    [r.Pong(message["id"])] if "id" in message else answer(socket.url, message)
-                )
-                for reply in replies or ():
-                    socket.send(codec.encode(reply).decode())
-
-            self.sockets.append(socket)
-            socket.on_message(received)
-
-        device = self.device()
-        device.route_web_socket("**/ws", connected)
-        return self.visit("Ada", device)
-
+class ScriptedTests(ScriptedCase):
     def test_a_password_is_asked_for_and_used_again_after_a_drop(self):
         def answer(url, message):
             if message["type"] == "hello":
@@ -61,7 +28,7 @@ class ScriptedTests(BrowserCase):
         self.sockets[-1].close()
         page.locator(".offline").wait_for(state="attached")
         page.locator(".offline").wait_for(state="detached")
-        hello = [message for _, message in self.heard if message["type"] == "hello"][-1]
+        hello = self.said("hello")[-1]
         self.assertEqual((hello["key"], hello["password"]), ("secret", "sesame"))
 
     def test_a_redirect_is_followed_and_a_loop_is_not(self):
@@ -78,8 +45,7 @@ class ScriptedTests(BrowserCase):
         page.get_by_label("Room code").fill(" kxq7 ")
         press(page, "Go")
         expect(page.locator(".share .code")).to_have_text("KXQ7")
-        keys = [message["key"] for _, message in self.heard if message["type"] == "hello"]
-        self.assertEqual(keys, [None, "secret"])
+        self.assertEqual([hello["key"] for hello in self.said("hello")], [None, "secret"])
 
         page.evaluate("location.hash = 'LOOP'")
         expect(page.get_by_role("alert")).to_contain_text("keep sending you")
@@ -112,3 +78,49 @@ class ScriptedTests(BrowserCase):
         press(page, "Story", ".rooms li:last-child")
         press(page, "Read on")
         expect(page.locator(".story li")).to_have_text(["0:02Ada moves", "1:15Bo leaves"])
+
+    def test_what_crossed_a_hand_over_is_said_again_and_what_did_not_is_not(self):
+        page = self.greeted_with(ROOM)
+        self.deaf = True
+        for text in ("taken", "crossed"):
+            page.get_by_label("Chat message").fill(text)
+            page.keyboard.press("Enter")
+        press(page, "Ready")
+        wait_until(page, lambda: self.said("ready"))
+        taken = [message.get("text") for _, message in self.heard].index("taken") + 1
+        self.heard.clear()
+        self.deaf = False
+        self.say(redirect("two.test", taken=taken))
+        wait_until(page, lambda: self.said("ready"))
+        self.assertEqual(self.said("chat"), [{"type": "chat", "text": "crossed"}])
+        expect(page.get_by_label("Chat message")).to_have_value("")
+
+    def test_a_daemon_that_is_gone_is_asked_for_its_health_and_not_dialled(self):
+        page, knocks = self.greeted_with(), []
+        page.on("request", lambda request: knocks.append(request.url))
+        self.cut_off(page)
+        wait_until(page, lambda: len(knocks) >= 2)
+        self.assertEqual((knocks[:2], len(self.sockets)), ([f"{self.url}healthz"] * 2, 1))
+        # One that is draining, say, may still have our seat.
+        page.route("**/healthz", lambda route: route.fulfill(status=503))
+        page.locator(".offline").wait_for(state="detached")
+
+    def test_only_changed_files_make_a_page_reload(self):
+        page = self.greeted_with(ROOM)
+        page.evaluate("window.old = true")
+        self.cut_off(page)
+        with page.expect_response("**/edition.txt"):
+            self.mend(page)
+        settle(page)
+        self.assertTrue(page.evaluate("window.old"))
+
+        page.route("**/edition.txt", lambda route: route.fulfill(body="another"))
+        with page.expect_event("load"):
+            self.sockets[-1].close()
+        expect(page.locator(".share .code")).to_have_text("KXQ7")
+        self.assertEqual(self.said("hello")[-1]["key"], "secret")
+
+    def test_a_version_error_brings_one_reload_and_is_then_shown(self):
+        page = self.scripted(lambda *_: [r.Error("bad_protocol", "Too old.")])
+        wait_until(page, lambda: len(self.said("hello")) == 2)
+        expect(page.get_by_role("alert")).to_have_text("Too old.")

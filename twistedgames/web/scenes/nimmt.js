@@ -16,13 +16,21 @@ function rowFor(card, rows) {
   return ends.indexOf(Math.max(...ends.filter((end) => end < card)));
 }
 
+function ending({ deal }, { max_heads: heads, max_deals: deals }) {
+  if (deal === deals) return "ends after this deal";
+  return `ends at ${plural(heads)}${deals ? ` or after deal ${deals}` : ""}`;
+}
+
 export default function nimmt(stage) {
   const { h, element } = stage;
   const teller = new Teller(stage, draw);
-  const name = (seat) => h("bdi", { style: { color: stage.colour(seat) } }, stage.names[seat]);
+  const name = (seat) =>
+    h("bdi", { style: { color: stage.colour(seat) }, title: stage.names[seat] }, stage.names[seat]);
   const choosing = (what) => stage.asked && !teller.busy && view.choosing === what;
   let view = null;
-  /** The card under the mouse or the keyboard, or lifted by a first tap. */
+  /** The card under the mouse, or under a first tap. */
+  let pointed = null;
+  /** The card that Enter, a click or a second tap would play. */
   let lifted = null;
   let tapped = false;
 
@@ -30,25 +38,28 @@ export default function nimmt(stage) {
     tapped = event.pointerType === "touch";
   };
   element.onclick = () => teller.hurry();
+  for (const type of ["focusin", "focusout"])
+    element.addEventListener(type, () => queueMicrotask(draw));
   stage.onKey(({ key }) => {
     tapped = false;
     if (key === " " && teller.busy) teller.hurry();
     if (!(key in STEPS)) return false;
     const open = [...element.querySelectorAll("button:enabled")];
-    const at = open.indexOf(document.activeElement);
+    const at = open.indexOf(element.querySelector(":focus") ?? element.querySelector(".lifted"));
     open.at(at < 0 ? Math.min(STEPS[key], 0) : (at + STEPS[key]) % open.length)?.focus();
     return true;
   });
 
-  function lift(card) {
-    lifted = card;
+  function point(card) {
+    if (card === pointed) return;
+    pointed = card;
     draw();
   }
 
   function play(card) {
     // A finger cannot hover, so its first tap only shows where the card would go.
-    if (tapped && lifted !== card) return lift(card);
-    lifted = null;
+    if (tapped && lifted !== card) return point(card);
+    pointed = null;
     stage.tone(620, 50);
     stage.act({ card });
   }
@@ -94,7 +105,13 @@ export default function nimmt(stage) {
       h(
         "span.who",
         name(index),
-        h("span.heads", { "aria-label": plural(heads[index]) }, h("i.bull"), heads[index]),
+        h(
+          "span.heads",
+          { "aria-label": plural(heads[index]) },
+          h("i.bull"),
+          heads[index],
+          stage.helped[index] && h("small.helped", "+bot"),
+        ),
       ),
     );
   }
@@ -126,9 +143,8 @@ export default function nimmt(stage) {
         disabled: !choosing("card"),
         class: card === lifted && "lifted",
         onclick: alone(() => play(card)),
-        onpointerenter: ({ pointerType }) => pointerType === "touch" || lift(card),
-        onpointerleave: ({ pointerType }) => pointerType === "touch" || lift(null),
-        onfocus: () => tapped || lift(card),
+        onpointermove: ({ pointerType }) => pointerType === "touch" || point(card),
+        onpointerleave: ({ pointerType }) => pointerType === "touch" || point(null),
       }),
     );
   }
@@ -154,7 +170,9 @@ export default function nimmt(stage) {
 
   function draw() {
     const { table } = teller;
-    const progress = `Deal ${table.deal} · turn ${table.turn} of 10 · ends at ${stage.options.max_heads} heads`;
+    const focused = !tapped && element.querySelector(".hand :focus");
+    lifted = focused ? Number(focused.dataset.card) : pointed;
+    const progress = `Deal ${table.deal} · turn ${table.turn} of 10 · ${ending(table, stage.options)}`;
     flying(element, table.play, () =>
       stage.render(
         h(

@@ -30,6 +30,13 @@ export function write(
   pen.restore();
 }
 
+/** A name of at most so many letters, and the mark of a seat that a bot has played for. */
+export function seatName({ names, helped }, seat, most = Infinity) {
+  const letters = [...names[seat]];
+  const name = letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : names[seat];
+  return helped[seat] ? `${name} +bot` : name;
+}
+
 export function box(pen, x, y, width, height, radius, colour) {
   pen.fillStyle = colour;
   pen.beginPath();

@@ -1,6 +1,6 @@
 import { makeCourt } from "./court.js";
 import { HEIGHT, WIDTH, advance } from "./motion/court.js";
-import { DIM, box, onRise, write } from "./paint.js";
+import { DIM, box, onRise, seatName, write } from "./paint.js";
 
 export { glide } from "./court.js";
 export const predict = (view, seat, action) => advance(view, seat, action);
@@ -28,7 +28,7 @@ export default function pong(stage) {
       align: "left",
       alpha: 0.75 + flash * 0.25,
     });
-    write(pen, stage.names[seat], WIDTH - 30, HEIGHT / 2 + side * 32, {
+    write(pen, seatName(stage, seat), WIDTH - 30, HEIGHT / 2 + side * 32, {
       size: 24,
       colour,
       align: "right",

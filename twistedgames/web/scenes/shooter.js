@@ -1,5 +1,16 @@
 import { PLANE_Y, SIZE, WAVE_STEPS } from "./motion/sky.js";
-import { DIM, Sparks, box, countdown, disc, glow, hearts, onRise, write } from "./paint.js";
+import {
+  DIM,
+  Sparks,
+  box,
+  countdown,
+  disc,
+  glow,
+  hearts,
+  onRise,
+  seatName,
+  write,
+} from "./paint.js";
 
 export { predict } from "./motion/sky.js";
 export const glide = { planes: 3000, banks: 80, bullets: 500, enemies: 500 };
@@ -63,7 +74,7 @@ export default function shooter(stage) {
     hearts(pen, view.lives, SIDE - 32, 26);
     view.kills.forEach((kills, seat) => {
       const style = { size: 17, colour: stage.colour(seat), align: "left", most: 155 };
-      write(pen, `${kills}  ${stage.names[seat]}`, 22 + 168 * seat, 58, style);
+      write(pen, `${kills}  ${seatName(stage, seat, 14)}`, 22 + 168 * seat, 58, style);
     });
     const since = view.clock % WAVE_STEPS;
     box(pen, 0, BAND - 3, (SIDE * since) / WAVE_STEPS, 3, 0, "#ffd469");

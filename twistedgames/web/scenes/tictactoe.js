@@ -3,6 +3,8 @@ const NAMES = ["cross", "ring"];
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 // Laid out as on a number pad.
 const DIGITS = "789456123";
+// By position, since some layouts have other signs on those keys.
+const DIGIT_KEY = /^(?:Digit|Numpad)(\d)$/;
 
 export default function tictactoe(stage) {
   const { h } = stage;
@@ -15,15 +17,16 @@ export default function tictactoe(stage) {
     );
   let marks = null;
 
-  stage.onKey(({ key }) => {
-    const at = squares().indexOf(document.activeElement);
+  stage.onKey(({ key, code, repeat }) => {
+    const cursor =
+      stage.element.querySelector(":focus") ?? stage.element.querySelector(".square:hover");
+    const at = squares().indexOf(cursor);
     if (key in MOVES) {
       const [row, col] = [Math.floor(at / 3), at % 3].map(
         (index, axis) => (index + MOVES[key][axis] + 3) % 3,
       );
       squares()[at < 0 ? 4 : row * 3 + col].focus();
-    }
-    squares()[DIGITS.indexOf(key)]?.click();
+    } else if (!repeat) squares()[DIGITS.indexOf(code.match(DIGIT_KEY)?.[1])]?.click();
     return key in MOVES;
   });
 
@@ -51,8 +54,12 @@ export default function tictactoe(stage) {
       `li.seat${seat}`,
       { class: view.turn === seat && "turn" },
       mark(seat),
-      h("bdi", stage.names[seat]),
-      seat === stage.seat && h("small", "you"),
+      h(
+        "span",
+        h("bdi", stage.names[seat]),
+        seat === stage.seat && h("small", " you"),
+        stage.helped[seat] && h("small.helped", "+bot"),
+      ),
     );
 
   return {

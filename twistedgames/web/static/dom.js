@@ -60,8 +60,10 @@ function assign(element, name, value) {
   if (name === "autofocus" && value) queueMicrotask(() => offerFocus(element));
   // A handler's result is dropped, because a stray `false` would cancel the event.
   else if (name.startsWith("on")) element[name] = value ? (event) => void value(event) : null;
-  else if (PROPERTIES.has(name)) element[name] = value;
-  else if (name === "style") {
+  else if (PROPERTIES.has(name)) {
+    // Setting what is there already would move the caret, or wipe a number that is half typed.
+    if (element[name] !== value) element[name] = value;
+  } else if (name === "style") {
     // Through the object model, which the content security policy allows.
     element.style.cssText = "";
     for (const rule of Object.entries(value ?? {})) element.style.setProperty(...rule);

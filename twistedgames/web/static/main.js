@@ -1,18 +1,19 @@
 // Joins the client to the screens: every message changes state, and the page is drawn from state.
 
+import { guardClicks } from "./clicks.js";
 import { h, render } from "./dom.js";
+import { routeKeys } from "./keyboard.js";
 import { Client } from "./net/client.js";
 import { Identity } from "./net/identity.js";
 import { Links } from "./net/links.js";
-import { iconButton, toast } from "./parts.js";
+import { iconButton } from "./parts.js";
 import { readCatalog } from "./play/catalog.js";
-import { Chat } from "./screens/chat.js";
 import { door } from "./screens/door.js";
 import { Lobby } from "./screens/lobby.js";
-import { MatchScreen } from "./screens/match.js";
 import { Records } from "./screens/records.js";
-import { roomScreen } from "./screens/room.js";
+import { RoomScreen } from "./screens/room.js";
 import { sounds, speaker } from "./sound.js";
+import { latestToast, onToasts, toast } from "./toasts.js";
 
 // Countdowns move without a message to prompt them.
 const REDRAW_MS = 200;
@@ -22,25 +23,27 @@ class App {
 
   constructor(client) {
     this.client = client;
-    this.links = new Links(client);
-    this.chat = new Chat(this);
     this.lobby = new Lobby(this);
     this.records = new Records(this);
-    this.match = new MatchScreen(this);
+    this.room = new RoomScreen(this);
+    this.links = new Links(this);
     client.subscribe((message) => this.#heard(message));
+    onToasts(() => this.redraw());
     setInterval(() => client.room && this.redraw(), REDRAW_MS);
-    window.addEventListener("keydown", (event) => this.#key(event));
+    guardClicks();
+    routeKeys({
+      mute: () => speaker.toggle(),
+      chat: () => client.room && this.room.chat.focus(),
+      back: () => (client.room ? this.room.askToLeave() : this.records.back()),
+      escaped: (field) => (field.closest(".chat") ? this.room.chat.close() : field.blur()),
+    });
     // A handler may have changed what a screen holds; its own render follows it.
-    for (const type of ["click", "submit", "change"])
+    for (const type of ["click", "submit", "input", "change", "keydown"])
       window.addEventListener(type, () => this.redraw());
     window.addEventListener(
       "click",
       ({ target }) => target.closest("button:not(.stage *)") && sounds.click(),
     );
-  }
-
-  send(message) {
-    if (!this.client.send(message)) toast("Not connected yet. Try again in a moment.", "trouble");
   }
 
   redraw() {
@@ -49,6 +52,7 @@ class App {
     queueMicrotask(() => {
       this.#queued = false;
       render(document.getElementById("app"), this.#page());
+      this.links.show();
     });
   }
 
@@ -66,46 +70,33 @@ class App {
     );
   }
 
+  /** The line for a lost connection, or else a toast, or else what the screen has to say. */
+  news(standing = null) {
+    const { status, trouble } = this.client;
+    const notice = `${trouble?.message ?? "The connection was lost."} Reconnecting…`;
+    const offline = status === "reconnecting" && h("p.offline", { role: "alert" }, notice);
+    return h("div", { id: "toasts", role: "status" }, offline || latestToast() || standing);
+  }
+
   #heard(message) {
     const { client } = this;
-    const settled = this.links.heard(message);
-    for (const screen of [this.chat, this.lobby, this.records, this.match]) screen.heard(message);
+    for (const part of [this.links, this.lobby, this.records, this.room]) part.heard(message);
     if (message.type === "notice") toast(message.text);
-    if (message.type === "error" && !settled && client.status === "online") {
+    if (message.type === "error" && !message.quiet) {
       toast(message.message, "trouble");
       sounds.trouble();
     }
     if (message.type !== "state" || !client.match?.realtime) this.redraw();
   }
 
-  #key(event) {
-    if (event.key === "F1") speaker.toggle();
-    else if (event.key === "Escape" && !document.querySelector("dialog[open]")) this.#back(event);
-    else if (event.key === "Enter" && event.target === document.body) this.chat.focus();
-    else return;
-    event.preventDefault();
-    this.redraw();
-  }
-
-  #back({ target }) {
-    if (target.matches("input")) target.blur();
-    else if (this.client.room) this.match.leave();
-    else this.records.back();
-  }
-
   #page() {
-    const { status, welcome, room, trouble } = this.client;
+    const { status, welcome, room } = this.client;
     const place = room ? `${this.client.game(room.game).title} ${room.room}` : welcome?.server;
     document.title = [this.client.match?.asked && "Your turn", place, "twistedgames"]
       .filter(Boolean)
       .join(" · ");
     if (status === "closed" || !welcome) return door(this);
-    const notice = `${trouble?.message ?? "The connection was lost."} Reconnecting…`;
-    return [this.#screen(), status === "reconnecting" && h(".offline", { role: "alert" }, notice)];
-  }
-
-  #screen() {
-    if (this.client.room) return this.match.showing ? this.match.view() : roomScreen(this);
+    if (room) return this.room.view();
     return this.records.showing ? this.records.view() : this.lobby.view();
   }
 }

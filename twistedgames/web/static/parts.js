@@ -16,8 +16,6 @@ const ICONS = {
   sound: "M4 9v6h4l5 4V5L8 9zM16 9c2 2 2 4 0 6M19 6c4 4 4 8 0 12",
   trophy: "M7 4h10v6a5 5 0 01-10 0zM7 6H3c0 4 2 5 4 5M17 6h4c0 4-2 5-4 5M12 15v5M8 20h8",
 };
-const TOAST_MS = 4500;
-const MAX_TOASTS = 3;
 
 export const seatColour = (seat) => SEAT_COLOURS[seat % SEAT_COLOURS.length];
 
@@ -38,6 +36,9 @@ export const panel = (title, ...children) => h("section.panel", h("h2", title), 
 
 /** A name in a sentence. `bdi` keeps a right-to-left name from reordering its neighbours. */
 export const named = (name) => h("bdi.name", name);
+
+/** The lasting mark on a seat that a bot has played for. */
+export const helpedMark = () => h("small.helped", { title: "A bot has played for them" }, "+bot");
 
 export const table = (headings, rows) =>
   h(
@@ -67,13 +68,4 @@ export const counted = (count, noun, plural = `${noun}s`) =>
 export function duration(seconds) {
   const whole = Math.round(seconds);
   return whole < 60 ? `${whole} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
-}
-
-export function toast(text, kind = "news") {
-  const list = document.getElementById("toasts");
-  const item = Object.assign(document.createElement("p"), { className: kind, textContent: text });
-  for (const older of [...list.children]) if (older.textContent === text) older.remove();
-  list.append(item);
-  if (list.children.length > MAX_TOASTS) list.firstChild.remove();
-  setTimeout(() => item.remove(), TOAST_MS);
 }

@@ -3,6 +3,8 @@
 import { Playing } from "../play/playing.js";
 import { tabStore } from "../storage.js";
 import { Dialer, socketAddress } from "./dialer.js";
+import { reload, reloadIfUpgraded } from "./reload.js";
+import { OFFLINE, Requests, isEntry } from "./requests.js";
 
 const PROTOCOL = 1;
 const MAX_REDIRECTS = 8;
@@ -11,7 +13,12 @@ const PROMPT_REDIRECTS = 3;
 const REDIRECT_PAUSE_MS = 300;
 // Dialling again would only get the same answer, or push out whoever replaced us.
 const FINAL = ["replaced", "bad_protocol", "bad_name", "bad_password", "banned", "kicked"];
-const ENTERING = ["quick", "create", "join", "watch"];
+const EVICTIONS = ["room_closed", "game_failed"];
+// What inputs get that were on their way when the match or the seat went.
+const STRAY = ["no_room", "no_seat", "no_match", "not_asked"];
+const ALREADY_ENTERING = { type: "error", code: "entering", message: "One room at a time." };
+
+const isRunning = (room) => ["playing", "paused"].includes(room?.phase);
 
 export class Client {
   /** "closed", "connecting", "online" or "reconnecting". */
@@ -23,16 +30,20 @@ export class Client {
   room = null;
   match = null;
   #startsAt = null;
-  #entering = null;
+  /** The last state of a match that has ended, until its `over` says who sat where. */
+  #lastState = null;
+  #expectingRoom = false;
   #redirects = 0;
   #earlier = 0;
   #listeners = [];
   #dialer = new Dialer({
     opened: () => this.#sayHello(),
     received: (message) => this.#receive(message),
+    answered: (number) => this.#answered(number),
     lost: () => this.#lost(),
     inMatch: () => Boolean(this.match && !this.match.over),
   });
+  #requests = new Requests((message) => this.#dialer.ask(message));
 
   constructor(identity) {
     this.identity = identity;
@@ -47,13 +58,28 @@ export class Client {
     return this.#startsAt && Math.max(0, this.#startsAt - performance.now()) / 1000;
   }
 
+  /** The room has a match that has not ended. */
+  get running() {
+    return isRunning(this.room);
+  }
+
+  /** We are online, and on our way to no room. */
+  get settled() {
+    return this.status === "online" && !this.#expectingRoom && !this.awaits(isEntry);
+  }
+
+  /** Does a request that passes this test still wait for its answer? */
+  awaits(test) {
+    return this.#requests.awaits(test);
+  }
+
   game(name) {
     return (
       this.welcome.games.find((game) => game.name === name) ?? { name, title: name, options: [] }
     );
   }
 
-  /** Hear of each message, and of each change of status as `{type: "status"}`. */
+  /** Hear of each message, and of each change of status or request that is settled as `{type: "status"}`. */
   subscribe(listener) {
     this.#listeners.push(listener);
   }
@@ -68,20 +94,38 @@ export class Client {
 
   stop(trouble = null) {
     this.#dialer.stop();
+    this.#requests.lost({ detour: false });
     this.trouble = trouble;
-    this.room = this.match = null;
+    this.#exit();
     this.#become("closed");
   }
 
-  /** Offline, the message is dropped and the result is false. */
-  send(message) {
-    if (this.status !== "online") return false;
-    if (ENTERING.includes(message.type)) this.#entering = message;
-    this.#dialer.send(message);
-    return true;
+  /**
+   * Resolves to null once the daemon has taken the message, or else to an error. Listeners hear of
+   * that error too, marked `quiet` if the caller will show it.
+   */
+  async request(message, { quiet = false } = {}) {
+    if (isEntry(message) && this.awaits(isEntry)) return ALREADY_ENTERING;
+    if (this.status === "online") return this.#requests.send(message, quiet);
+    const onTheWay = this.status === "connecting" && this.#redirects > 0;
+    if (onTheWay) return this.#requests.keep(message, quiet);
+    queueMicrotask(() => this.#publish({ ...OFFLINE, quiet }));
+    return OFFLINE;
+  }
+
+  /** A real-time input, which has no answer. One that followed a `leave` would be an error. */
+  input(fields) {
+    if (this.status !== "online" || this.awaits(({ type }) => type === "leave")) return;
+    this.#dialer.send({ type: "input", ...fields });
+  }
+
+  #answered(number) {
+    this.#requests.answered(number);
+    this.#publish({ type: "status" });
   }
 
   #lost() {
+    this.#requests.lost({ detour: this.#redirects > 0 });
     // Being sent to a node that has just died is no loop.
     this.#redirects = Math.min(this.#redirects, 1);
     this.#become(this.welcome ? "reconnecting" : "connecting");
@@ -98,26 +142,28 @@ export class Client {
   #receive(message) {
     switch (message.type) {
       case "welcome":
-        this.#welcomed(message);
-        break;
+        return this.#welcomed(message);
       case "rooms":
         this.rooms = message;
-        if (!message.current) this.room = this.match = null;
+        if (!message.current) this.#exit();
         break;
       case "room":
         this.#enter(message);
         break;
       case "state":
-        if (this.room) this.match ??= new Playing(this);
+        if (!this.running) return void (this.#lastState = message);
+        this.match ??= new Playing(this);
       // falls through
       case "answered":
-      case "over":
         this.match?.update(message);
+        break;
+      case "over":
+        this.#ended(message);
         break;
       case "redirect":
         return this.#follow(message);
       case "error":
-        this.#refused(message);
+        return this.#refused(message);
     }
     this.#publish(message);
   }
@@ -126,46 +172,68 @@ export class Client {
     this.identity.remember(welcome);
     Object.assign(this, { welcome, trouble: null, status: "online" });
     if (welcome.room) this.match?.resumed();
-    else this.room = this.match = null;
-    const repeat = this.#redirects > 0 && this.#entering;
-    if (repeat) this.send(repeat);
-    else this.#redirects = 0;
-    welcome.redirected = Boolean(repeat);
+    else this.#exit();
+    this.#expectingRoom = Boolean(welcome.room);
+    // A spectator asks to watch again on hearing this, and what was kept has to follow that.
+    this.#publish(welcome);
+    this.#requests.arrived();
+    if (!this.awaits(isEntry)) this.#redirects = 0;
+    reloadIfUpgraded();
   }
 
   #enter(room) {
-    const running = ["playing", "paused"].includes(room.phase);
     // The last match may have ended while we were away, and with it our seat's number.
     const earlier = room.stats?.matches ?? 0;
-    const rematch = running && (this.match?.over || earlier !== this.#earlier);
-    if (running) this.#earlier = earlier;
-    if (rematch || room.room !== this.room?.room) this.match = null;
+    const rematch = isRunning(room) && (this.match?.over || earlier !== this.#earlier);
+    if (isRunning(room)) this.#earlier = earlier;
+    if (rematch || room.room !== this.room?.room) this.#exit();
     this.room = room;
     this.#startsAt = room.starts_in == null ? null : performance.now() + room.starts_in * 1000;
-    this.#entering = null;
+    this.#expectingRoom = false;
     this.#redirects = 0;
   }
 
-  #follow({ url }) {
+  #exit() {
+    this.room = this.match = this.#lastState = null;
+    this.#expectingRoom = false;
+  }
+
+  /** If it ended while we were away, it need not be the match that we last saw. */
+  #ended(over) {
+    if (!this.room || this.match?.over?.match === over.match) return;
+    if (!this.running) {
+      this.match = new Playing(this, over.seat, over.results);
+      if (this.#lastState) this.match.update(this.#lastState);
+    }
+    this.#lastState = null;
+    this.match?.update(over);
+  }
+
+  #follow({ url, taken }) {
     if (!url || ++this.#redirects > MAX_REDIRECTS) {
-      this.#entering = null;
       const why = url
         ? "The servers keep sending you to one another."
         : "That room's server takes no browsers.";
       return this.stop({ code: "redirect", message: why });
     }
+    this.#requests.redirected(taken);
     this.status = "connecting";
     const delay = this.#redirects > PROMPT_REDIRECTS ? REDIRECT_PAUSE_MS : 0;
     this.#dialer.divert(socketAddress(url), delay);
   }
 
   #refused(error) {
-    this.#entering = null;
+    const { code } = error;
+    let quiet = true;
     this.#redirects = 0;
-    this.match?.refused();
-    if (FINAL.includes(error.code)) this.stop(error);
-    else if (["room_closed", "game_failed"].includes(error.code)) this.room = this.match = null;
-    else if (error.code === "shutdown" || this.status !== "online") this.trouble = error;
+    if (code === "bad_protocol") reload();
+    if (FINAL.includes(code)) this.stop(error);
+    else if (code === "shutdown" || this.status !== "online") this.trouble = error;
+    else if (EVICTIONS.includes(code)) {
+      this.#exit();
+      quiet = false;
+    } else quiet = this.#requests.refused(error)?.quiet ?? STRAY.includes(code);
+    this.#publish({ ...error, quiet });
   }
 
   #become(status) {

@@ -1,6 +1,6 @@
 // Keeps a WebSocket open to the daemon, or to any node of its cluster, and measures the round trip.
 
-import { tabStore } from "../storage.js";
+import { reload } from "./reload.js";
 
 // Well inside the time for which a match waits for a dropped player.
 const RETRY_MS = [250, 500, 1000, 2000];
@@ -10,7 +10,9 @@ const SILENT_PINGS = 6;
 // In a match on a cluster, where another node takes over within seconds.
 const HASTY_PINGS = 3;
 const ROUND_TRIPS_KEPT = 7;
-const RELOAD_MS = 10_000;
+const KNOCK_MS = 1000;
+// What a proxy says when the daemon behind it is gone.
+const GATEWAY_ERRORS = [502, 504];
 
 /** The socket that belongs to a page's address. A socket's own address is left as it is. */
 export function socketAddress(address) {
@@ -20,6 +22,21 @@ export function socketAddress(address) {
   return socket.href.replace(/^http/, "ws");
 }
 
+/**
+ * Is there anything to dial? Firefox holds a WebSocket back for longer after each one that fails,
+ * up to a minute, and has no such rule for a fetch. An unhealthy or slow daemon is worth dialling.
+ */
+async function answers(address) {
+  const url = new URL("healthz", address.replace(/^ws/, "http"));
+  const signal = AbortSignal.timeout(KNOCK_MS);
+  try {
+    const { status } = await fetch(url, { method: "HEAD", mode: "no-cors", signal });
+    return !GATEWAY_ERRORS.includes(status);
+  } catch {
+    return signal.aborted;
+  }
+}
+
 export class Dialer {
   #home = socketAddress(location.href);
   #address = this.#home;
@@ -27,12 +44,13 @@ export class Dialer {
   #socket = null;
   #retry = null;
   #failures = 0;
+  #sent = 0;
   #silent = 0;
   #greeted = false;
   #roundTrips = [];
 
-  constructor({ opened, received, lost, inMatch }) {
-    Object.assign(this, { opened, received, lost, inMatch });
+  constructor({ opened, received, answered, lost, inMatch }) {
+    Object.assign(this, { opened, received, answered, lost, inMatch });
     setInterval(() => this.#beat(), PING_MS);
     window.addEventListener("online", () => this.#wake());
     document.addEventListener("securitypolicyviolation", (event) => this.#blocked(event));
@@ -52,12 +70,11 @@ export class Dialer {
     this.#retry = setTimeout(() => this.dial(), delay);
   }
 
-  dial(address = this.#address) {
+  dial() {
     this.stop();
-    this.#address = address;
-    this.#silent = 0;
+    this.#silent = this.#sent = 0;
     try {
-      this.#socket = new WebSocket(address);
+      this.#socket = new WebSocket(this.#address);
     } catch {
       return this.#drop();
     }
@@ -76,13 +93,27 @@ export class Dialer {
   }
 
   send(message) {
+    this.#sent += 1;
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+  }
+
+  /**
+   * Returns the message's number on this connection, which `answered` is given once all that the
+   * daemon has to say to it has come. Answers come in order, so a ping marks that point.
+   */
+  ask(message) {
+    this.send(message);
+    const number = this.#sent;
+    this.send({ type: "ping", id: 2 * number + 1 });
+    return number;
   }
 
   #receive(message) {
     this.#silent = 0;
     if (message.type === "pong") {
-      const sample = performance.now() - message.id;
+      // An odd id is from `ask`, and an even one is a time.
+      if (message.id % 2) return this.answered((message.id - 1) / 2);
+      const sample = performance.now() - message.id / 2;
       this.#roundTrips = [...this.#roundTrips, sample].slice(-ROUND_TRIPS_KEPT);
       return;
     }
@@ -109,8 +140,19 @@ export class Dialer {
     // The waits grow only once every node has been tried.
     const rounds = Math.floor(this.#failures++ / ring.length);
     const delay = RETRY_MS[Math.min(rounds, RETRY_MS.length - 1)];
-    this.#retry = setTimeout(() => this.dial(), delay * (0.75 + Math.random() / 2));
+    this.#redial(delay * (0.75 + Math.random() / 2));
     this.lost();
+  }
+
+  #redial(delay) {
+    clearTimeout(this.#retry);
+    const retry = setTimeout(async () => {
+      const there = await answers(this.#address);
+      if (this.#retry !== retry) return;
+      if (there) this.dial();
+      else this.#drop();
+    }, delay);
+    this.#retry = retry;
   }
 
   /** Few nodes are tried, since this one may be right after all. */
@@ -123,14 +165,7 @@ export class Dialer {
 
   /** The page may reach only the nodes that there were when it was loaded, so load it again. */
   #blocked({ effectiveDirective }) {
-    if (effectiveDirective !== "connect-src") return;
-    if (Date.now() - tabStore.get("reloaded") < RELOAD_MS) return;
-    tabStore.set("reloaded", Date.now());
-    // But only if there is a page to be had.
-    fetch("healthz").then(
-      () => location.reload(),
-      () => {},
-    );
+    if (effectiveDirective === "connect-src") reload();
   }
 
   #beat() {
@@ -141,12 +176,12 @@ export class Dialer {
   }
 
   #ping() {
-    if (this.#greeted) this.send({ type: "ping", id: Math.round(performance.now()) });
+    if (this.#greeted) this.send({ type: "ping", id: 2 * Math.round(performance.now()) });
   }
 
   /** After a sleep, a socket that still looks open is often dead: give it little time to answer. */
   #wake() {
-    if (this.#retry !== null) return this.dial();
+    if (this.#retry !== null) return this.#redial(0);
     if (this.#greeted) this.#silent = Math.max(this.#silent, SILENT_PINGS - 2);
     this.#ping();
   }

@@ -1,32 +1,37 @@
 // The scene of a game that has none: the view laid out as it is, and a form made from the action's type.
 
 import { h, submitted } from "../dom.js";
-import { button, named, table } from "../parts.js";
-import { alternatives, choicesOf, control, label, read } from "./schema.js";
+import { button, helpedMark, named, table } from "../parts.js";
+import { toast } from "../toasts.js";
+import { alternatives, choicesOf, control, label, readField } from "./schema.js";
 
 const MAX_BUTTONS = 12;
 
 export default function plain(stage) {
   const shapes = alternatives(stage.game.action ?? {});
-  const send = (action) => (stage.realtime ? stage.steer(action) : stage.act(action));
+  const send = (action, taken) =>
+    stage.realtime ? stage.steer(action) : stage.act(action, { taken });
 
   function offer({ fixed, fields }) {
+    // Only the buttons, so that a field keeps the focus through a refusal and others' turns.
+    const disabled = !stage.asked && !stage.realtime;
     const name = Object.values(fixed).map(label).join(" ");
     const choices = fields.length === 1 ? choicesOf(fields[0]) : null;
     if (choices && choices.length <= MAX_BUTTONS) {
       const [field] = fields;
       const pick = (value) => send(field.name ? { ...fixed, [field.name]: value } : value);
-      const buttons = choices.map((value) => button(text(value), () => pick(value)));
+      const buttons = choices.map((value) => button(text(value), () => pick(value), { disabled }));
       return h(".offer", h("span.dim", `${name} ${field.title}`), buttons);
     }
-    const onsubmit = submitted((typed, form) => {
-      const values = read(fields, typed, form);
-      if (!values) return;
-      send("" in values ? values[""] : { ...fixed, ...values });
-      if (!stage.realtime) form.reset();
+    const onsubmit = submitted((_, form) => {
+      const read = fields.map((field) => readField(field, form.elements[`field-${field.name}`]));
+      const { fault } = read.find((each) => each.fault) ?? {};
+      if (fault) return toast(fault, "trouble");
+      const values = Object.fromEntries(fields.map(({ name }, at) => [name, read[at].value]));
+      send("" in values ? values[""] : { ...fixed, ...values }, () => form.reset());
     });
     const inputs = fields.map((field) => h("label", field.title, control(field)));
-    return h("form.offer", { onsubmit }, inputs, h("button.primary", name || "Play"));
+    return h("form.offer", { onsubmit }, inputs, h("button.primary", { disabled }, name || "Play"));
   }
 
   return {
@@ -37,11 +42,11 @@ export default function plain(stage) {
           { style: { color: stage.colour(seat) }, class: seat === stage.seat && "you" },
           `${seat} · `,
           named(name),
+          stage.helped[seat] && helpedMark(),
         ),
       );
-      const disabled = !stage.asked && !stage.realtime;
-      const actions = stage.seat !== null && h("fieldset", { disabled }, shapes.map(offer));
-      stage.render(h(".plain", h("ul", players), h(".view", shown(view)), actions));
+      const actions = stage.seat !== null && h("fieldset", shapes.map(offer));
+      stage.render(h(".plain", h(".view", shown(view)), actions, h("ul", players)));
     },
   };
 }

@@ -1,5 +1,7 @@
 // The match that this tab is playing or watching: what the daemon last said of it.
 
+const bySeat = (seats) => [...seats].sort((a, b) => a.seat - b.seat || 0);
+
 export class Playing {
   step = 0;
   view = null;
@@ -15,11 +17,18 @@ export class Playing {
   #deadline = null;
   #seq = 0;
 
-  constructor(client) {
-    const { game, seat, seats, options } = client.room;
+  /** `seats` are the room's, or the results of a match that has ended. */
+  constructor(client, seat = client.room.seat, seats = client.room.seats) {
+    const { game, options } = client.room;
     this.#client = client;
     Object.assign(this, { game: client.game(game), seat, options });
-    this.names = seats.map(({ name }) => name);
+    this.names = bySeat(seats).map(({ name }) => name);
+  }
+
+  /** By seat, whether a bot has played for that person in this match. */
+  get helped() {
+    const seats = this.over?.results ?? this.#client.room?.seats ?? [];
+    return bySeat(seats).map(({ helped }) => Boolean(helped));
   }
 
   get asked() {
@@ -31,20 +40,22 @@ export class Playing {
     return this.#deadline && Math.max(0, this.#deadline - performance.now()) / 1000;
   }
 
-  act(action) {
-    if (this.asked && this.#client.send({ type: "act", ask: this.#ask, action })) {
-      this.#unconfirmed = true;
-      this.answer = action;
+  /** Resolves to whether the daemon took it. */
+  async act(action) {
+    if (!this.asked) return false;
+    const ask = this.#ask;
+    this.#unconfirmed = true;
+    this.answer = action;
+    const error = await this.#client.request({ type: "act", ask, action });
+    if (error && this.#unconfirmed && ask === this.#ask) {
+      this.#unconfirmed = false;
+      this.answer = null;
     }
+    return !error;
   }
 
   input(action, step) {
-    this.#client.send({ type: "input", seq: ++this.#seq, action, step });
-  }
-
-  refused() {
-    if (this.#unconfirmed) this.answer = null;
-    this.#unconfirmed = false;
+    this.#client.input({ seq: ++this.#seq, action, step });
   }
 
   resumed() {

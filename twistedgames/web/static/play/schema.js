@@ -94,26 +94,25 @@ export function control(field, current, props = {}) {
   });
 }
 
-/** The fields' values from a form's text, or null once the first bad one has been pointed out. */
-export function read(fields, typed, form) {
-  const values = {};
-  for (const { name, type, choices, nullable, optional } of fields) {
-    const text = typed[`field-${name}`];
-    if (text === "" && (nullable || optional)) {
-      if (nullable) values[name] = null;
-    } else if (!choices && type === "string") values[name] = text;
-    else if (type === "integer" || type === "number") values[name] = Number(text);
-    else {
-      try {
-        values[name] = JSON.parse(text);
-      } catch (error) {
-        const input = form.elements[`field-${name}`];
-        input.setCustomValidity(error.message);
-        input.reportValidity();
-        input.oninput = () => input.setCustomValidity("");
-        return null;
-      }
-    }
+/** What a field's control holds: `{value}`, or a `{fault}` that says what it should be. */
+export function readField(field, input) {
+  const { title, type, choices, nullable, optional } = field;
+  const text = input.value;
+  const numeric = !choices && (type === "integer" || type === "number");
+  if (numeric && !input.validity.valid) return { fault: `${title} must be ${range(field)}.` };
+  if (text === "" && (nullable || optional)) return { value: nullable ? null : undefined };
+  if (numeric) return { value: Number(text) };
+  if (!choices && type === "string") return { value: text };
+  try {
+    return { value: JSON.parse(text) };
+  } catch {
+    return { fault: `${title} must be JSON, such as [1, 2].` };
   }
-  return values;
+}
+
+function range({ type, minimum, maximum }) {
+  const number = type === "integer" ? "a whole number" : "a number";
+  if (minimum != null && maximum != null) return `${number} from ${minimum} to ${maximum}`;
+  if (minimum != null) return `${number}, at least ${minimum}`;
+  return maximum != null ? `${number}, at most ${maximum}` : number;
 }

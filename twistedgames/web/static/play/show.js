@@ -1,6 +1,6 @@
 // Runs a game's scene for one match: loads it, feeds it, and replaces it if it throws.
 
-import { toast } from "../parts.js";
+import { toast } from "../toasts.js";
 import { loadScene } from "./catalog.js";
 import * as plain from "./plain.js";
 import { makeStage } from "./stage.js";
@@ -24,7 +24,9 @@ export class Show {
     this.#client = client;
     this.#changed = changed;
     this.match = client.match;
-    loadScene(this.match.game.name).then((module) => this.#ended || this.#mount(module));
+    // A result may come without its last position.
+    if (this.match.view === null && this.match.over) this.#scene = {};
+    else loadScene(this.match.game.name).then((module) => this.#ended || this.#mount(module));
   }
 
   /** The scene is still showing what happened, so the results should wait. */
@@ -48,7 +50,7 @@ export class Show {
       this.#timeline ??= this.#newTimeline();
       this.#guarded(() => this.#timeline.heard(match.step, match.view, performance.now()));
     }
-    if (["state", "answered", "over", "error"].includes(message.type)) this.#update();
+    if (["state", "answered", "over", "room"].includes(message.type)) this.#update();
   }
 
   end() {

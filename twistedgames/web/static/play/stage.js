@@ -1,13 +1,13 @@
 // All that a scene is given. It is public: docs/browser.md describes each member.
 
+import { mayAct } from "../clicks.js";
 import { h, render } from "../dom.js";
+import { giveKeys } from "../keyboard.js";
 import { seatColour } from "../parts.js";
 import { tone } from "../sound.js";
 
 const SIDES = { ArrowLeft: -1, KeyA: -1, ArrowRight: 1, KeyD: 1 };
 const MAX_PIXEL_RATIO = 2;
-
-const typing = ({ target }) => target.closest?.("input, select, textarea, dialog");
 
 export function makeStage(match, { element, signal, steer, changed }) {
   const listen = (target, type, handle) => target.addEventListener(type, handle, { signal });
@@ -25,6 +25,9 @@ export function makeStage(match, { element, signal, steer, changed }) {
     get asked() {
       return match.asked;
     },
+    get helped() {
+      return match.helped;
+    },
     get waiting() {
       return match.waiting;
     },
@@ -36,16 +39,18 @@ export function makeStage(match, { element, signal, steer, changed }) {
     },
     render: (...children) => render(element, children),
 
-    act(action) {
-      match.act(action);
+    act(action, options) {
+      if (!match.asked || !mayAct()) return;
+      match.act(action).then((taken) => {
+        if (signal.aborted) return;
+        if (taken) options?.taken?.();
+        else changed();
+      });
       changed();
     },
 
     onKey(handle) {
-      listen(window, "keydown", (event) => {
-        if (typing(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-        if (handle(event)) event.preventDefault();
-      });
+      giveKeys((event) => !element.closest("[inert]") && handle(event), signal);
     },
 
     canvas(width, height) {

@@ -1,44 +1,56 @@
-// The room's chat: a column on a wide screen, a drawer on a narrow one.
+// The room's chat: a column on a wide screen, and on a narrow one a drawer that the game makes room for.
 
 import { h, submitted } from "../dom.js";
-import { iconButton, named, seatColour, toast } from "../parts.js";
+import { iconButton, named, seatColour } from "../parts.js";
 import { sounds } from "../sound.js";
+import { tabStore } from "../storage.js";
+import { toast } from "../toasts.js";
 
 const MAX_CHAT = 500;
 const LINES_KEPT = 200;
 
 const input = () => document.querySelector(".chat input");
+const focused = () => document.activeElement === input();
 
 export class Chat {
   #app;
-  #room = null;
+  /** The player and room that the lines and the draft belong to. */
+  #owner = null;
   #lines = [];
-  #count = 0;
-  /** Kept here, because the field is made anew when a match starts or ends. */
   #draft = "";
   #open = false;
   #unread = false;
+  /** The page may have reloaded itself in the middle of a word. */
+  #interrupted = tabStore.get("typing");
 
   constructor(app) {
     this.#app = app;
+    if (tabStore.get("chat")) [this.#owner, this.#lines] = tabStore.get("chat");
+    this.#draft = tabStore.get("draft") ?? "";
+    window.addEventListener("pagehide", () => tabStore.set("typing", focused()));
   }
 
-  heard({ type, name, text }) {
+  heard({ type, name, text, member }) {
     const { room, welcome } = this.#app.client;
-    if (room && room.room !== this.#room) {
-      this.#room = room.room;
-      this.#lines = [];
+    if (!room) return;
+    const owner = `${welcome.player} in ${room.room}`;
+    if (owner !== this.#owner) {
+      this.#owner = owner;
+      this.#keep([]);
+      this.#write("");
       this.#open = this.#unread = false;
     }
-    if (!room || (type !== "chat" && type !== "notice")) return;
-    const seat = room.seats.findIndex((info) => info.name === name);
-    this.#lines = [...this.#lines, { key: this.#count++, name, text, seat }].slice(-LINES_KEPT);
-    if (type !== "chat" || name === welcome.name) return;
+    if (this.#interrupted && this.#draft) this.focus();
+    this.#interrupted = false;
+    if (type !== "chat" && type !== "notice") return;
+    const key = (this.#lines.at(-1)?.key ?? 0) + 1;
+    this.#keep([...this.#lines, { key, name, text, member }]);
+    if (member === welcome.player) return;
+    const hidden = !input()?.offsetParent;
+    this.#unread ||= hidden;
+    if (type !== "chat") return;
     sounds.chat();
-    if (!input()?.offsetParent) {
-      this.#unread = true;
-      toast(`${name}: ${text}`, "said");
-    }
+    if (hidden) toast(`${name}: ${text}`, "said");
   }
 
   focus() {
@@ -48,41 +60,39 @@ export class Chat {
     queueMicrotask(() => input()?.focus());
   }
 
+  /** The keys go back to the game. */
+  close() {
+    this.#open = false;
+    input()?.blur();
+  }
+
+  /** Something needs the screen. Whoever is typing goes on typing. */
+  makeWay() {
+    const typing = focused() && (this.#draft || !this.#urgent);
+    if (!typing) this.close();
+  }
+
   toggle() {
-    const flip = () => (this.#open ? (this.#open = false) : this.focus());
-    return iconButton("chat", "Chat (Enter)", flip, {
+    return iconButton("chat", "Chat (Enter)", () => (this.#open ? this.close() : this.focus()), {
       class: ["narrow", this.#unread && "unread"],
+      "aria-expanded": this.#open,
     });
   }
 
   view() {
-    const onsubmit = submitted(({ text }) => {
-      const { client } = this.#app;
-      if (!text.trim() || client.send({ type: "chat", text })) this.#draft = "";
-      // The keys belong to the game again.
-      if (client.match?.realtime && !client.match.over) input().blur();
-    });
-    const lines = this.#lines.map(({ key, name, text, seat }) => {
-      const style = seat < 0 ? {} : { color: seatColour(seat) };
-      return h(
-        "li",
-        { key, class: !name && "dim" },
-        name && h("b", { style }, named(name)),
-        " ",
-        h("bdi", text),
-      );
-    });
-    const oninput = ({ target }) => {
-      this.#draft = target.value;
-      this.#app.redraw();
-    };
-    const props = {
+    const field = h("input", {
       name: "text",
       value: this.#draft,
-      oninput,
+      oninput: ({ target }) => this.#write(target.value),
+      // A window that narrows must not hide the field under the player's fingers.
+      onfocus: () => (this.#open = true),
       placeholder: "Say something",
       "aria-label": "Chat message",
-    };
+      maxlength: MAX_CHAT,
+      autocomplete: "off",
+      dir: "auto",
+    });
+    const lines = this.#lines.map((line) => this.#line(line));
     return h(
       "aside.chat",
       { class: this.#open && "open" },
@@ -90,10 +100,46 @@ export class Chat {
       h(".log", h("ul", { role: "log" }, lines)),
       h(
         "form.inline",
-        { onsubmit },
-        h("input", { ...props, maxlength: MAX_CHAT, autocomplete: "off", dir: "auto" }),
+        { onsubmit: submitted(({ text }) => this.#say(text)) },
+        field,
         h("button", "Send"),
+        iconButton("close", "Close the chat", () => this.close(), { class: "narrow" }),
       ),
     );
+  }
+
+  /** The game cannot wait for its keys. */
+  get #urgent() {
+    const { match } = this.#app.client;
+    return Boolean(match?.realtime && !match.over && match.seat !== null);
+  }
+
+  #line({ key, name, text, member }) {
+    const seat = this.#app.client.room.seats.findIndex((info) => member && info.member === member);
+    const style = seat < 0 ? {} : { color: seatColour(seat) };
+    const speaker = name && h("b", { style }, named(name));
+    return h("li", { key, class: !name && "dim" }, speaker, " ", h("bdi", text));
+  }
+
+  async #say(text) {
+    const owner = this.#owner;
+    this.#write("");
+    if (this.#urgent || !text.trim()) this.close();
+    else input().focus();
+    if (!text.trim()) return;
+    const error = await this.#app.client.request({ type: "chat", text });
+    if (!error || owner !== this.#owner) return;
+    this.#write([text, this.#draft].filter(Boolean).join(" "));
+    this.#app.redraw();
+  }
+
+  #keep(lines) {
+    this.#lines = lines.slice(-LINES_KEPT);
+    tabStore.set("chat", [this.#owner, this.#lines]);
+  }
+
+  #write(draft) {
+    this.#draft = draft;
+    tabStore.set("draft", draft);
   }
 }

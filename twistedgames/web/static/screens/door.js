@@ -23,7 +23,7 @@ function content(client) {
 
 function askName(client) {
   const onsubmit = submitted(({ name }) => {
-    client.identity.name = name;
+    client.identity.remember({ name, key: client.identity.key });
     client.start();
   });
   const code = codeIn(location.hash).slice(0, 12);

@@ -5,7 +5,7 @@ import { codeIn } from "../net/links.js";
 import { button, counted, icon, named, panel } from "../parts.js";
 import { loadScene, pictureOf } from "../play/catalog.js";
 import { dialog } from "./dialog.js";
-import { optionInputs, readOptions } from "./options.js";
+import { OptionForm } from "./options.js";
 
 const PHASES = {
   waiting: "Waiting",
@@ -16,9 +16,8 @@ const PHASES = {
 
 export class Lobby {
   #app;
+  /** The New room dialog: its `game`, its `form`, and any `trouble` that names no option. */
   #creating = null;
-  /** What to say once the room that we asked for exists, on whichever node that is. */
-  #next = [];
   #listed = false;
 
   constructor(app) {
@@ -29,13 +28,14 @@ export class Lobby {
     const { client } = this.#app;
     if (message.type === "room") {
       loadScene(message.game);
-      for (const request of this.#next.splice(0)) client.send(request);
+      this.#creating = null;
     }
-    if (message.type === "error") this.#next = [];
     if (message.type === "rooms") this.#listed = true;
     else if (message.type === "welcome") this.#listed = Boolean(message.room);
     else if (client.room) this.#listed = false;
-    if (!this.#listed && !client.room) this.#listed = client.send({ type: "list" });
+    if (this.#listed || client.room || client.status !== "online") return;
+    this.#listed = true;
+    client.request({ type: "list" }, { quiet: true });
   }
 
   view() {
@@ -51,6 +51,7 @@ export class Lobby {
         }),
         button([icon("person"), named(name)], () => client.stop(), {
           title: "Change your name",
+          "aria-label": `${name}: change your name`,
           class: "me",
         }),
       ),
@@ -63,18 +64,19 @@ export class Lobby {
         ),
         panel("Rooms", this.#codeForm(), this.#rooms()),
       ),
+      this.#app.news(),
       this.#creating && this.#createDialog(this.#creating),
     );
   }
 
   #card(game) {
     const { name, min_seats: least, max_seats: most } = game;
-    const againstBots = () => {
-      const bots = Array(Math.max(least, Math.min(most, most > 4 ? 4 : 2)) - 1).fill({
-        type: "add_bot",
-      });
-      this.#next = [...bots, { type: "ready" }];
-      this.#app.send({ type: "create", game: name, private: true });
+    const { client } = this.#app;
+    const againstBots = async () => {
+      if (await client.request({ type: "create", game: name, private: true })) return;
+      const seats = Math.max(least, Math.min(most, most > 4 ? 4 : 2));
+      for (let seat = 1; seat < seats; seat += 1) client.request({ type: "add_bot" });
+      client.request({ type: "ready" });
     };
     const players = least === most ? counted(most, "player") : `${least} to ${most} players`;
     return h(
@@ -84,36 +86,39 @@ export class Lobby {
       h(".about", h("h2", game.title), h("small", players), h("p.dim", game.summary)),
       h(
         ".buttons",
-        button("Play", () => this.#app.send({ type: "quick", game: name }), { class: "primary" }),
+        button("Play", () => client.request({ type: "quick", game: name }), { class: "primary" }),
         most > 1 && game.levels.length > 0 && button("With bots", againstBots),
-        button("New room", () => (this.#creating = game)),
+        button("New room", () => (this.#creating = { game, form: new OptionForm(game) })),
       ),
     );
   }
 
-  #createDialog(game) {
+  #createDialog(creating) {
+    const { game, form, trouble } = creating;
     const close = () => {
       this.#creating = null;
       this.#app.redraw();
     };
-    const onsubmit = submitted((typed, form) => {
-      const options = readOptions(game, form);
-      if (!options) return;
-      this.#app.send({ type: "create", game: game.name, options, private: "private" in typed });
-      close();
+    const onsubmit = submitted(async (typed, element) => {
+      if (form.marked) return element.querySelector("[aria-invalid=true]").focus();
+      const wish = { game: game.name, options: form.changes, private: "private" in typed };
+      const error = await this.#app.client.request({ type: "create", ...wish }, { quiet: true });
+      creating.trouble = error && !form.mark(error) && error.message;
+      this.#app.redraw();
     });
     return dialog(
       `New room: ${game.title}`,
       close,
       h(
         "form",
-        { onsubmit },
-        optionInputs(game),
+        { onsubmit, novalidate: true },
+        form.rows(),
         h(
           "label.option",
           "Private: only by its code or link",
           h("input", { type: "checkbox", name: "private" }),
         ),
+        trouble && h("p.fault", { role: "alert" }, trouble),
         h(".buttons", button("Cancel", close), h("button.primary", { autofocus: true }, "Create")),
       ),
     );
@@ -161,7 +166,7 @@ export class Lobby {
         h("b", this.#app.client.game(game).title, " · ", named(host)),
         h("small", h("code", room), ` ${PHASES[phase] ?? phase} · ${players}/${most}${watching}`),
       ),
-      button("Watch", () => this.#app.send({ type: "watch", room })),
+      button("Watch", () => this.#app.client.request({ type: "watch", room })),
       open && button("Join", () => this.#app.links.join(room), { class: "primary" }),
     );
   }

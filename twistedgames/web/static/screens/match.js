@@ -4,9 +4,8 @@ import { h } from "../dom.js";
 import { button, counted, named } from "../parts.js";
 import { Show } from "../play/show.js";
 import { sounds } from "../sound.js";
-import { dialog } from "./dialog.js";
+import { tabStore } from "../storage.js";
 import { outcome, resultsTable } from "./results.js";
-import { controls, roomBar } from "./room.js";
 
 // Long enough to see the last move before the results cover it.
 const LINGER_MS = 1100;
@@ -14,19 +13,21 @@ const HURRY_SECONDS = 10;
 
 export class MatchScreen {
   #app;
+  #room;
   #show = null;
   #lastAction = 0;
   #wasAsked = false;
   #announced = false;
-  #dismissed = false;
-  #confirming = false;
 
-  constructor(app) {
+  constructor(app, room) {
     this.#app = app;
+    this.#room = room;
   }
 
   get showing() {
-    return this.#show !== null && !this.#dismissed && this.#app.client.room.phase !== "waiting";
+    const match = this.#show?.match;
+    if (!match) return false;
+    return match.over ? tabStore.get("dismissed") !== this.#label : this.#app.client.running;
   }
 
   heard(message) {
@@ -34,18 +35,47 @@ export class MatchScreen {
     if (client.match !== (this.#show?.match ?? null)) {
       this.#show?.end();
       this.#show = client.match && new Show(client, () => this.#app.redraw());
-      this.#wasAsked = this.#announced = this.#dismissed = this.#confirming = false;
+      this.#wasAsked = this.#announced = false;
+      if (client.match) this.#room.chat.makeWay();
       this.#app.redraw();
     }
     this.#show?.heard(message);
     if (message.type === "over") this.#lastAction = performance.now();
+    // Whoever has asked for a rematch that lacks players needs the room's link and its bots.
+    const { phase, seats, seat } = client.room ?? {};
+    const wanting = phase === "waiting" && seats[seat]?.ready;
+    if (message.type === "room" && wanting && this.#announced) this.#dismiss();
   }
 
-  /** Leaving a match forfeits it, so that takes a second press. */
-  leave() {
-    const { match } = this.#app.client;
-    if (match && !match.over && match.seat !== null) this.#confirming = true;
-    else this.#app.send({ type: "leave" });
+  /** For the bar: whether it is our turn, and how long the turn has left. */
+  turn() {
+    const { match, busy } = this.#show;
+    const { secondsLeft } = match;
+    const hurry = secondsLeft <= HURRY_SECONDS && "hurry";
+    return [
+      match.asked && !busy && h("span.asked", "Your turn"),
+      secondsLeft !== null &&
+        h("time", { class: hurry, "aria-hidden": true }, `${Math.ceil(secondsLeft)} s`),
+    ];
+  }
+
+  /** Who is awaited, and whom a bot plays or has played for. */
+  standing() {
+    const { match, busy } = this.#show;
+    if (match.over) return null;
+    const { seats } = this.#app.client.room;
+    const awaited = seats.filter((_, seat) => seat !== match.seat && match.waiting.includes(seat));
+    const sentences = [
+      ["Waiting for ", busy || match.asked ? [] : awaited],
+      ["A bot plays for ", seats.filter((info) => info.stand_in)],
+      ["A bot has played for ", seats.filter((info) => info.helped && !info.stand_in)],
+    ].filter(([, who]) => who.length > 0);
+    // One name fits. With more to say, the scene has the names.
+    const say = sentences.length > 1 ? howMany : some;
+    return h(
+      "p.standing",
+      sentences.map(([words, who]) => [words, say(who), ". "]),
+    );
   }
 
   view() {
@@ -53,28 +83,18 @@ export class MatchScreen {
     const asked = match.asked && !busy;
     if (asked && !this.#wasAsked) sounds.yourTurn();
     this.#wasAsked = asked;
-    return h(
-      ".screen.match",
-      roomBar(this.#app, h("p.status", { class: asked && "asked" }, this.#status(match, busy))),
-      h("main", element, match.over ? this.#results(match) : this.#paused()),
-      this.#app.chat.view(),
-      this.#confirming && !match.over && this.#confirmation(),
-    );
+    const results = match.over && this.#results(match);
+    element.inert = Boolean(results);
+    return h("main", element, match.over ? results : this.#paused());
   }
 
-  #status({ seat, names, asked, waiting, secondsLeft, over }, busy) {
-    if (over) return null;
-    const standIns = this.#app.client.room.seats.filter((info) => info.stand_in);
-    const others = waiting.filter((other) => other !== seat);
-    let words = seat === null && "Watching";
-    if (standIns.length) words = ["A bot plays for ", some(standIns.map(({ name }) => name))];
-    if (others.length) words = ["Waiting for ", some(others.map((other) => names[other]))];
-    if (asked) words = "Your turn";
-    const hurry = secondsLeft <= HURRY_SECONDS && "hurry";
-    return [
-      h("span", !busy && words),
-      secondsLeft !== null && h("time", { class: hurry }, `${Math.ceil(secondsLeft)} s`),
-    ];
+  get #label() {
+    return `${this.#app.client.room.room} ${this.#show.match.over.match}`;
+  }
+
+  /** Kept in the tab, so that a reload does not bring the results back. */
+  #dismiss() {
+    tabStore.set("dismissed", this.#label);
   }
 
   #paused() {
@@ -86,17 +106,19 @@ export class MatchScreen {
         ? [h("strong.count", Math.max(1, Math.ceil(startsIn))), h("p.dim", "Get ready")]
         : [
             h("h2", "Paused"),
-            away.length > 0 &&
-              h("p.dim", "Waiting for ", some(away.map(({ name }) => name)), " to come back"),
+            away.length > 0 && h("p.dim", "Waiting for ", some(away), " to come back"),
           ];
     return h(".cover.paused", { class: startsIn !== null && "resuming" }, h(".sheet", content));
   }
 
   #results(match) {
     if (this.#show.busy && !this.#announced) this.#lastAction = performance.now();
-    if (performance.now() - this.#lastAction < LINGER_MS) return null;
+    if (!this.#announced && performance.now() - this.#lastAction < LINGER_MS) return null;
     const { headline, mood } = outcome(match.over, match.game);
-    if (!this.#announced) sounds[mood === "lost" ? "lose" : "win"]();
+    if (!this.#announced) {
+      sounds[mood === "lost" ? "lose" : "win"]();
+      queueMicrotask(() => this.#room.chat.makeWay());
+    }
     this.#announced = true;
     return h(
       ".cover.results",
@@ -104,32 +126,16 @@ export class MatchScreen {
         ".sheet",
         h("h2", { class: mood }, headline),
         resultsTable(match.over),
-        controls(this.#app, match.game, true),
+        this.#room.waiting.controls(match.game),
         h(
           ".buttons",
-          button("Back to the room", () => (this.#dismissed = true)),
-          button("Leave", () => this.leave()),
+          button("Back to the room", () => this.#dismiss()),
+          button("Leave", () => this.#room.leave()),
         ),
-      ),
-    );
-  }
-
-  #confirmation() {
-    const stay = () => {
-      this.#confirming = false;
-      this.#app.redraw();
-    };
-    return dialog(
-      "Leave this match?",
-      stay,
-      h("p.dim", "You would forfeit it."),
-      h(
-        ".buttons",
-        button("Keep playing", stay),
-        button("Leave", () => this.#app.send({ type: "leave" }), { class: "danger" }),
       ),
     );
   }
 }
 
-const some = (names) => (names.length === 1 ? named(names[0]) : counted(names.length, "player"));
+const howMany = (seats) => counted(seats.length, "player");
+const some = (seats) => (seats.length === 1 ? named(seats[0].name) : howMany(seats));

@@ -1,7 +1,7 @@
 // A game's options as form rows, made from its description alone.
 
 import { h } from "../dom.js";
-import { control, read, wording } from "../play/schema.js";
+import { control, readField, wording } from "../play/schema.js";
 
 function field(option) {
   const sample = option.default ?? option.choices?.[0] ?? 0;
@@ -9,14 +9,67 @@ function field(option) {
   return { ...option, type: whole ? "integer" : typeof sample };
 }
 
-export const optionInputs = (game, values = {}) =>
-  game.options.map((option) => {
-    const value = option.name in values ? values[option.name] : option.default;
-    return h("label.option", option.title, control(field(option), value));
-  });
-
 export const optionList = (game, values) =>
   game.options.map(({ name, title }) => h(".option", title, h("b", wording(values[name]))));
 
-export const readOptions = (game, form) =>
-  read(game.options.map(field), Object.fromEntries(new FormData(form)), form);
+/** Each row shows the value that is in force, or else what was typed and why it is not. */
+export class OptionForm {
+  #fields;
+  /** By option: the `text` typed, and its `value` or its `fault`. `pending` until it is in force. */
+  #edits = new Map();
+
+  constructor(game) {
+    this.#fields = game.options.map(field);
+  }
+
+  /** The title of a marked option, if there is one. */
+  get marked() {
+    return this.#fields.find(({ name }) => this.#edits.get(name)?.fault)?.title;
+  }
+
+  get changes() {
+    return Object.fromEntries([...this.#edits].map(([name, { value }]) => [name, value]));
+  }
+
+  /** Mark the option that the daemon's error names. False if it names none of ours. */
+  mark({ field: name, message }) {
+    const option = this.#fields.find((known) => known.name === name);
+    if (!option) return false;
+    this.#edits.set(name, { value: option.default, ...this.#edits.get(name), fault: message });
+    return true;
+  }
+
+  /** `edited(name, edit)` hears of each keystroke. */
+  rows(values = {}, edited = () => {}) {
+    return this.#fields.map((option) => {
+      const { name, title } = option;
+      const current = name in values ? values[name] : option.default;
+      const edit = this.#edits.get(name);
+      const live = edit && (edit.pending || edit.fault || edit.value === current);
+      const oninput = ({ target }) => this.#typed(option, target, edited);
+      const typed = live && edit.text !== undefined && { value: edit.text };
+      const input = control(option, current, { ...typed, oninput, "aria-invalid": !!edit?.fault });
+      return h(
+        "div",
+        { key: name },
+        h("label.option", title, input),
+        edit?.fault && h("p.fault", { role: "alert" }, edit.fault),
+      );
+    });
+  }
+
+  /** An option that the daemon refused is tried again too, since it may fit the new value. */
+  #typed(option, input, edited) {
+    const refused = [...this.#edits].filter(
+      ([name, edit]) => name !== option.name && edit.fault && "value" in edit,
+    );
+    const edits = [
+      [option.name, { ...readField(option, input), text: input.value }],
+      ...refused.map(([name, { value, text }]) => [name, { value, text }]),
+    ];
+    for (const [name, edit] of edits) {
+      this.#edits.set(name, Object.assign(edit, { pending: true }));
+      edited(name, edit);
+    }
+  }
+}

@@ -29,7 +29,7 @@ export class Records {
     this.showing = true;
     this.#history = this.#story = null;
     this.#choose(this.#game ?? this.#app.client.welcome.games[0]?.name);
-    this.#app.send({ type: "history", mine: true });
+    this.#app.client.request({ type: "history", mine: true });
   }
 
   back() {
@@ -68,13 +68,13 @@ export class Records {
           panel("Leaderboard", this.#tabs(), this.#standings()),
           panel("Your matches", this.#matches()),
         );
-    return h(".screen.records", this.#app.bar(title), content);
+    return h(".screen.records", this.#app.bar(title), content, this.#app.news());
   }
 
   #choose(game) {
     this.#game = game;
     this.#board = null;
-    if (game) this.#app.send({ type: "leaderboard", game });
+    if (game) this.#app.client.request({ type: "leaderboard", game });
   }
 
   #tabs() {
@@ -107,7 +107,7 @@ export class Records {
     const { matches, more } = this.#history;
     if (!matches.length) return h("p.empty", "The matches that you finish will be here.");
     const older = () =>
-      this.#app.send({ type: "history", mine: true, before: matches.at(-1).match });
+      this.#app.client.request({ type: "history", mine: true, before: matches.at(-1).match });
     return [
       h(
         "ul.rooms",
@@ -129,15 +129,20 @@ export class Records {
         h("b", `${game.title} · `, h("span", { class: mood }, headline)),
         h("small", `${when(record.started)} · ${duration(record.seconds)}`),
       ),
-      button("Story", () => this.#app.send({ type: "story", match: record.match })),
+      button("Story", () => this.#app.client.request({ type: "story", match: record.match })),
     );
   }
 
   #told({ record, lines, rest, pruned }) {
-    const readOn = () => {
-      this.#story.rest = null;
+    const readOn = async () => {
+      const story = this.#story;
+      story.rest = null;
       this.#earlierLines = [...lines];
-      this.#app.send({ type: "story", match: record.match, start: rest });
+      if (await this.#app.client.request({ type: "story", match: record.match, start: rest })) {
+        story.rest = rest;
+        this.#earlierLines = [];
+        this.#app.redraw();
+      }
     };
     return panel(
       `${this.#app.client.game(record.game).title}, match ${record.match}`,

@@ -2,7 +2,8 @@
 
 import { h } from "../dom.js";
 import { roomLink } from "../net/links.js";
-import { button, panel, toast } from "../parts.js";
+import { button, panel } from "../parts.js";
+import { toast } from "../toasts.js";
 
 const RETRIES = 8;
 

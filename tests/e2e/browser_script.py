@@ -1,0 +1,111 @@
+"""A scripted socket in the daemon's place, for what a daemon seldom says or is slow to set up."""
+
+import json
+
+import msgspec
+
+from tests.e2e.chromium import DESKTOP, BrowserCase
+from twistedgames.games import bricks, nimmt, pong, shooter, tictactoe
+from twistedgames.wire.options import describe_game
+
+GAMES = [
+    msgspec.to_builtins(describe_game(module.game))
+    for module in (tictactoe, nimmt, pong, bricks, shooter)
+]
+WELCOME = {
+    "type": "welcome",
+    "protocol": 1,
+    "player": "7",
+    "key": "secret",
+    "server": "attic",
+    "games": GAMES,
+    "name": "Ada",
+    "room": None,
+    "motd": "<i>Pizza</i> at nine",
+}
+
+
+def seat(name, **fields):
+    return {"name": name, "bot": False, "ready": False, "connected": True, **fields}
+
+
+def room(**fields):
+    return {
+        "type": "room",
+        "room": "KXQ7",
+        "game": "tictactoe",
+        "options": {},
+        "phase": "waiting",
+        "seat": 0,
+        "seats": [seat("Ada", member="7"), seat("Bo", member="8")],
+        "host": 0,
+        "private": False,
+        "spectators": 0,
+        "starts_in": None,
+        "stats": None,
+        **fields,
+    }
+
+
+def error(code, message, **fields):
+    return {"type": "error", "code": code, "message": message, **fields}
+
+
+def redirect(host, **fields):
+    return {"type": "redirect", "host": host, "port": 7420, "url": f"http://{host}:7480/", **fields}
+
+
+class ScriptedCase(BrowserCase):
+    def scripted(self, answer, kind=DESKTOP):
+        """A page whose every message goes to `answer(url, message)`, which returns the replies."""
+        self.serve()
+        self.sockets, self.heard = [], []
+        self.deaf = False
+
+        def connected(socket):
+            def received(text):
+                message = json.loads(text)
+                self.heard.append((socket.url, message))
+                if self.deaf:
+                    return
+                pong = message["type"] == "ping" and [{**message, "type": "pong"}]
+                for reply in pong or answer(socket.url, message) or ():
+                    socket.send(msgspec.json.encode(reply).decode())
+
+            self.sockets.append(socket)
+            socket.on_message(received)
+
+        device = self.device(kind)
+        device.route_web_socket("**/ws", connected)
+        return self.visit("Ada", device)
+
+    def greeted_with(self, *replies, kind=DESKTOP, welcome=WELCOME):
+        """A page that hears these after each welcome. `self.answers` has the rest, by type."""
+        self.greeting, self.answers = replies, {}
+
+        def answer(url, message):
+            if message["type"] != "hello":
+                return self.answers.get(message["type"])
+            code = self.greeting[0]["room"] if self.greeting else None
+            return [{**welcome, "room": code}, *self.greeting]
+
+        page = self.scripted(answer, kind)
+        page.locator(".screen").wait_for()
+        return page
+
+    def say(self, *replies):
+        for reply in replies:
+            self.sockets[-1].send(msgspec.json.encode(reply).decode())
+
+    def said(self, type):
+        return [message for _, message in self.heard if message["type"] == type]
+
+    def cut_off(self, page):
+        """Until `mend`, the daemon is gone."""
+        page.route("**/healthz", lambda route: route.abort())
+        self.sockets[-1].close()
+        page.locator(".offline").wait_for(state="attached")
+
+    def mend(self, page):
+        page.unroute("**/healthz")
+        page.locator(".offline").wait_for(state="detached")
