@@ -68,8 +68,20 @@ class PageTests(SiteCase):
             policy = self.fetch(path).headers["Content-Security-Policy"].split("; ")
             self.assertIn("default-src 'none'", policy)
             self.assertIn("script-src 'self'", policy)
-            self.assertIn("connect-src 'self' wss://node2.example", policy)
+            self.assertIn("connect-src 'self' wss://node2.example https://node2.example", policy)
             self.assertNotIn("unsafe", "".join(policy))
+
+    def test_the_policy_allows_a_node_whose_name_it_cannot_spell(self):
+        nodes = ["ws://[fd00::1]:7600/ws", "wss://node_2/ws", "ws://node3:7602/ws"]
+        self.site.origins.trust_nodes([], nodes)
+        sources = self.fetch("/").headers["Content-Security-Policy"].replace(";", "").split()
+        for source in ("ws://*:7600", "http://*:7600", "wss://*", "ws://node3:7602"):
+            self.assertIn(source, sources)
+
+    def test_the_edition_changes_with_any_file(self):
+        edition = self.fetch("/edition.txt").read()
+        self.assertEqual(Files.installed().by_path["/edition.txt"].body, edition)
+        self.assertNotEqual(Files.installed([]).by_path["/edition.txt"].body, edition)
 
     def test_no_url_reaches_another_file(self):
         for path in (

@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from attrs import Factory, define, frozen
 
+from twistedgames import __version__
 from twistedgames.catalog import Rejected
 from twistedgames.wire import codec
 
@@ -68,8 +69,15 @@ class Files:
                 cause = f"{type(error).__name__}: {error}"
                 table.rejected.append(Rejected(point.name, package, cause))
         table.by_path["/scenes.json"] = File.of(codec.encode(scenes), "application/json")
+        table.by_path["/edition.txt"] = table._edition()
         table.by_path["/"] = table.by_path["/index.html"]
         return table
+
+    def _edition(self) -> File:
+        """It changes with any file, so that an open tab can tell when to reload."""
+        etags = sorted((path, file.etag) for path, file in self.by_path.items())
+        digest = blake2b(codec.encode([__version__, etags]), digest_size=12).hexdigest()
+        return File.of(digest.encode(), "text/plain; charset=utf-8")
 
     def _add_scene(self, point: EntryPoint) -> dict[str, str]:
         """`GAME = some.package` names the package that holds GAME.js. Returns its parts' URLs."""

@@ -21,6 +21,11 @@ def origin_of(url: str) -> str:
     return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{suffix}"
 
 
+def _policy_source(origin: str) -> str:
+    """A policy cannot spell an IPv6 address or an underscore, so those get any host on the port."""
+    return re.sub(r"(?<=//)(\[.*\]|[^:]*_[^:]*)", "*", origin)
+
+
 class Origins:
     """The origin that a request was addressed to, and any others that the operator trusts."""
 
@@ -45,13 +50,15 @@ class Origins:
             return False
 
     def content_security_policy(self) -> str:
-        sockets = [origin.replace("http", "ws", 1) for origin in self._others]
-        sockets += dict.fromkeys("/".join(url.split("/")[:3]) for url in self._node_sockets)
+        nodes = (origin_of(url.replace("ws", "http", 1)) for url in self._node_sockets)
+        # The page asks for `/healthz` before it opens a socket.
+        pages = dict.fromkeys(map(_policy_source, [*self._others, *nodes]))
+        sockets = [page.replace("http", "ws", 1) for page in pages]
         return "; ".join(
             [
                 "default-src 'none'",
                 *(f"{kind}-src 'self'" for kind in ("script", "style", "img", "font", "media")),
-                " ".join(["connect-src 'self'", *sockets]),
+                " ".join(["connect-src 'self'", *sockets, *pages]),
                 "base-uri 'none'",
                 "form-action 'none'",
                 "frame-ancestors 'none'",
