@@ -88,7 +88,9 @@ class MatchTests(SynchronousTestCase):
         match.hold(0, Push(5))
         match.tick()
         match.end_early()
-        again = journal.resume(dials, 2, DialOptions(), SEED, [journal.write_page(match, 1, [])])
+        again = list(
+            journal.resuming(dials, 2, DialOptions(), SEED, [journal.write_page(match, 1, [])])
+        )[-1]
         self.assertEqual([match.result, again.result], [Over((1, 1), (0, 0))] * 2)
 
     def test_a_team_that_ends_early_has_lost_together(self):

@@ -126,7 +126,9 @@ class LobbyTests(CardsCase):
         bo.say("quick", game="nimmt")
         bo.say("chat", text="hi \x1b[31m")
         self.assertIn("<Bo> hi [31m", self.type(ada, ":Good Luck\n"))
-        self.assertEqual(bo.last("chat"), {"type": "chat", "name": "Ada", "text": "Good Luck"})
+        self.assertEqual(
+            bo.last("chat"), {"type": "chat", "name": "Ada", "text": "Good Luck", "member": "1"}
+        )
         self.type(ada, "y")
         self.assertEqual(bo.room["phase"], "playing")
 
@@ -204,7 +206,8 @@ class PlayTests(CardsCase):
         screen = people[0].screen
         self.assertRegex(screen, "(?s)After deal 1.*Deal 2, turn 10.*limit of 2 deals.*rematch")
         [own] = [line for line in screen.split("match is over")[1].split("\n") if "s  You" in line]
-        self.assertIn(f" {self.the_room.saved.statistics.records[0].last_score} head", own)
+        [record] = [each for each in self.the_room.saved.statistics.records if each.who == "#1"]
+        self.assertIn(f" {record.last_score} head", own)
         for read in people[0].reads:
             self.assertTrue(len(read) < 2047 and read.endswith(b"\r\n") and b"\0" not in read)
 

@@ -2,6 +2,7 @@ from attrs import evolve
 
 from tests.support import ServerCase, types
 from tests.toys import Dials, dials
+from twistedgames.server.limits import Limits
 
 
 class CapacityTests(ServerCase):
@@ -13,7 +14,7 @@ class CapacityTests(ServerCase):
                 test.world.clock.rightNow += 0.007
                 super().step(actions)
 
-        self.build(games=[evolve(dials, start=Heavy.start)])
+        self.build(games=[evolve(dials, start=Heavy.start)], limits=Limits(room_load=1))
 
     def test_past_its_capacity_it_starts_no_match_and_the_running_ones_keep_their_rate(self):
         [waiting] = self.room("dials", "Waiting")

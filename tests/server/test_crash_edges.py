@@ -38,16 +38,15 @@ class SlowStoreTests(ServerCase):
         saved.callback(None)
         self.assertEqual(types(eve.take()), ["room", "state"])
 
-    def test_a_missed_result_that_is_read_slowly_does_not_end_the_rematch(self):
-        ada, bo = self.match("tictactoe", "Ada", "Bo")
-        for turn, col in enumerate([0, 1, 0, 1, 0]):
-            (bo if turn % 2 else ada).act(row=turn // 2, col=col)
+    def test_a_result_that_came_before_the_match_had_its_number_is_told_again_with_it(self):
+        ada, bo = self.room("tictactoe", "Ada", "Bo")
         ada.say("ready")
-        read = self.hold("history")
-        again = self.player("Ada", key=ada.key, playing=True)
-        bo.say("ready")
-        read.callback(None)
-        self.assertEqual((again.room["phase"], again.all("over")), ("playing", []))
+        opened = self.hold("open_match")
+        bo.post("ready")
+        self.world.run(3)
+        ada.say("leave")
+        opened.callback(None)
+        self.assertEqual(self.player("Bo", key=bo.key).last("over")["match"], 1)
 
 
 class MissedResultTests(ServerCase):

@@ -48,7 +48,7 @@ class QuickMatchTests(ServerCase):
         bo = self.quick("pong", "Bo")
         ada = self.player("Ada", key=ada.key)
         self.world.run()
-        self.assertEqual((ada.room["phase"], names(ada.room)), ("playing", ["Bo", "Ada"]))
+        self.assertEqual((ada.room["phase"], names(ada.room)), ("playing", ["Ada", "Bo"]))
         self.assertEqual(list(self.world.store.rooms), [bo.code])
 
     def test_whoever_comes_back_to_a_room_of_their_own_making_keeps_it(self):
@@ -58,7 +58,7 @@ class QuickMatchTests(ServerCase):
         self.quick("pong", "Bo")
         again = self.player("Ada", key=ada.key)
         self.world.run()
-        self.assertEqual((again.code, names(again.room)), (ada.code, ["Ada"]))
+        self.assertEqual((again.code, names(again.room)), (ada.code, ["Ada", "Bo"]))
 
     def test_an_idle_host_cannot_keep_a_stranger_waiting_for_ever(self):
         [idler] = self.room("pong", "Idler")
@@ -139,8 +139,9 @@ class RoomTests(ServerCase):
         self.assertEqual(types(ada.say("leave")), ["rooms"])
         self.assertEqual((bo.room["host"], bo.room["seat"]), (0, 0))
         self.assertEqual(types(bo.say("configure", options={"max_heads": 9})), ["room"])
-        self.assertEqual(bo.say("leave")[0]["rooms"], [])
-        self.assertEqual(eve.last("error")["code"], "room_closed")
+        bo.say("leave")
+        self.assertEqual((names(eve.room), eve.room["host"]), (["Easy bot", "Eve"], 1))
+        self.assertEqual(eve.say("leave")[0]["rooms"], [])
         self.assertEqual(self.world.store.rooms, {})
 
     def test_bots_come_and_go(self):
@@ -199,7 +200,10 @@ class RoomTests(ServerCase):
         eve, outsider = self.spectator(ada.code), self.player("Cy")
         ada.say("chat", text="γειά\x1b\nσου")
         for peer in (ada, bo, eve):
-            self.assertEqual(peer.last("chat"), {"type": "chat", "name": "Ada", "text": "γειά σου"})
+            self.assertEqual(
+                peer.last("chat"),
+                {"type": "chat", "name": "Ada", "text": "γειά σου", "member": "1"},
+            )
         self.assertIsNone(outsider.last("chat"))
         self.assertRefused(ada.say("chat", text="x" * 501), "bad_text", "500")
         for _ in range(20):

@@ -185,7 +185,7 @@ class RatingTests(RecordsCase):
             bo.hang_up()
             self.world.run(self.world.limits.drop_seconds + 1)
             give_up(ada)
-            self.world.run(600)
+            self.world.run(1200)
             board = self.standings(self.player("Eve"), "pong")
             self.assertEqual([name for name, _ in board], ["Ada", "Bo"])
             self.assertEqual(self.world.server.rooms, {})

@@ -66,11 +66,13 @@ class _Restarts:
             for turn, (row, col) in enumerate([(0, 0), (1, 0), (0, 1), (1, 1), (0, 2)]):
                 self.restart()
                 peers = self.back(*peers)
-                peers[turn % 2].act(row=row, col=col)
+                peers[(turn + matches - 1) % 2].act(row=row, col=col)
             self.restart()
             peers = self.back(*peers)
             self.assertEqual(peers[1].room["phase"], "over")
-            self.assertEqual([p["wins"] for p in peers[0].room["stats"]["players"]], [matches, 0])
+            self.assertEqual(
+                [p["wins"] for p in peers[0].room["stats"]["players"]], [1, matches - 1]
+            )
             for peer in peers:
                 peer.say("ready")
         self.assertEqual(len(self.world.log.named("match.over")), 2)
@@ -149,6 +151,8 @@ class WaitingTests(RecoveryCase):
         self.restart()
         self.assertEqual(len(self.world.server.rooms), 3)
         self.world.run(self.world.limits.deserted_seconds + 1)
+        self.assertEqual(len(self.world.server.rooms), 1)
+        self.world.run(self.world.limits.host_seconds)
         self.assertEqual((self.world.server.rooms, self.world.store.rooms), ({}, {}))
         self.assertEqual(self.player("Eve").say("history")[0]["matches"], [])
 

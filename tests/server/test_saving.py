@@ -101,5 +101,5 @@ class SavingTests(ServerCase):
         ada.say("create", game="pong")
         ada.hang_up()
         self.store.release()
-        self.world.run(61)
+        self.world.run(self.world.limits.host_seconds + 1)
         self.assertEqual((self.world.server.rooms, len(self.world.server.roster)), ({}, 0))

@@ -1,5 +1,7 @@
 from tests.support import ServerCase, types
 
+ADA_WINS_SECOND = [(0, 0), (1, 0), (0, 1), (1, 1), (2, 2), (1, 2)]
+
 
 def first_wins(first, second):
     for col in range(2):
@@ -79,7 +81,9 @@ class TurnTests(ServerCase):
         bo.say("ready")
         self.assertEqual((taken(ada), ada.room["phase"]), (0, "playing"))
         self.world.run(4)
-        first_wins(ada, bo)
+        ada.take()
+        for peer, (row, col) in zip([bo, ada] * 3, ADA_WINS_SECOND, strict=True):
+            peer.act(row=row, col=col)
         self.assertEqual([over["match"] for over in ada.all("over")], [1, 2])
         stats = ada.room["stats"]
         self.assertEqual([(p["wins"], p["defeats"]) for p in stats["players"]], [(2, 0), (0, 2)])
@@ -109,12 +113,19 @@ class AbsenceTests(ServerCase):
         self.world.run(20)
         self.assertEqual((taken(ada), ada.state["ask"]), (2, 3))
 
-    def test_a_result_that_came_while_a_player_was_away_is_told_once(self):
+    def test_whoever_comes_back_after_the_end_gets_the_last_position_and_the_result(self):
         ada, bo = self.match("tictactoe", "Ada", "Bo")
+        ada.act(row=1, col=1)
         ada.hang_up()
         bo.say("leave")
-        self.assertEqual(types(self.player("Ada", key=ada.key).take()), ["welcome", "room", "over"])
-        self.assertEqual(types(self.player("Ada", key=ada.key).take()), ["welcome", "room"])
+        for restart in (False, False, True):
+            if restart:
+                self.world.crash()
+                self.world.start()
+            again = self.player("Ada", key=ada.key)
+            self.assertEqual(types(again.take()), ["welcome", "room", "state", "over"])
+            self.assertEqual((taken(again), again.last("over")["seat"]), (1, 0))
+        self.assertEqual(self.spectator(ada.code).last("over")["seat"], None)
 
     def test_a_deserted_match_is_kept_as_it_was_and_then_expires(self):
         ada, bo = self.match("tictactoe", "Ada", "Bo")
@@ -146,6 +157,6 @@ class AbsenceTests(ServerCase):
         eve = self.spectator(ada.code)
         eve.take()
         ada.say("leave")
-        self.assertEqual(types(eve.take()), ["state", "over", "error"])
+        self.assertEqual(types(eve.take()), ["state", "over", "notice", "room"])
         self.assertEqual(eve.last("over")["results"][0]["rank"], 3)
-        self.assertEqual(self.world.server.rooms, {})
+        self.assertEqual(eve.room["seat"], eve.room["host"])

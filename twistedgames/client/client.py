@@ -134,6 +134,8 @@ class Client:
     def _receive(self, message: AnyReply) -> None:
         if self.status is Status.CLOSED or self._reroute(message):
             return
+        if isinstance(message, MatchOver) and self.match and self.match.over == message:
+            return
         match message:
             case Welcome():
                 self._welcomed(message)

@@ -33,6 +33,7 @@ class Listings:
     _peers: Peers
     _room_list: RoomList
     _posted: WeakKeyDictionary[Room, Listing] = Factory(WeakKeyDictionary)
+    _stale: set[Room] = Factory(set)
     _fetched_at: float = -inf
     _fetching: bool = False
     _askers: list[Deferred[None]] = Factory(list)
@@ -41,10 +42,21 @@ class Listings:
         """In the room's own order of writes, so a seat is on record before its player is told."""
         players = frozenset(each.player for each in room.players)
         listing = Listing(room.summary, waiting, players)
-        if listing != self._posted.get(room):
-            self._posted[room] = listing
-            post = partial(self._directory.post, room.code, listing)
-            room.save(partial(self._lease.fenced, post))
+        before, self._posted[room] = self._posted.get(room), listing
+        if before is None or (before.waiting, before.players) != (waiting, players):
+            room.save(
+                partial(self._lease.fenced, partial(self._directory.post, room.code, listing))
+            )
+        elif listing != before and room not in self._stale:
+            # Only the summary has changed. Nobody waits for that, and one write does for a crowd.
+            self._stale.add(room)
+            self._clock.callLater(FETCH_SECONDS, self._post_summary, room)
+
+    def _post_summary(self, room: Room) -> None:
+        self._stale.remove(room)
+        if not room.closed:
+            post = partial(self._directory.post, room.code, self._posted[room])
+            room.save(partial(self._lease.fenced, post), holds=False)
 
     def keep_current(self) -> None:
         if self._room_list.watched and self._clock.seconds() >= self._fetched_at + WATCH_SECONDS:

@@ -17,7 +17,7 @@ from twistedgames.cluster.lease import Lease
 from twistedgames.cluster.peers import Peers, redirect_to
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.lobby.open_rooms import OpenRooms
-from twistedgames.server.lobby.recovery import Recovery
+from twistedgames.server.lobby.recovery import Recovery, Replayed
 from twistedgames.server.lobby.room_list import RoomList
 from twistedgames.server.room.room import Room
 from twistedgames.server.sessions.connection import Connection
@@ -87,14 +87,13 @@ class Migration:
         if not codes:
             return
         self._moved |= dict.fromkeys(codes, inf)
+        adopting = []
         for adopted in await self._lease.insist(partial(self._directory.adopt, codes), node) or ():
-            # One at a time, so that the matches that are here already keep their pace.
+            # One begins at a time, so that the matches that are here already keep their pace.
             await deferLater(self._clock, 0)
-            await self._lease.regained()
-            if node == self._lease.node and not self._set_up(adopted):
-                release = partial(self._directory.release, adopted.stored.room.code)
-                await self._lease.insist(release, node)
-        self._moved |= dict.fromkeys(codes, self._clock.seconds())
+            adopting.append(adopted.stored.room.code)
+            Deferred.fromCoroutine(self._take_in(adopted, node))
+        self._moved |= {code: self._clock.seconds() for code in codes if code not in adopting}
 
     def hand_over(self) -> bool:
         """Start giving rooms to other nodes. False once no more can go, and none is on its way."""
@@ -139,24 +138,30 @@ class Migration:
         horizon = self._clock.seconds() - _REMEMBER_SECONDS
         self._moved = {code: when for code, when in self._moved.items() if when > horizon}
 
-    def _set_up(self, adopted: Adopted) -> bool:
-        saved = adopted.stored.room
-        if self._rooms.stopping:
-            return False
+    async def _take_in(self, adopted: Adopted, node: int) -> None:
+        code = adopted.stored.room.code
+        replayed = None if self._rooms.stopping else await self._recovery.replay(adopted.stored)
+        await self._lease.regained()
+        if node == self._lease.node:
+            if replayed and not self._rooms.stopping:
+                self._set_up(adopted, replayed)
+            else:
+                self.unfit[code] = None
+                await self._lease.insist(partial(self._directory.release, code), node)
+        self._moved[code] = self._clock.seconds()
+
+    def _set_up(self, adopted: Adopted, replayed: Replayed) -> None:
         sessions = [found for p in sorted(adopted.players) if (found := self._roster.find(p))]
         for session in sessions:
             self._room_list.unsubscribe(session)
             if session.seat is None:
                 session.leave_room("went to another room")
-        moved = {seat.player for seat in saved.seats if seat.player} - adopted.players
-        if (room := self._recovery.recover(adopted.stored, moved)) is None:
-            self.unfit[saved.code] = None
-            return False
+        moved = {seat.player for seat in replayed.room.seats if seat.player} - adopted.players
+        room = self._recovery.reopen(replayed, moved)
         room.shorten_countdown(HANDOVER_COUNTDOWN if adopted.handed else FAILOVER_COUNTDOWN)
         for session in sessions:
             if session.room is room and session.connection is not None:
                 room.returned(session)
-        return True
 
     async def _hand_over(self, room: Room, successor: Peer) -> None:
         node = self._lease.node

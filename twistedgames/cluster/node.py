@@ -160,6 +160,9 @@ class Node(Placement):
         if self.lease.held:
             await self._listings.refresh()
 
+    def may_move(self, session: Session) -> bool:
+        return self.lease.held and session.connection not in self._router.entering
+
     def will_move(self, room: Room) -> bool:
         return bool(self._migration.successors(room))
 

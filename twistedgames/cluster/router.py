@@ -21,8 +21,9 @@ from twistedgames.cluster.peers import Peers, redirect_to
 from twistedgames.server.access.addresses import address_block
 from twistedgames.server.access.guesses import Guesses
 from twistedgames.server.event_log import EventLog
+from twistedgames.server.lobby.codes import as_code
 from twistedgames.server.lobby.lobby import IN_MATCH
-from twistedgames.server.lobby.open_rooms import OpenRooms, as_code
+from twistedgames.server.lobby.open_rooms import OpenRooms
 from twistedgames.server.ports.patience import from_store
 from twistedgames.server.sessions.connection import Connection
 from twistedgames.server.sessions.roster import Roster

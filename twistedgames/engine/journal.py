@@ -4,7 +4,7 @@ Stored journals must open in every later release, so these structs only ever gai
 end and with defaults.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Generic
 from zlib import crc32
 
@@ -89,15 +89,15 @@ def restore(match: AnyMatch, data: bytes) -> None:
     match.sealed, match.held, match.forfeits = saved.sealed, saved.held, saved.forfeits
 
 
-def resume(
+def resuming(
     game: AnyGame,
     seats: int,
     options: object,
     seed: bytes,
     pages: Sequence[bytes],
     start: bytes | None = None,
-) -> AnyMatch:
-    """The match as of its last page, or `Diverged`.
+) -> Iterator[AnyMatch]:
+    """Yields the match after each step, and at last as of its last page. Or raises `Diverged`.
 
     With a checkpoint to `start` from, `pages` begins with the page that was written with it.
     """
@@ -108,8 +108,8 @@ def resume(
     if start:
         restore(match, start)
     for _ in replay.play(match):
-        pass
+        yield match
     if read and digest(match) != read[-1].digest:
         raise Diverged("the inputs no longer lead to the state that was saved")
     match.journal.clear()
-    return match
+    yield match

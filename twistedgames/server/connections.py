@@ -77,7 +77,9 @@ class Connections:
                 await self._dispatcher.serve(session, request)
         except Refusal as refusal:
             connection.refuse(refusal)
-        except Exception:
+        except GeneratorExit:
+            raise
+        except BaseException:
             about = session.log_fields if session else {"address": connection.address}
             self._log.failure("connection.failed", Failure(), **about)
             connection.refuse(Refusal(Code.UNAVAILABLE, "The server has a bug.", fatal=True))
@@ -85,19 +87,19 @@ class Connections:
     def stray_input(self, connection: Connection, request: Input) -> None:
         if (session := self.sessions[connection]) is None:
             raise Refusal(Code.HELLO_FIRST, "Say hello first.")
-        self._dispatcher.pass_to_room(session, request)
+        self._dispatcher.stray_input(session, request)
 
     def closed(self, connection: Connection, reason: str) -> None:
         session = self.sessions.pop(connection)
         self._admission.left(connection)
         self._lanes.close(connection)
-        if session is None:
+        if session is None or session.guest:
             self._log.debug("connection.closed", address=connection.address, reason=reason)
-            return
-        about = {**session.log_fields, **_whereabouts(session)}
-        self._log.info("player.disconnected", **about, reason=reason)
-        self._dispatcher.disconnected(session)
-        if session.connection is connection:
+        else:
+            about = {**session.log_fields, **_whereabouts(session)}
+            self._log.info("player.disconnected", **about, reason=reason)
+            self._dispatcher.disconnected(session)
+        if session is not None and session.connection is connection:
             session.connection = None
             if session.room is not None and not self._stopped:
                 session.room.dropped(session)
@@ -115,16 +117,20 @@ class Connections:
         session = self._roster.session(player, name, key)
         self._attach(session, connection)
         session.name, session.bot, session.local = name, hello.bot, hello.local
-        self._log.info(
-            "player.connected",
-            **session.log_fields,
-            transport=connection.kind,
-            returning=key == hello.key,
-            **_whereabouts(session),
-        )
+        if not session.guest:
+            self._log.info(
+                "player.connected",
+                **session.log_fields,
+                transport=connection.kind,
+                returning=key == hello.key,
+                **_whereabouts(session),
+                bot=hello.bot or None,
+            )
         lane = self._lanes.open(connection) if hello.lane else None
         connection.send(self._welcome(session, key, lane))
-        await self._dispatcher.returned(session, playing=hello.playing)
+        if (room := session.room) is not None:
+            room.returned(session)
+            await room.told()
 
     async def _identify(self, connection: Connection, hello: Hello, name: str) -> tuple[int, str]:
         known: int | None = None

@@ -40,27 +40,19 @@ class Dispatcher:
                     await room.told()
                 self._room_list.show(session)
             case _:
-                self.pass_to_room(session, request)
+                self._pass_to_room(session, request)
         if session.room is not None:
             await session.room.told()
 
-    def pass_to_room(self, session: Session, request: r.AnyRequest) -> None:
+    def _pass_to_room(self, session: Session, request: r.AnyRequest) -> None:
         if session.room is None or session.room.closed:
             raise Refusal(Code.NO_ROOM, "You are not in a room.")
         session.room.handle(session, request)
 
-    async def returned(self, session: Session, *, playing: bool) -> None:
-        """A player has said hello. `playing` means that they think themselves in a match."""
-        room, connection = session.room, session.connection
-        if room is None:
-            return
-        room.returned(session)
-        await room.told()
-        if playing or session.missed_result:
-            session.missed_result = False
-            await self._records.tell_missed_result(session)
-        if session.connection is connection:
-            self._lobby.rejoin_quick(session)
+    def stray_input(self, session: Session, request: r.Input) -> None:
+        # Inputs that were on their way when the player left are no mistake.
+        if session.seat is not None or not session.has_left_a_room:
+            self._pass_to_room(session, request)
 
     def disconnected(self, session: Session) -> None:
         self._room_list.unsubscribe(session)

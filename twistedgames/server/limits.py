@@ -14,6 +14,11 @@ class Limits:
     rooms: int = 2_000
     tick_load: float = 0.75
     """No match starts while ticking takes more than this share of the time."""
+    room_load: float = 0.5
+    """The share of the time that rooms with slow games have between them."""
+    view_bytes: int = 256 * 1024
+    rules_bytes: int = 4 * 1024 * 1024
+    """A room closes if a view, or its rules' state, outgrows these."""
     listed_rooms: int = 200
     spectators: int = field(default=200, metadata=_MAY_BE_0)
     """In one room."""
@@ -29,6 +34,10 @@ class Limits:
     guesses_per_minute: float = 6
     """Wrong passwords, and apart from those, wrong room codes."""
     guess_burst: int = 100
+    rooms_per_address: int = 200
+    bots_per_address: int = field(default=600, metadata=_MAY_BE_0)
+    """In the rooms that it opened."""
+    record_askers_per_address: int = 64
 
     message_bytes: int = 64 * 1024
     messages_per_second: float = 240
@@ -36,6 +45,8 @@ class Limits:
     message_burst: int = 500
     chats_per_second: float = 1
     chat_burst: int = 10
+    room_chat_bytes_per_second: float = 2_000
+    """For a room's players together, and again for its spectators."""
     unsent_bytes: int = 1024 * 1024
     """A client that falls this far behind in reading is dropped."""
     slow_reader_seconds: float = 30
@@ -50,17 +61,19 @@ class Limits:
     quick_seconds: float = 10
     """From when a quick room has enough players until it starts."""
     ready_seconds: float = 90
-    """How long those who are not ready may keep a player from quick match waiting."""
+    """How long those who are not ready may hold up a match that the host cannot start."""
     drop_seconds: float = 10
     """How long a match waits for a dropped player, before a bot stands in."""
     drop_waits: int = field(default=3, metadata=_MAY_BE_0)
-    """How often a match waits for the same player."""
+    """How often a real-time match waits for the same player."""
     recovery_seconds: float = 30
     """How long a recovered real-time match waits for the others, once one player is back."""
     resume_seconds: float = 3
     """The countdown before a paused match moves again."""
     seat_seconds: float = 60
     """How long a dropped player keeps a seat between matches."""
+    host_seconds: float = 900
+    """The same for a host for whom nobody is waiting: they may be sending the room's link."""
     deserted_seconds: float = 120
     """How long a match is kept while none of its players is connected."""
     match_seconds: float = 4 * 3600

@@ -8,6 +8,7 @@ from random import Random, SystemRandom
 from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.interfaces import IReactorTime
 
+from twistedgames import __version__
 from twistedgames.catalog import Catalog
 from twistedgames.server.access.admission import Admission
 from twistedgames.server.access.bans import Bans
@@ -25,12 +26,14 @@ from twistedgames.server.lobby.open_rooms import OpenRooms
 from twistedgames.server.lobby.placement import Placement
 from twistedgames.server.lobby.recovery import Recovery
 from twistedgames.server.lobby.room_list import RoomList
+from twistedgames.server.lobby.shares import Shares
 from twistedgames.server.ports.bots import BotRunner
 from twistedgames.server.ports.store import Store
 from twistedgames.server.records.pruner import Pruner
 from twistedgames.server.records.queries import Records
 from twistedgames.server.room.match.runner import MatchRunner
 from twistedgames.server.room.room import Room
+from twistedgames.server.room.time_share import Processor
 from twistedgames.server.sessions.connection import Connection
 from twistedgames.server.sessions.lanes import Lanes
 from twistedgames.server.sessions.roster import Roster
@@ -73,6 +76,7 @@ class Server:
         self.random = random = random or Random()
         self.counts = counts = Counts()
         self.ticker = ticker = Ticker(clock)
+        self.processor, work_queue = Processor(), WorkQueue(clock)
         self.health = Health(clock, log, store, ticker)
         self.games = EnabledGames(catalog)
 
@@ -100,21 +104,43 @@ class Server:
             log=log,
             limits=limits,
             store=store,
+            processor=self.processor,
             new_seed=partial(entropy.randbytes, SEED_BYTES),
             new_runner=new_runner,
         )
         self.room_list = room_list = RoomList(clock, limits)
         self.rooms = rooms = OpenRooms(
-            clock, log, limits, store, entropy, ticker, roster, room_list, placement, new_room
+            clock,
+            log,
+            limits,
+            store,
+            entropy,
+            ticker,
+            Shares(limits, self.admission.limits_apply),
+            roster,
+            room_list,
+            placement,
+            new_room,
         )
-        self.recovery = Recovery(log, catalog, roster, rooms)
+        self.recovery = Recovery(log, catalog, store, roster, rooms, work_queue, self.processor)
         self.code_guesses = Guesses(clock, limits, "room codes")
-        lobby = Lobby(log, limits, self.games, rooms, room_list, self.code_guesses)
+        lobby = Lobby(
+            log,
+            limits,
+            self.games,
+            rooms,
+            room_list,
+            self.code_guesses,
+            roster,
+            placement,
+            work_queue,
+        )
+        rooms.on_all_ready = lobby.pair_soon
 
-        records = Records(clock, log, limits, store, self.games)
+        records = Records(clock, log, limits, store, self.games, self.admission.limits_apply)
         dispatcher = Dispatcher(lobby, room_list, records, placement)
         new_connection = partial(
-            Connection, clock=clock, limits=limits, counts=counts, work_queue=WorkQueue(clock)
+            Connection, clock=clock, limits=limits, counts=counts, work_queue=work_queue
         )
         self._connections = Connections(
             clock,
@@ -129,12 +155,18 @@ class Server:
         )
         self.accept, self.connections = self._connections.accept, self._connections.sessions
 
-    async def start(self) -> None:
-        """Recover what an earlier run left. Accept nobody before this has returned."""
+    async def start(self, stuck: str | None = None) -> None:
+        """Recover what an earlier run left. Accept nobody before this has returned.
+
+        `stuck` is the code of a room whose game held that run up until it was killed.
+        """
         await self.bans.load()
         # Someone who is found in two rooms keeps the seat that has a match.
         for room in sorted(await self.store.load_rooms(), key=lambda room: room.match is None):
-            self.recovery.recover(room)
+            if room.room.code == stuck:
+                await self.recovery.discard(room, "its game never returned from a call")
+            elif replayed := await self.recovery.replay(room):
+                self.recovery.reopen(replayed)
 
     async def stop(self) -> None:
         """Save every room and tell the players. Raises TimeoutError if something is unsaved."""
@@ -166,4 +198,5 @@ class Server:
             web=self.web_url,
             lane=lane,
             nodes=self.placement.addresses(),
+            version=__version__,
         )

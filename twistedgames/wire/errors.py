@@ -60,12 +60,15 @@ class Code(StrEnum):
 class Refusal(Exception):
     """The peer's fault, not ours: it becomes an `error` message, and nothing has changed."""
 
-    def __init__(self, code: Code, message: str, *, fatal: bool = False) -> None:
+    def __init__(
+        self, code: Code, message: str, *, fatal: bool = False, field: str | None = None
+    ) -> None:
         # A message may quote what the peer sent.
         super().__init__(clean(message[:MAX_MESSAGE]))
         self.code = code
         self.fatal = fatal
+        self.field = field
 
     @property
     def reply(self) -> Error:
-        return Error(self.code, str(self))
+        return Error(self.code, str(self), self.field)

@@ -64,6 +64,7 @@ class Welcome(Reply, tag="welcome", frozen=True):
     """The token for the fast lane, in hexadecimal."""
     nodes: list[NodeAddress] = []
     """In a cluster: daemons that know this key, to try when this one is gone."""
+    version: str = ""
 
 
 class Nodes(Reply, tag="nodes", frozen=True):
@@ -111,6 +112,10 @@ class SeatInfo(Struct, frozen=True):
     stand_in: bool = False
     """A bot is playing for this player, who has dropped or left."""
     left: bool = False
+    member: str | None = None
+    """Their `welcome.player`. None for the daemon's own bots."""
+    helped: bool = False
+    """A bot has played for this person in this match."""
 
 
 class PlayerStats(Struct, frozen=True):
@@ -178,6 +183,12 @@ class Result(Struct, frozen=True):
     rank: int
     score: int
     forfeit: bool = False
+    helped: bool = False
+    """A bot played for this person."""
+    won: bool | None = None
+    """In a cooperative or solo game: whether they beat it."""
+    own_score: int | None = None
+    """If a stand-in played for them, or for one of their team: the score until then."""
 
 
 class MatchOver(Reply, tag="over", frozen=True):
@@ -244,6 +255,7 @@ class ReplayFile(Reply, tag="replay", frozen=True):
 class Chat(Reply, tag="chat", frozen=True):
     name: str
     text: str
+    member: str | None = None
 
 
 class Notice(Reply, tag="notice", frozen=True):
@@ -261,6 +273,8 @@ class Pong(Reply, tag="pong", frozen=True):
 class Error(Reply, tag="error", frozen=True):
     code: str
     message: str
+    field: str | None = None
+    """The option, or the field of the action, that was refused."""
 
 
 AnyReply: TypeAlias = (

@@ -231,8 +231,14 @@ def statistics(stats: Stats) -> list[str]:
             f"{p.matches:9} {p.wins:5} {p.defeats:8} {p.total_score:6}  {p.name}"
             for p in stats.players
         ),
-        f"Fewest defeats: {listed(stats.fewest_defeats)} ({min(defeats)}).",
-        f"Most defeats: {listed(stats.most_defeats)} ({max(defeats)}).",
+        *(
+            f"{which} defeats: {listed(names)} ({pick(defeats)})."
+            for which, names, pick in [
+                ("Fewest", stats.fewest_defeats, min),
+                ("Most", stats.most_defeats, max),
+            ]
+            if names
+        ),
         f"Match {stats.matches} took {_time(stats.last_seconds)}, with {stats.mean_score:g} heads"
         f" on average. Time played: {_time(stats.total_seconds)}.",
     ]

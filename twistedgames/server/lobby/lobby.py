@@ -1,6 +1,7 @@
 """Brings a player to a room: a new one, one by its code, or a quick match."""
 
 from collections import defaultdict
+from functools import partial
 
 from attrs import Factory, frozen
 from msgspec import to_builtins
@@ -11,12 +12,17 @@ from twistedgames.server.access.addresses import address_block
 from twistedgames.server.access.guesses import Guesses
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
+from twistedgames.server.lobby.codes import as_code
 from twistedgames.server.lobby.enabled_games import EnabledGames
-from twistedgames.server.lobby.open_rooms import OpenRooms, as_code, require_free_seat
+from twistedgames.server.lobby.open_rooms import OpenRooms, require_free_seat
+from twistedgames.server.lobby.placement import Placement
 from twistedgames.server.lobby.room_list import RoomList
+from twistedgames.server.ports.patience import STORE_AWAY
 from twistedgames.server.ports.store import SavedRoom
 from twistedgames.server.room.room import Room
+from twistedgames.server.sessions.roster import Roster
 from twistedgames.server.sessions.session import Session
+from twistedgames.server.timing.work_queue import WorkQueue
 from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.options import change_options
@@ -32,6 +38,11 @@ class Lobby:
     _rooms: OpenRooms
     _room_list: RoomList
     _guesses: Guesses
+    _roster: Roster
+    _placement: Placement
+    _work_queue: WorkQueue
+    _to_pair: set[AnyGame] = Factory(set)
+    _failures: dict[AnyGame, Refusal] = Factory(dict)
     _matchmaking: defaultdict[str, DeferredLock] = Factory(lambda: defaultdict(DeferredLock))
 
     async def admit(self, session: Session, request: r.Entry) -> None:
@@ -47,31 +58,53 @@ class Lobby:
             case r.Watch():
                 self._watch(session, self._guess_room(session, request.room))
 
-    def rejoin_quick(self, session: Session) -> None:
-        """Quick match passes over a player who is away, so others may now wait in a second room."""
-        here = session.room
-        if here is None or len(here.members) > 1 or [seat.ready for seat in here.seats] != [True]:
-            return
-        gathering = [room for room in self._rooms.waiting(here.game.name) if room.gathering]
-        if here in gathering and (others := [room for room in gathering if room is not here]):
-            self._move(session, others[0], seated=True, ready=True)
+    def pair_soon(self, game: AnyGame) -> None:
+        """Someone may now wait alone for a quick match, while others wait in another room."""
+        if game not in self._to_pair:
+            self._to_pair.add(game)
+            self._work_queue.add(partial(self._pair, game))
+
+    def _pair(self, game: AnyGame) -> None:
+        self._to_pair.remove(game)
+        waiting = self._rooms.waiting(game.name)
+        ready = [
+            room for room in waiting if all(each.ready and each.connected for each in room.seats)
+        ]
+        alone = [
+            room for room in ready if room.saved.quick and len(room.members) == len(room.seats) == 1
+        ]
+        if alone and len(ready) > 1 and not self._rooms.stopping and not self._rooms.draining:
+            [session] = self._roster.in_room(alone[-1])
+            ready.remove(alone[-1])
+            if self._placement.may_move(session):
+                self._move(session, ready[0], seated=True, ready=True)
+                self.pair_soon(game)
 
     async def _quick(self, session: Session, game: AnyGame) -> None:
+        failure = self._failures.get(game)
         # Without the lock, two players who ask together would each open a room.
         async with self._matchmaking[game.name]:
             if session.connection is None:
                 return
             _require_no_match(session)
-            self._rooms.require_may_start()
+            self._rooms.require_may_play(game)
             here, waiting = session.room, self._rooms.waiting(game.name)
             if here and session.seat is not None and here in waiting:
                 here.handle(session, r.Ready())
             elif waiting:
                 self._move(session, waiting[0], seated=True, ready=True)
+            elif self._failures.get(game) is not failure:
+                # The store has just failed the one before us, and we have waited as long.
+                raise Refusal(Code.UNAVAILABLE, STORE_AWAY)
             else:
-                await self._open(
-                    session, game, self._games.options(game), private=False, quick=True
-                )
+                try:
+                    await self._open(
+                        session, game, self._games.options(game), private=False, quick=True
+                    )
+                except Refusal as refusal:
+                    if refusal.code is Code.UNAVAILABLE:
+                        self._failures[game] = refusal
+                    raise
 
     def _join(self, session: Session, room: Room) -> None:
         if session.room is room and session.seat is not None:
@@ -112,7 +145,7 @@ class Lobby:
     ) -> None:
         _require_no_match(session)
         saved = SavedRoom("", game.name, to_builtins(options), private, quick)
-        room = await self._rooms.open(game, saved)
+        room = await self._rooms.open(game, saved, session.address)
         self._log.info("room.created", **room.log_fields, **session.log_fields, private=private)
         if session.connection is None or session.playing:
             room.close("its creator went away")

@@ -12,8 +12,10 @@ from twisted.internet.interfaces import IReactorTime
 from twistedgames.api import AnyGame
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
+from twistedgames.server.lobby.codes import as_code, new_code
 from twistedgames.server.lobby.placement import Placement
 from twistedgames.server.lobby.room_list import RoomList, joinable
+from twistedgames.server.lobby.shares import Shares
 from twistedgames.server.ports.patience import from_store
 from twistedgames.server.ports.store import SavedRoom, Store
 from twistedgames.server.room.member import Member
@@ -22,15 +24,12 @@ from twistedgames.server.sessions.roster import Roster
 from twistedgames.server.timing.ticker import Ticker
 from twistedgames.wire.errors import Code, Refusal
 
-# No two of these look or sound alike, and with no vowels they spell nothing.
-CODE_ALPHABET = "CFGHJKMPQRTWXY34679"
-CODE_LENGTH = 4
 CODE_TRIES = 100
 DRAINING = "This server is closing for maintenance. Matches under way finish, and no more start."
 OVERLOADED = "This server is running all the matches that its processor can. Try again shortly."
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class OpenRooms(Mapping[str, Room]):
     """It is each room's `RoomOwner`."""
 
@@ -40,6 +39,7 @@ class OpenRooms(Mapping[str, Room]):
     _store: Store
     _entropy: Random
     _ticker: Ticker
+    _shares: Shares
     _roster: Roster
     _room_list: RoomList
     _placement: Placement
@@ -49,14 +49,14 @@ class OpenRooms(Mapping[str, Room]):
     stopping: bool = False
     closing: set[Room] = Factory(set)
     """Closed rooms that still have something to write."""
-    bots: int = 0
-    """Seated now, in all rooms."""
+    on_all_ready: Callable[[AnyGame], None] = lambda game: None
+    """One of its rooms lacks nothing but players."""
     _rooms: dict[str, Room] = Factory(dict)
     _ages: dict[Room, int] = Factory(dict)
     _opened: Iterator[int] = Factory(count)
-    _bots_by_room: dict[Room, int] = Factory(dict)
     _waiting: defaultdict[str, set[Room]] = Factory(lambda: defaultdict(set))
-    _claiming: int = 0
+    _ticking: set[AnyGame] = Factory(set)
+    """The games that have been seen to run in real time."""
 
     def __getitem__(self, code: str) -> Room:
         return self._rooms[code]
@@ -80,26 +80,25 @@ class OpenRooms(Mapping[str, Room]):
         """The rooms that a quick match may fill, oldest first."""
         return sorted(self._waiting.get(game, ()), key=self._ages.__getitem__)
 
-    async def open(self, game: AnyGame, saved: SavedRoom) -> Room:
+    async def open(self, game: AnyGame, saved: SavedRoom, address: str | None) -> Room:
         """A new room, under a code that the store has kept for it."""
-        self.require_may_start()
-        if len(self) + self._claiming >= (limit := self._limits.rooms):
-            raise Refusal(Code.SERVER_FULL, f"This server has its limit of {limit} rooms.")
-        self._claiming += 1
+        self.require_may_play(game)
+        self._shares.require_room(address)
+        self._shares.opened(claim := object(), address)
         try:
             for _ in range(CODE_TRIES):
-                code = "".join(self._entropy.choices(CODE_ALPHABET, k=CODE_LENGTH))
-                saved = replace(saved, code=code)
+                saved = replace(saved, code=new_code(self._entropy))
                 if await from_store(self._store.claim_room(saved), self._clock, self._log):
-                    return self.add(game, saved)
+                    return self.add(game, saved, address)
         finally:
-            self._claiming -= 1
+            self._shares.closed(claim)
         raise Refusal(Code.SERVER_FULL, "This server has run out of room codes.")
 
-    def add(self, game: AnyGame, saved: SavedRoom) -> Room:
+    def add(self, game: AnyGame, saved: SavedRoom, address: str | None = None) -> Room:
         """Set up a room that the store already has."""
         room = self._rooms[saved.code] = self._new_room(self, game, saved)
         self._ages[room] = next(self._opened)
+        self._shares.opened(room, address)
         return room
 
     def suspend(self) -> None:
@@ -107,25 +106,31 @@ class OpenRooms(Mapping[str, Room]):
         for room in tuple(self.values()):
             room.suspend()
 
-    def require_may_start(self, room: Room | None = None) -> None:
+    def require_may_start(self, room: Room) -> None:
+        self.require_may_play(room.game, room)
+
+    def require_may_play(self, game: AnyGame, room: Room | None = None) -> None:
         """Every way of starting a match asks here."""
         if self.draining and not (room and self._placement.will_move(room)):
             raise Refusal(Code.DRAINING, DRAINING)
-        if self._ticker.load > (limit := self._limits.tick_load):
+        if game in self._ticking and self._ticker.load > (limit := self._limits.tick_load):
             self._log.warn("daemon.overloaded", matches=len(self._ticker), limit=limit)
             raise Refusal(Code.SERVER_FULL, OVERLOADED)
 
     def require_may_add_bot(self, room: Room) -> None:
         require_free_seat(room)
-        if self.bots >= (limit := self._limits.bots):
-            raise Refusal(Code.SERVER_FULL, f"This server has its limit of {limit} bots.")
+        self._shares.require_bot(room)
 
     def room_changed(self, room: Room) -> None:
         summary = room.summary
         self._room_list.update(room.code, summary)
-        self._count_bots(room, sum(seat.level is not None for seat in room.seats))
+        self._shares.count_bots(room, sum(seat.level is not None for seat in room.seats))
+        if room.match is not None and room.match.ticking:
+            self._ticking.add(room.game)
         if waiting := summary is not None and summary.phase == "waiting" and joinable(summary):
             self._waiting[room.game.name].add(room)
+            if all(seat.ready for seat in room.seats):
+                self.on_all_ready(room.game)
         else:
             self._waiting[room.game.name].discard(room)
         self._placement.room_changed(room, waiting=waiting)
@@ -134,21 +139,12 @@ class OpenRooms(Mapping[str, Room]):
         del self._rooms[room.code], self._ages[room]
         self._waiting[room.game.name].discard(room)
         self._room_list.update(room.code, None)
-        self._count_bots(room, 0)
+        self._shares.closed(room)
         self.closing.add(room)
         room.flushed().addCallback(lambda _: self.closing.discard(room))
 
     def member_left(self, member: Member) -> None:
         self._roster.left_room(member.player)
-
-    def _count_bots(self, room: Room, bots: int) -> None:
-        self.bots += bots - self._bots_by_room.pop(room, 0)
-        if bots:
-            self._bots_by_room[room] = bots
-
-
-def as_code(typed: str) -> str:
-    return "".join(typed.split()).upper()
 
 
 def require_free_seat(room: Room) -> None:

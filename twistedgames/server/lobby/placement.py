@@ -31,6 +31,10 @@ class Placement:
     async def refresh_list(self) -> None:
         """A player is about to be shown the room list."""
 
+    def may_move(self, session: Session) -> bool:
+        """Whether the lobby may now take this player to another of this node's rooms, unasked."""
+        return True
+
     def will_move(self, room: Room) -> bool:
         """Whether draining hands this room to another node, so that its matches may start."""
         return False

@@ -1,20 +1,25 @@
 """Brings back a room that an earlier run, or another node, left in the store."""
 
-from collections.abc import Container
+from collections.abc import Container, Generator, Iterator
+from contextlib import suppress
 
 import msgspec
 from attrs import frozen
+from twisted.python.failure import Failure
 
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.engine import journal
 from twistedgames.engine.match import AnyMatch
 from twistedgames.engine.replay import Diverged
+from twistedgames.server.boundary import Stuck
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.lobby.open_rooms import OpenRooms
-from twistedgames.server.ports.store import SavedMatch, SavedRoom, StoredRoom
+from twistedgames.server.ports.store import SavedMatch, SavedRoom, Store, StoredRoom
 from twistedgames.server.room.room import Room
+from twistedgames.server.room.time_share import Processor
 from twistedgames.server.sessions.roster import Roster
+from twistedgames.server.timing.work_queue import WorkQueue
 
 
 class Unrecoverable(Exception):
@@ -22,29 +27,49 @@ class Unrecoverable(Exception):
 
 
 @frozen
+class Replayed:
+    game: AnyGame
+    room: SavedRoom
+    running: tuple[AnyMatch, SavedMatch] | None
+
+
+@frozen
 class Recovery:
     _log: EventLog
     _catalog: Catalog
+    _store: Store
     _roster: Roster
     _rooms: OpenRooms
+    _work_queue: WorkQueue
+    _processor: Processor
 
-    def recover(self, stored: StoredRoom, moved: Container[int] = ()) -> Room | None:
-        """A room that cannot come back stays in the store, for a run that has its game.
+    async def replay(self, stored: StoredRoom) -> Replayed | None:
+        """Play its match's inputs again, a little at a time.
 
-        Players who have `moved` are known to have given up their seats in it.
+        A room that cannot come back stays in the store, for a run that has its game.
         """
-        saved, running = stored.room, stored.match
         try:
-            if stored.damage is not None:
-                raise Unrecoverable(stored.damage)
-            game = self._find_game(saved, running)
-            options = msgspec.convert(saved.options, game.options)
-            resumed = (_resume(game, saved, options, running), running) if running else None
-        except Exception as error:
-            about = {"game": saved.game, "room": saved.code, "match": running and running.number}
-            self._log.error("room.unrecoverable", **about, cause=str(error) or repr(error))
-            return None
-        room, members = self._rooms.add(game, saved), {}
+            return await self._work_queue.run(self._replay(stored))
+        except GeneratorExit:
+            raise
+        except Stuck:
+            self._log.failure("game.failed", Failure(), **_about(stored))
+            await self.discard(stored, "its game never returned from a call")
+        except BaseException as error:
+            self._log.error("room.unrecoverable", **_about(stored), cause=str(error) or repr(error))
+        return None
+
+    async def discard(self, stored: StoredRoom, reason: str) -> None:
+        """For a room that would hold up every daemon that tried it."""
+        self._log.error("room.discarded", **_about(stored), reason=reason)
+        # If this fails, the next to try the room will discard it.
+        with suppress(Exception):
+            await self._store.drop_room(stored.room.code)
+
+    def reopen(self, replayed: Replayed, moved: Container[int] = ()) -> Room:
+        """Players who have `moved` are known to have given up their seats in it."""
+        saved, resumed = replayed.room, replayed.running
+        room, members = self._rooms.add(replayed.game, saved), {}
         for index, seat in enumerate(saved.seats):
             forfeited = resumed and index in resumed[0].forfeits
             if seat.player is not None and seat.player not in moved and not forfeited:
@@ -54,6 +79,22 @@ class Recovery:
                     session.room, members[index] = room, session
         room.recover(members, resumed)
         return room
+
+    def _replay(self, stored: StoredRoom) -> Generator[None, None, Replayed]:
+        saved, running = stored.room, stored.match
+        if stored.damage is not None:
+            raise Unrecoverable(stored.damage)
+        game = self._find_game(saved, running)
+        self._processor.enter(saved.code)
+        options = msgspec.convert(saved.options, game.options)
+        if running is None:
+            return Replayed(game, saved, None)
+        for match in _resume(game, saved, options, running):  # noqa: B007
+            yield
+            self._processor.enter(saved.code)
+        if match.result is not None:
+            raise Diverged("the inputs end the match, but it has no result")
+        return Replayed(game, saved, (match, running))
 
     def _find_game(self, saved: SavedRoom, running: SavedMatch | None) -> AnyGame:
         game = self._catalog.find(saved.game, running.version if running else None)
@@ -65,14 +106,18 @@ class Recovery:
         return game
 
 
-def _resume(game: AnyGame, saved: SavedRoom, options: object, running: SavedMatch) -> AnyMatch:
+def _resume(
+    game: AnyGame, saved: SavedRoom, options: object, running: SavedMatch
+) -> Iterator[AnyMatch]:
     chunks = running.chunks
     start = chunks[0].checkpoint if chunks else None
     first = chunks[0].index if start else 0
     if [chunk.index for chunk in chunks] != list(range(first, first + len(chunks))):
         raise Diverged("a page of the journal is missing")
     pages = [chunk.page for chunk in chunks]
-    match = journal.resume(game, len(saved.seats), options, running.seed, pages, start)
-    if match.result is not None:
-        raise Diverged("the inputs end the match, but it has no result")
-    return match
+    return journal.resuming(game, len(saved.seats), options, running.seed, pages, start)
+
+
+def _about(stored: StoredRoom) -> dict[str, object]:
+    number = stored.match and stored.match.number
+    return {"game": stored.room.game, "room": stored.room.code, "match": number}

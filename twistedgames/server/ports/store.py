@@ -22,6 +22,11 @@ class SavedSeat(Struct, frozen=True):
     level: str | None
     bot: bool
     ready: bool
+    arrival: int = 0
+    """Seats move round at a rematch, so this says who has sat longest."""
+    stand_in: bool = False
+    helped: bool = False
+    own_score: int | None = None
 
 
 class PlayerTotals(Struct, frozen=True):
@@ -45,6 +50,17 @@ class SavedStatistics(Struct, frozen=True):
     total_seconds: float = 0
 
 
+class LastMatch(Struct, frozen=True):
+    number: int
+    step: int
+    results: list[Result]
+    seats: dict[int, int]
+    """By player."""
+    public_view: str
+    own_views: dict[int, str]
+    """By seat, where they differ from the public one. All are JSON."""
+
+
 class SavedRoom(Struct, frozen=True):
     """Stored as a document, so it and its parts only ever gain fields with defaults."""
 
@@ -56,6 +72,7 @@ class SavedRoom(Struct, frozen=True):
     seats: list[SavedSeat] = []
     over: bool = False
     statistics: SavedStatistics = msgspec.field(default=SavedStatistics(), name="tally")
+    last_match: LastMatch | None = None
 
 
 @frozen

@@ -4,12 +4,12 @@ However many ask, the store is read at one pace, and a journal a slice at a time
 holds the reactor or the store's thread for more than a few milliseconds.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from attrs import Factory, define
+from attrs import Factory, define, frozen
 from twisted.internet.defer import DeferredLock
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
@@ -18,6 +18,7 @@ from twistedgames import replay_file
 from twistedgames.engine import journal
 from twistedgames.engine.match import tell
 from twistedgames.engine.replay import Diverged
+from twistedgames.server.access.addresses import address_block
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
 from twistedgames.server.lobby.enabled_games import EnabledGames
@@ -32,7 +33,6 @@ from twistedgames.wire.replies import (
     AnyReply,
     History,
     Leaderboard,
-    MatchOver,
     MatchStory,
     ReplayFile,
     StoryLine,
@@ -60,40 +60,61 @@ class Records:
     _limits: Limits
     _store: Store
     _games: EnabledGames
-    _asking: int = 0
+    _limits_apply: Callable[[str], bool]
+    _asking: Counter[str] = Factory(Counter)
+    """By address block."""
+    _turns: defaultdict[str, DeferredLock] = Factory(lambda: defaultdict(DeferredLock))
+    """An address has one place in the queue, however many of its players ask."""
     _queue: DeferredLock = Factory(DeferredLock)
     _pace: RateLimit = Factory(RateLimit)
 
     async def serve(self, session: Session, request: r.RecordRequest) -> None:
-        limits, now = self._limits, self._clock.seconds()
+        limits, now, address = self._limits, self._clock.seconds(), session.address or ""
+        block, connection = address_block(address), session.connection
         if session.record_rate.take(now, limits.records_per_second, limits.record_burst):
             raise Refusal(Code.TOO_FAST, "You are asking for records too fast. Wait a moment.")
-        if self._asking >= limits.record_askers:
+        if self._asking.total() >= limits.record_askers:
             raise Refusal(Code.TOO_FAST, "Many are asking for records. Try again shortly.")
-        connection = session.connection
-        self._asking += 1
+        if self._asking[block] >= limits.record_askers_per_address and self._limits_apply(address):
+            raise Refusal(
+                Code.TOO_FAST, "Many at your address are asking for records. Try again shortly."
+            )
+        self._asking[block] += 1
         try:
-            reply = await self._answer(session.player, request)
+            query = _Query(
+                self._clock, self._log, limits, self._store, self._games, partial(self._read, block)
+            )
+            reply = await query.answer(session.player, request)
         finally:
-            self._asking -= 1
+            self._asking[block] -= 1
+            if not self._asking[block]:
+                del self._asking[block]
+                self._turns.pop(block, None)
         if connection is not None:
             connection.send(reply)
 
-    async def tell_missed_result(self, session: Session) -> None:
-        """For a player whose match ended while they were away, or just as the daemon died."""
-        room, connection, store = session.room, session.connection, self._store
-        # While a write holds the room up, the newest result may not be in the store yet.
-        if connection and room and room.match is None and not room.saving:
-            read = store.history(session.player, mine=True, game=None, before=None, limit=1)
-            with suppress(Refusal):
-                for last in await from_store(read, self._clock, self._log):
-                    totals = room.saved.statistics
-                    # Their last match may have been elsewhere, and the next may have begun by now.
-                    here = (last.game, last.seconds) == (room.game.name, totals.last_seconds)
-                    if here and totals.matches and room.match is None:
-                        connection.send(MatchOver(last.match, last.results, last.seat))
+    async def _read(self, block: str, call: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        clock = self._clock
+        async with self._turns[block], self._queue:
+            while wait := self._pace.take(clock.seconds(), READS_PER_SECOND, READ_BURST):
+                await deferLater(clock, wait)
+        return await from_store(call(), clock, self._log)
 
-    async def _answer(self, viewer: int, request: r.RecordRequest) -> AnyReply:
+
+class _Read(Protocol):
+    async def __call__(self, call: Callable[[], Coroutine[Any, Any, T]]) -> T: ...
+
+
+@frozen
+class _Query:
+    _clock: IReactorTime
+    _log: EventLog
+    _limits: Limits
+    _store: Store
+    _games: EnabledGames
+    _read: _Read
+
+    async def answer(self, viewer: int, request: r.RecordRequest) -> AnyReply:
         match request:
             case r.AskHistory():
                 return await self._history(viewer, request)
@@ -173,10 +194,3 @@ class Records:
                 self._log.warn("journal.damaged", match=number, cause=str(error))
                 raise Refusal(Code.NO_REPLAY, f"Match {number}'s journal is damaged.") from None
         return None
-
-    async def _read(self, call: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        clock = self._clock
-        async with self._queue:
-            while wait := self._pace.take(clock.seconds(), READS_PER_SECOND, READ_BURST):
-                await deferLater(clock, wait)
-        return await from_store(call(), clock, self._log)

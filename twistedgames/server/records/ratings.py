@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from attrs import frozen
-from openskill.models import PlackettLuce
+from attrs import evolve, frozen
+from openskill.models import BradleyTerryFull
 
 from twistedgames.server.ports.store import SavedSeat
 from twistedgames.wire.replies import Result, Standing
 
-_MODEL = PlackettLuce()
+# Among equals, this model never gives a better rank less. Plackett-Luce does, after a tie.
+_MODEL = BradleyTerryFull()
 _NEWCOMER = 1000
 _POINTS_PER_SKILL = 20
 _MAX_SCORE = 2**53
@@ -54,36 +55,36 @@ def settle(
 
 def rank(best_first: Iterable[tuple[int, SavedStanding]], viewer: int) -> list[Standing]:
     standings: list[Standing] = []
-    for place, (player, merit) in enumerate(best_first, 1):
-        if standings and standings[-1].value == merit.value:
+    for place, (player, saved) in enumerate(best_first, 1):
+        if standings and standings[-1].value == saved.value:
             place = standings[-1].rank
-        standings.append(Standing(place, merit.name, merit.value, merit.matches, player == viewer))
+        standings.append(Standing(place, saved.name, saved.value, saved.matches, player == viewer))
     return standings
 
 
 def _rate(
     people: Mapping[int, Result], before: Mapping[int, SavedStanding]
 ) -> dict[int, SavedStanding]:
-    merits = [before.get(player, SavedStanding("", 0, _NEWCOMER)) for player in people]
+    standings = [before.get(player, SavedStanding("", 0, _NEWCOMER)) for player in people]
     teams = _MODEL.rate(
-        [[_MODEL.rating(merit.mu, merit.sigma)] for merit in merits],
+        [[_MODEL.rating(saved.mu, saved.sigma)] for saved in standings],
         ranks=[result.rank for result in people.values()],
     )
-    return {
-        player: SavedStanding(
-            result.name,
-            merit.matches + 1,
-            # The ordinal is a cautious guess, so that one lucky match does not top the board.
-            _NEWCOMER + round(_POINTS_PER_SKILL * skill.ordinal()),
-            skill.mu,
-            skill.sigma,
-        )
-        for (player, result), merit, (skill,) in zip(people.items(), merits, teams, strict=True)
-    }
+    after = {}
+    for (player, result), was, (skill,) in zip(people.items(), standings, teams, strict=True):
+        # The ordinal is a cautious guess, so that one lucky match does not top the board.
+        value = _NEWCOMER + round(_POINTS_PER_SKILL * skill.ordinal())
+        after[player] = SavedStanding(result.name, was.matches + 1, value, skill.mu, skill.sigma)
+        if result.own_score is not None and value > was.value:
+            # A stand-in's win is nobody's. Its loss counts, or dropping out would escape one.
+            after[player] = evolve(was, name=result.name, matches=was.matches + 1)
+    return after
 
 
 def _best(result: Result, before: SavedStanding | None) -> SavedStanding:
-    score = max(-_MAX_SCORE, min(result.score, _MAX_SCORE))
+    score = max(
+        -_MAX_SCORE, min(result.score if result.own_score is None else result.own_score, _MAX_SCORE)
+    )
     if before is None:
         return SavedStanding(result.name, 1, score)
     return SavedStanding(result.name, before.matches + 1, max(score, before.value))

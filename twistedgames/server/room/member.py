@@ -39,7 +39,6 @@ class Member(Protocol):
     name: str
     bot: bool
     address: str | None
-    missed_result: bool
     chat_rate: RateLimit
 
     @property

@@ -35,7 +35,9 @@ class ReadyCheck:
 
     @property
     def starts_in(self) -> float | None:
-        return self._timers.remaining(_COUNTDOWN)
+        if (countdown := self._timers.remaining(_COUNTDOWN)) is not None or not self._enough():
+            return countdown
+        return self._timers.remaining(_IDLERS)
 
     def handle(self, seat: int, request: r.AnyRequest) -> None:
         match request:
@@ -60,18 +62,12 @@ class ReadyCheck:
     def review(self) -> bool:
         """Bring the timers up to date, and say whether the match should start at once."""
         seats, wanted = self._seating.seats, self._state.game.seats
-        for seat in seats:
-            if seat.connected:
-                self._timers.cancel(seat)
-            else:
-                self._timers.start(seat, self._limits.seat_seconds, partial(self._give_up_on, seat))
+        self._watch_absent()
         self._watch_idlers()
-        ready = self._ready()
-        anyone = any(seat.member for seat in ready)
-        if anyone and len(seats) < wanted[0]:
+        ready, enough = self._ready(), self._enough()
+        if any(seat.member for seat in ready) and len(seats) < wanted[0]:
             # A rematch is wanted and lacks players, so quick match may bring some.
             self._state.over = False
-        enough = anyone and len(ready) in wanted
         if self._state.gathering and enough and len(ready) < wanted[-1]:
             self._timers.start(_COUNTDOWN, self._limits.quick_seconds, self._countdown_over)
             return False
@@ -84,14 +80,25 @@ class ReadyCheck:
         self._timers.cancel(_IDLERS)
         ready, away = self._ready(), []
         for seat in tuple(self._seating.seats):
-            seat.by_quick_match = False
+            seat.by_quick_match, seat.untold = False, None
             if seat not in ready:
                 if seat.member is not None and not seat.connected:
                     away.append(seat.member)
-                self._timers.cancel(seat)
                 self._seating.remove(seat)
-        self._state.over = False
+        if self._state.statistics.matches and not self._state.game.cooperative:
+            self._seating.rotate()
+        self._state.over, self._state.last_match = False, None
         return away
+
+    def seat_a_spectator(self) -> Member | None:
+        """The last player has gone. The person who has watched longest takes the room over."""
+        host = next((member for member in self._seating.members if not member.bot), None)
+        if host is not None:
+            if len(self._seating.seats) >= self._state.game.seats[-1]:
+                self._seating.remove(self._seating.seats[-1])
+            self._seating.admit(host, seated=True, ready=False)
+            self._messenger.send(host, Notice("The players have left, so this room is now yours."))
+        return host
 
     def _set_ready(self, seat: int, ready: bool) -> None:
         if ready:
@@ -139,15 +146,32 @@ class ReadyCheck:
         host.ready = True
         self._on_start()
 
+    def _watch_absent(self) -> None:
+        """A host who is away may be sending the room's link. They have long, unless others wait."""
+        unhurried = not self._state.saved.quick and not any(seat.member for seat in self._ready())
+        host = self._seating.host if unhurried else None
+        for index, seat in enumerate(self._seating.seats):
+            give_up = partial(self._give_up_on, seat)
+            for patient, seconds in (
+                (True, self._limits.host_seconds),
+                (False, self._limits.seat_seconds),
+            ):
+                if not seat.connected and patient == (index == host):
+                    self._timers.start((seat, patient), seconds, give_up)
+                else:
+                    self._timers.cancel((seat, patient))
+
     def _watch_idlers(self) -> None:
-        """Friends may dawdle, but not while they keep a stranger from quick match waiting."""
-        if self._idlers() and any(seat.by_quick_match for seat in self._ready()):
+        """Friends may dawdle, but not keep a stranger waiting, nor those who cannot start."""
+        idlers, host = self._idlers(), self._seating.host
+        host_idles = host is not None and self._seating.seats[host] in idlers and self._enough()
+        if idlers and (host_idles or any(seat.by_quick_match for seat in self._ready())):
             self._timers.start(_IDLERS, self._limits.ready_seconds, self._unseat_idlers)
         else:
             self._timers.cancel(_IDLERS)
 
     def _unseat_idlers(self) -> None:
-        notice = Notice("You were not ready while another player waited, so you are watching.")
+        notice = Notice("You were not ready while others waited, so you are watching.")
         for seat in self._idlers():
             assert seat.member is not None
             self._messenger.send(seat.member, notice)
@@ -174,6 +198,10 @@ class ReadyCheck:
 
     def _ready(self) -> list[Seat]:
         return [seat for seat in self._seating.seats if seat.ready and seat.connected]
+
+    def _enough(self) -> bool:
+        ready = self._ready()
+        return len(ready) in self._state.game.seats and any(seat.member for seat in ready)
 
     def _idlers(self) -> list[Seat]:
         return [seat for seat in self._seating.seats if seat.connected and not seat.ready]

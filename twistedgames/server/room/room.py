@@ -15,12 +15,12 @@ from twisted.python.failure import Failure
 
 from twistedgames.api import AnyGame
 from twistedgames.engine.match import AnyMatch, Match
-from twistedgames.server.boundary import FailureBoundary
+from twistedgames.server.boundary import OverLimit, Stuck
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
-from twistedgames.server.ports.store import Outcome, SavedMatch, SavedRoom, Store
-from twistedgames.server.room import statistics
-from twistedgames.server.room.chat import chat_line
+from twistedgames.server.ports.store import LastMatch, Outcome, SavedMatch, SavedRoom, Store
+from twistedgames.server.room import last_match, statistics
+from twistedgames.server.room.chat import RoomChat
 from twistedgames.server.room.match.runner import MatchRunner
 from twistedgames.server.room.member import Member
 from twistedgames.server.room.messenger import Messenger
@@ -28,6 +28,7 @@ from twistedgames.server.room.outbox import Outbox
 from twistedgames.server.room.ready_check import ReadyCheck
 from twistedgames.server.room.seating import Seat, Seating
 from twistedgames.server.room.state import RoomState
+from twistedgames.server.room.time_share import Processor, TimedBoundary
 from twistedgames.server.timing.timers import Timers
 from twistedgames.wire import codec
 from twistedgames.wire import requests as r
@@ -74,13 +75,17 @@ class Room:
         log: EventLog,
         limits: Limits,
         store: Store,
+        processor: Processor,
         new_seed: Callable[[], bytes],
         new_runner: Callable[..., MatchRunner],
     ) -> None:
         self.game, self.code, self.private = game, saved.code, saved.private
         self._owner, self._new_seed, self._new_runner = owner, new_seed, new_runner
-        self._clock, self._log, self._limits, self._store = clock, log, limits, store
-        self._boundary = FailureBoundary(self._fail)
+        self._log, self._limits, self._store = log, limits, store
+        self._boundary = TimedBoundary(
+            self.code, clock, limits, processor, self._fail, self._slowed
+        )
+        self._chat = RoomChat(clock, limits)
         self._timers = Timers(clock, self._boundary)
         self._outbox = Outbox(clock, self._boundary, self._store_trouble)
         self._seating = Seating()
@@ -154,7 +159,8 @@ class Room:
         return self._outbox.holding > 0
 
     def told(self) -> Deferred[None]:
-        return self._outbox.told()
+        """Fires once its members have been told, and it has rested if it is over its share."""
+        return self._outbox.told().addCallback(lambda _: self._boundary.rested())
 
     def flushed(self) -> Deferred[None]:
         return self._outbox.flushed()
@@ -173,10 +179,13 @@ class Room:
     @entrance
     def enter(self, member: Member, *, seated: bool, ready: bool = False) -> None:
         """Admit a player whom the lobby has checked, or move a member to or from a seat."""
+        newcomer = member not in self.members
         seat = self._seating.admit(member, seated=seated, ready=ready)
         event = "room.joined" if seated else "room.watched"
         self._log.info(event, **self.log_fields, **member.log_fields, seat=seat)
         self._welcome(member)
+        if newcomer and not seated and self._state.over:
+            self._retell(member)
 
     @entrance
     def remind(self, member: Member) -> None:
@@ -188,12 +197,17 @@ class Room:
     @entrance
     def returned(self, member: Member) -> None:
         """A member has a new connection."""
-        if (seat := self.members[member]) is not None:
-            if self._runner is None:
-                self.seats[seat].name = member.name
-            else:
-                self._runner.returned(seat)
+        index = self.members[member]
+        seat = None if index is None else self.seats[index]
+        if self._runner is None or index is None:
+            self._seating.rename(member)
+        else:
+            self._runner.returned(index)
         self._welcome(member)
+        if self._state.over or (seat and not seat.ready and self._played_last(member)):
+            self._retell(member)
+        if seat and (news := seat.take_news("While you were away,")):
+            self._messenger.send(member, news)
 
     @entrance
     def dropped(self, member: Member) -> None:
@@ -217,8 +231,8 @@ class Room:
         if self._outbox.troubled and self._outbox.full:
             raise Refusal(Code.UNAVAILABLE, "The server cannot save at the moment.")
         if isinstance(request, r.Say):
-            now = self._clock.seconds()
-            self._messenger.broadcast(chat_line(member, request.text, now, self._limits))
+            name, seated = self._seating.names[member], seat is not None
+            self._messenger.broadcast(self._chat.line(member, name, request.text, seated=seated))
         elif seat is None:
             raise Refusal(Code.NO_SEAT, "You are watching. Join the room to play.")
         elif self._runner is None:
@@ -233,7 +247,9 @@ class Room:
         self, members: Mapping[int, Member], running: tuple[AnyMatch, SavedMatch] | None
     ) -> None:
         """`members` are by seat. A stored player who is not among them has moved elsewhere."""
-        gone = self._seating.restore(self.saved.seats, members, running and running[0].forfeits)
+        gone = self._seating.restore(
+            self.saved.seats, members, running[0].forfeits if running else ()
+        )
         self._log.info("room.recovered", **self.log_fields, seats=len(self.seats))
         if running is not None:
             self._run(running[0]).carry_on(running[1])
@@ -286,13 +302,27 @@ class Room:
         if self._runner is not None:
             self._runner.review()
             self._tell_members()
-        elif not self.players:
+        elif not self.players and not self._pass_on():
             self.close("its last player left")
         else:
             start = self._ready_check.review()
             self._tell_members()
             if start:
                 self._start_match()
+
+    def _pass_on(self) -> bool:
+        if (host := self._ready_check.seat_a_spectator()) is not None:
+            about = {**self.log_fields, **host.log_fields}
+            self._log.info("room.joined", **about, seat=self.members[host])
+        return host is not None
+
+    def _played_last(self, member: Member) -> bool:
+        return self._state.last_match is not None and member.player in self._state.last_match.seats
+
+    def _retell(self, member: Member) -> None:
+        if (last := self._state.last_match) is not None and last.number:
+            for message in last_match.retell(last, member.player):
+                self._messenger.send(member, message)
 
     def _tell_members(self) -> None:
         self._owner.room_changed(self)
@@ -336,12 +366,19 @@ class Room:
         )
         return self._runner
 
-    def _match_over(self, outcome: Outcome) -> SavedRoom:
-        state = self._state
-        self._runner, state.over = None, True
+    def _match_over(self, outcome: Outcome, last: LastMatch) -> SavedRoom:
+        state, runner = self._state, self._runner
+        if runner is not None and not last.number:
+            self._outbox.then(lambda: self._number_last_match(last, runner.number))
+        self._runner, state.over, state.last_match = None, True, last
         state.statistics = statistics.add_match(state.statistics, self.seats, outcome)
         self._seating.reset_after_match()
         return state.snapshot()
+
+    def _number_last_match(self, last: LastMatch, number: int) -> None:
+        """It ended before the store had given it a number."""
+        if self._state.last_match is last:
+            self._state.last_match = replace(last, number=number)
 
     def _leave(self, member: Member, reason: str) -> None:
         if self._runner and [each for each in self.players if each.connection] == [member]:
@@ -373,8 +410,19 @@ class Room:
 
     def _fail(self, failure: Failure) -> None:
         self._log.failure("game.failed", failure, **self.log_fields)
-        # The exception's own words could give a hidden card away.
-        self.close(f"{self.game.title} has a bug, which is in the server's log", Code.GAME_FAILED)
+        # Any other exception's words could give a hidden card away.
+        cause = (
+            failure.value
+            if isinstance(failure.value, OverLimit | Stuck)
+            else "has a bug, which is in the server's log"
+        )
+        self.close(f"{self.game.title} {cause}", Code.GAME_FAILED)
+
+    def _slowed(self) -> None:
+        self._log.warn("room.slowed", **self.log_fields, limit=self._limits.room_load)
+        self._messenger.broadcast(
+            Notice(f"{self.game.title} needs more than its share of the server, so it runs slowly.")
+        )
 
     def _store_trouble(self, cause: str | None) -> None:
         if cause is None:

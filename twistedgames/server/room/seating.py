@@ -1,13 +1,17 @@
 """Who sits where in a room, and who watches."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from itertools import count
+from unicodedata import normalize
 
 from attrs import define
 
 from twistedgames.server.ports.store import SavedSeat
 from twistedgames.server.room.member import Member
-from twistedgames.wire.replies import SeatInfo
+from twistedgames.wire.replies import Notice, SeatInfo
+from twistedgames.wire.text import MAX_NAME
+
+MAX_MOVES_TOLD = 10
 
 
 @define(eq=False)
@@ -22,6 +26,12 @@ class Seat:
     stand_in: bool = False
     by_quick_match: bool = False
     """Its player asked for a match at once, and has not had one here yet."""
+    arrival: int = 0
+    helped: bool = False
+    own_score: int | None = None
+    """These two are as in a `Result`."""
+    untold: list[str] | None = None
+    """Set if a bot has played for its player, who has yet to hear of it: with its last moves."""
 
     @property
     def connected(self) -> bool:
@@ -44,24 +54,40 @@ class Seat:
         address = self.member.address if self.member else None
         return {"player": self.player, "name": self.name, "address": address}
 
+    def note_bot_move(self, move: str | None) -> None:
+        self.untold = [*(self.untold or ()), *filter(None, [move])][-MAX_MOVES_TOLD:]
+
+    def take_news(self, why: str) -> Notice | None:
+        """What a bot has played for its player since they last heard."""
+        moves, self.untold = self.untold, None
+        if moves is None:
+            return None
+        listed = f": {'; then '.join(moves)}" if moves else ""
+        return Notice(f"{why} a bot played for you{listed}.")
+
     def describe(self) -> SeatInfo:
-        return SeatInfo(
-            self.name, self.bot, self.ready, self.connected, self.level, self.stand_in, self.left
-        )
+        member = None if self.player is None else str(self.player)
+        status = (self.bot, self.ready, self.connected, self.level, self.stand_in, self.left)
+        return SeatInfo(self.name, *status, member, self.helped)
 
     def saved(self) -> SavedSeat:
-        return SavedSeat(self.name, self.player, self.level, self.bot, self.ready)
+        who = (self.name, self.player, self.level, self.bot)
+        # A stand-in that has yet to play is not worth a write.
+        stand_in = self.stand_in and self.helped
+        return SavedSeat(*who, self.ready, self.arrival, stand_in, self.helped, self.own_score)
 
 
 class Seating:
-    """Seats are in order of arrival, and close up when one goes. That never happens in a match."""
+    """Seats close up when one goes, and move round at a rematch. Neither happens in a match."""
 
-    __slots__ = ("members", "seats")
+    __slots__ = ("members", "names", "seats")
 
     def __init__(self) -> None:
         self.seats: list[Seat] = []
         self.members: dict[Member, int | None] = {}
         """Each one's seat, or None for a spectator."""
+        self.names: dict[Member, str] = {}
+        """As this room shows them: no two are alike, nor like a seat's."""
 
     @property
     def players(self) -> list[Member]:
@@ -74,7 +100,8 @@ class Seating:
     @property
     def host(self) -> int | None:
         """The seat of the player who has sat here longest."""
-        return next((self.members[member] for member in self.players), None)
+        people = [(seat.arrival, n) for n, seat in enumerate(self.seats) if seat.member]
+        return min(people)[1] if people else None
 
     @property
     def deserted(self) -> bool:
@@ -84,31 +111,45 @@ class Seating:
         """Returns their seat. One that they had before is removed."""
         if (index := self.members.setdefault(member)) is not None:
             self.remove(self.seats[index])
+        self.rename(member)
         if seated:
-            self.members[member] = len(self.seats)
-            self.seats.append(Seat(member.name, member.player, None, member.bot, ready, member))
-            self.seats[-1].by_quick_match = ready
+            seat = Seat(self.names[member], member.player, None, member.bot, ready, member)
+            seat.by_quick_match = ready
+            self._add(seat)
         return self.members[member]
 
+    def rename(self, member: Member) -> None:
+        """Show them under their own name, with a number if another has it."""
+        others = [name for other, name in self.names.items() if other is not member]
+        others += [seat.name for seat in self.seats if seat.member is not member]
+        marks = (f" ({n})" if n > 1 else "" for n in count(1))
+        names = (member.name[: MAX_NAME - len(mark)] + mark for mark in marks)
+        self.names[member] = name = _first_unlike(names, others)
+        if (index := self.members[member]) is not None:
+            self.seats[index].name = name
+
     def restore(
-        self, saved: Iterable[SavedSeat], members: Mapping[int, Member], forfeits: list[int] | None
+        self, saved: Iterable[SavedSeat], members: Mapping[int, Member], forfeits: Container[int]
     ) -> list[Seat]:
         """Returns the seats of players who have not forfeited, and are not among `members`."""
         for index, was in enumerate(saved):
             seat = Seat(was.name, was.player, was.level, was.bot, was.ready, members.get(index))
-            seat.stand_in = index in (forfeits or ())
+            seat.arrival, seat.helped, seat.own_score = was.arrival, was.helped, was.own_score
+            seat.stand_in = was.stand_in or index in forfeits
+            seat.untold = [] if was.stand_in else None
             self.seats.append(seat)
-        self.members |= {member: index for index, member in members.items()}
-        return [seat for seat in self.seats if seat.left and not seat.stand_in]
+        self.names |= {member: self.seats[index].name for index, member in members.items()}
+        self._number()
+        return [seat for n, seat in enumerate(self.seats) if seat.left and n not in forfeits]
 
     def add_bot(self, level: str) -> None:
-        taken = {seat.name for seat in self.seats}
         names = (f"{level.capitalize()} bot" + (f" {n}" if n > 1 else "") for n in count(1))
-        name = next(name for name in names if name not in taken)
-        self.seats.append(Seat(name, level=level, bot=True, ready=True))
+        name = _first_unlike(names, [*self.names.values(), *(seat.name for seat in self.seats)])
+        self._add(Seat(name, level=level, bot=True, ready=True))
 
     def let_go(self, member: Member) -> None:
         """Their seat stays where it is, empty."""
+        del self.names[member]
         if (index := self.members.pop(member)) is not None:
             self.seats[index].member = None
 
@@ -117,10 +158,32 @@ class Seating:
         if seat.member is not None:
             self.members[seat.member], seat.member = None, None
         self.seats.remove(seat)
-        self.members |= {each.member: n for n, each in enumerate(self.seats) if each.member}
+        self._number()
+
+    def rotate(self) -> None:
+        self.seats.append(self.seats.pop(0))
+        self._number()
 
     def reset_after_match(self) -> None:
         for seat in tuple(self.seats):
-            seat.ready, seat.stand_in = seat.level is not None, False
+            seat.ready, seat.own_score = seat.level is not None, None
+            seat.stand_in = seat.helped = False
             if seat.left:
                 self.remove(seat)
+
+    def _add(self, seat: Seat) -> None:
+        seat.arrival = 1 + max((each.arrival for each in self.seats), default=0)
+        self.seats.append(seat)
+        self._number()
+
+    def _number(self) -> None:
+        self.members |= {seat.member: n for n, seat in enumerate(self.seats) if seat.member}
+
+
+def _first_unlike(names: Iterable[str], others: Iterable[str]) -> str:
+    taken = set(map(_as_seen, others))
+    return next(name for name in names if _as_seen(name) not in taken)
+
+
+def _as_seen(name: str) -> str:
+    return "".join(filter(str.isprintable, normalize("NFKC", name).casefold()))

@@ -10,12 +10,13 @@ from twistedgames.wire.replies import Phase, RoomInfo, RoomSummary
 
 
 class RoomState:
-    __slots__ = ("_seating", "game", "options", "over", "saved", "statistics")
+    __slots__ = ("_seating", "game", "last_match", "options", "over", "saved", "statistics")
 
     def __init__(self, game: AnyGame, saved: SavedRoom, seating: Seating) -> None:
         self.game = game
         self.options: object = msgspec.convert(saved.options, game.options)
         self.statistics = saved.statistics
+        self.last_match = saved.last_match
         self.over = saved.over
         """The last match's result is showing."""
         self.saved = saved
@@ -34,6 +35,7 @@ class RoomState:
             options=msgspec.to_builtins(self.options),
             seats=[seat.saved() for seat in self._seating.seats],
             over=self.over,
+            last_match=self.last_match,
             statistics=self.statistics,
         )
         return self.saved

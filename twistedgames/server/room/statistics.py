@@ -10,11 +10,18 @@ MAX_RECORDS = 50
 
 
 def add_match(totals: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) -> SavedStatistics:
-    """A win is first place and a defeat is last place. When all tie, there is neither."""
+    """A win is first place and a defeat is last place, unless the game says who won.
+
+    When all tie, there is neither.
+    """
     earlier = {record.who: record for record in totals.records}
     last_place = max(result.rank for result in outcome.results)
     records = []
-    for seat, result in zip(seats, outcome.results, strict=True):
+    for result in sorted(outcome.results, key=lambda result: result.rank):
+        seat = seats[result.seat]
+        won, lost = result.rank == 1 < last_place, result.rank == last_place > 1
+        if result.won is not None:
+            won, lost = result.won, not result.won
         who = seat.name if seat.player is None else f"#{seat.player}"
         before = earlier.pop(who, PlayerTotals(who, seat.name))
         records.append(
@@ -22,8 +29,8 @@ def add_match(totals: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) 
                 who,
                 seat.name,
                 matches=before.matches + 1,
-                wins=before.wins + (result.rank == 1 < last_place),
-                defeats=before.defeats + (result.rank == last_place > 1),
+                wins=before.wins + won,
+                defeats=before.defeats + lost,
                 last_score=result.score,
                 total_score=before.total_score + result.score,
             )
@@ -38,10 +45,13 @@ def add_match(totals: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) 
 
 
 def describe(totals: SavedStatistics) -> Stats | None:
-    """The record of those who played the last match."""
+    """The record of those who played the last match, best first."""
     if not (records := totals.records[: totals.last_seats]):
         return None
+    records.sort(key=lambda record: (-record.wins, record.defeats))
     defeats = [record.defeats for record in records]
+    # When all have as many, nobody stands out.
+    notable = records if max(defeats) > min(defeats) else []
     return Stats(
         matches=totals.matches,
         players=[
@@ -49,8 +59,8 @@ def describe(totals: SavedStatistics) -> Stats | None:
             for r in records
         ],
         mean_score=round(sum(record.last_score for record in records) / len(records), 2),
-        most_defeats=[record.name for record in records if record.defeats == max(defeats)],
-        fewest_defeats=[record.name for record in records if record.defeats == min(defeats)],
+        most_defeats=[record.name for record in notable if record.defeats == max(defeats)],
+        fewest_defeats=[record.name for record in notable if record.defeats == min(defeats)],
         last_seconds=totals.last_seconds,
         total_seconds=totals.total_seconds,
     )

@@ -69,7 +69,7 @@ class Roster:
 
     def left_room(self, player: int) -> None:
         session = self._sessions[player]
-        session.room = None
+        session.room, session.has_left_a_room = None, True
         self.release(session)
 
     def release(self, session: Session) -> None:

@@ -25,8 +25,7 @@ class Session:
     since: float = 0
     """When they last connected, by the server's clock."""
     room: Room | None = None
-    missed_result: bool = False
-    """Their match ended while they had no connection."""
+    has_left_a_room: bool = False
     chat_rate: RateLimit = Factory(RateLimit)
     record_rate: RateLimit = Factory(RateLimit)
 

@@ -25,7 +25,7 @@ class RateLimit:
         self._full_at = full_at
         return 0
 
-    def spend(self, now: float, per_second: float, burst: int, cost: int) -> float:
+    def spend(self, now: float, per_second: float, burst: float, cost: float) -> float:
         """For what can no longer be refused. Returns the seconds until its debt is paid, or 0."""
         self._full_at = max(self._full_at, now) + cost / per_second
         return max(0, self._full_at - now - burst / per_second)

@@ -12,11 +12,18 @@ MAX_CATCH_UP = 6
 # In ticks. Floating point must not make a timer that is on time look early.
 _ROUNDING = 1e-3
 _LOAD_TICKS = 20
+# After a tick that took this long, the matches are timed for a while, to find out whose it was.
+SLOW_TICK_SECONDS = 0.004
+MATCH_SECONDS = 20e-6
+TIMED_SECONDS = 5
 
 
 class Ticked(Protocol):
     def advance(self, steps: int) -> None:
         """Play this many steps. It must not raise."""
+
+    def advance_timed(self, steps: int) -> None:
+        """The same, counted against the match's share of the processor. That costs a little."""
 
 
 class Polled(Protocol):
@@ -46,6 +53,7 @@ class Ticker:
         self._call: IDelayedCall | None = None
         self._origin = 0.0
         self._ticks = 0
+        self._timed_until = 0.0
 
     def __len__(self) -> int:
         return len(self._members)
@@ -81,6 +89,19 @@ class Ticker:
         for transport in self._transports:
             transport.polled(False)
 
+    def _advance(self, steps: int) -> None:
+        members = tuple(self._members)
+        began = self._clock.seconds()
+        if began < self._timed_until:
+            for member in members:
+                member.advance_timed(steps)
+        else:
+            for member in members:
+                member.advance(steps)
+        # Many small matches are no reason to look for a slow one.
+        if self._clock.seconds() - began > SLOW_TICK_SECONDS + len(members) * MATCH_SECONDS:
+            self._timed_until = self._clock.seconds() + TIMED_SECONDS
+
     def _tick(self) -> None:
         self.now = self._clock.seconds()
         ticks = int((self.now - self._origin) * STEPS_PER_SECOND + _ROUNDING)
@@ -88,8 +109,7 @@ class Ticker:
         steps, self._ticks = min(ticks - self._ticks, MAX_CATCH_UP), ticks
         for transport in self._transports:
             transport.poll()
-        for member in tuple(self._members):
-            member.advance(steps)
+        self._advance(steps)
         for transport in self._transports:
             transport.flush()
         took = self._clock.seconds() - self.now

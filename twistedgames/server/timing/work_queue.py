@@ -1,9 +1,13 @@
-"""The queue in which connections that have more to say wait, so that a crowd cannot stall ticks."""
+"""The queue in which busy connections and long jobs wait, so that a crowd cannot stall ticks."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from typing import TypeVar
 
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
+
+T = TypeVar("T")
 
 SLICE_SECONDS = 0.004
 
@@ -19,6 +23,25 @@ class WorkQueue:
     def add(self, work: Callable[[], object]) -> None:
         self._queue.append(work)
         self._schedule()
+
+    def run(self, job: Generator[None, None, T]) -> Deferred[T]:
+        """Begin a long job, and let others have a turn whenever it has had a slice."""
+        done: Deferred[T] = Deferred()
+
+        def go_on() -> None:
+            until = self._clock.seconds() + SLICE_SECONDS
+            try:
+                while self._clock.seconds() <= until:
+                    next(job)
+            except StopIteration as finished:
+                done.callback(finished.value)
+            except BaseException:
+                done.errback()
+            else:
+                self.add(go_on)
+
+        go_on()
+        return done
 
     def _schedule(self) -> None:
         if self._queue and not self._scheduled:

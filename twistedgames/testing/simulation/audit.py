@@ -94,7 +94,9 @@ def check_replay(verdict: Verdict, account: Account) -> None:
         for index, chunk in enumerate(account.chunks):
             if chunk.checkpoint:
                 pages = [chunk.page for chunk in account.chunks[index : index + 3]]
-                journal.resume(game, seats, options, account.seed, pages, chunk.checkpoint)
+                list(journal.resuming(game, seats, options, account.seed, pages, chunk.checkpoint))[
+                    -1
+                ]
     except (Diverged, Illegal) as error:
         verdict.fail(Invariant.REPLAYS, f"{account} stops at step {match.step}: {error}")
         return

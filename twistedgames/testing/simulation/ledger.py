@@ -7,6 +7,7 @@ from attrs import Factory, define
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.engine import journal
+from twistedgames.engine.inputs import is_forfeit
 from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom
 from twistedgames.server.room.match.realtime import MAX_UNSAVED_STEPS
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
@@ -49,6 +50,10 @@ class Account:
     @property
     def running(self) -> bool:
         return self.outcome is None and not self.abandoned
+
+    def seat_of(self, player: int | None) -> int | None:
+        seats = [n for n, seat in enumerate(self.room.seats) if seat.player == player]
+        return next((seat for seat in seats if seat not in self.forfeits), None)
 
     def __str__(self) -> str:
         return f"match {self.number} ({self.game.name}, room {self.room.code})"
@@ -118,9 +123,9 @@ class Ledger:
         account.chunks.append(chunk)
         account.pages.append(page)
         for entry in page.entries:
-            if entry.action is None:
+            if is_forfeit(entry):
                 account.forfeits.append(entry.seat)
-            else:
+            elif entry.action is not None:
                 account.moves[entry.step, entry.seat] = entry.action
 
     def _close(self, account: Account, chunk: SavedPage, outcome: Outcome) -> None:

@@ -13,6 +13,7 @@ from twistedgames.wire.replies import (
     Pong,
     ReplayFile,
     RoomInfo,
+    Rooms,
     State,
     Welcome,
 )
@@ -40,6 +41,8 @@ class MessageCheck:
                 self._player, self._seat, self._account = int(event.player), None, None
                 # Someone who may have missed a result is told it on their return.
                 self._results.clear()
+            case Rooms(current=None):
+                self._code = None
             case RoomInfo():
                 self._room(event)
             case State() | Answered() if self._account is None:
@@ -61,13 +64,17 @@ class MessageCheck:
         self._verdict.note("told", f"{self._name} {text}")
 
     def _room(self, room: RoomInfo) -> None:
+        if room.room != self._code:
+            self._results.clear()
         self._code, self._seat = room.room, room.seat
         finished = room.stats.matches if room.stats else 0
         if finished:
             last = self._ledger.find(room.room, finished - 1)
             self._require(last and last.outcome, Invariant.SAVED, "of a result that is not saved")
         if room.phase not in ("playing", "paused"):
-            self._account = None
+            # Whoever comes back is shown the last position, from the seat that they had.
+            self._account = last if finished else None
+            self._seat = self._account.seat_of(self._player) if self._account else None
             return
         self._account = account = self._ledger.find(room.room, finished)
         self._require(account, Invariant.SAVED, f"of a match in {room.room} that is not saved")

@@ -229,6 +229,8 @@ class Simulation:
             recovery_seconds=choice([2, 30]),
             resume_seconds=choice([0.2, 3]),
             seat_seconds=choice([2, 60]),
+            host_seconds=choice([5, 60]),
+            ready_seconds=choice([3, 60]),
             deserted_seconds=choice([5, 120]),
         )
 

@@ -1,7 +1,7 @@
 """Which players a match waits for, and whether it may move.
 
 A dropped player is waited for briefly, which pauses a real-time match, and then a bot stands in
-until they are back. While nobody at all is looking, nothing moves and no wait runs out.
+until they are back. While no player is connected, nothing moves and no wait runs out.
 """
 
 from collections import Counter
@@ -44,7 +44,9 @@ class Absences:
 
     def dropped(self, index: int) -> None:
         self._drops[index] += 1
-        if self._drops[index] > self._limits.drop_waits and not self._seating.deserted:
+        # In a turn the wait holds nobody up, so a reload never costs one.
+        too_often = self._match.ticking and self._drops[index] > self._limits.drop_waits
+        if too_often and not self._seating.deserted:
             self.stand_in(index)
 
     def returned(self, index: int) -> None:
@@ -60,16 +62,16 @@ class Absences:
         self._on_change()
 
     def review(self, *, saving: bool) -> None:
-        watched = any(member.connection for member in self._seating.members)
+        attended = not self._seating.deserted
         awaited = False
         for index, seat in enumerate(self._seating.seats):
             absent = not seat.connected and not seat.stand_in
             awaited |= absent
-            if absent and watched and (seconds := self._patience(index)) is not None:
+            if absent and attended and (seconds := self._patience(index)) is not None:
                 self._timers.start(index, seconds, partial(self.stand_in, index))
             else:
                 self._timers.cancel(index)
-        if not watched or not saving or (awaited and self._match.ticking):
+        if not attended or not saving or (awaited and self._match.ticking):
             self.running = False
             self._timers.cancel(_RESUME)
         elif not self._match.ticking:

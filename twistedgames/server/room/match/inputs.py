@@ -6,7 +6,7 @@ from msgspec import Raw
 
 from twistedgames.api import Illegal
 from twistedgames.engine.match import AnyMatch
-from twistedgames.server.boundary import BUG, FailureBoundary
+from twistedgames.server.room.time_share import TimedBoundary
 from twistedgames.wire import codec
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.requests import MAX_STEPS_AHEAD
@@ -17,7 +17,7 @@ class SeatInputs:
 
     __slots__ = ("_boundary", "_decode", "_match", "_seat", "epoch", "newest", "queue", "wanted")
 
-    def __init__(self, match: AnyMatch, seat: int, epoch: int, boundary: FailureBoundary) -> None:
+    def __init__(self, match: AnyMatch, seat: int, epoch: int, boundary: TimedBoundary) -> None:
         self.epoch = epoch
         self.newest = -1
         self.queue: list[tuple[int, int, Any]] = []
@@ -38,6 +38,7 @@ class SeatInputs:
         elif step > match.step + MAX_STEPS_AHEAD:
             ahead = f"more than {MAX_STEPS_AHEAD} ahead of the match, which is at {match.step}"
             raise Refusal(Code.BAD_STEP, f"Step {step} is {ahead}.")
+        self._boundary.running[0] = self._boundary.mark
         try:
             action = self._decode(encoded)
             match.rules.check(self._seat, action)
@@ -45,7 +46,7 @@ class SeatInputs:
             raise Refusal(Code.ILLEGAL, str(error)) from None
         except Refusal:
             raise
-        except BUG:
+        except BaseException:
             self._boundary.fail()
             return
         self.newest, queue = seq, self.queue

@@ -6,12 +6,14 @@ from typing import Any
 
 from twistedgames.api import STEPS_PER_SECOND, TICK, Illegal
 from twistedgames.engine.match import AnyMatch
-from twistedgames.server.boundary import BUG, FailureBoundary
+from twistedgames.server.limits import Limits
 from twistedgames.server.room.match.inputs import SeatInputs
 from twistedgames.server.room.match.recorder import Recorder
+from twistedgames.server.room.match.sizes import encode_view
 from twistedgames.server.room.member import Channel, DatagramLane, Member
 from twistedgames.server.room.outbox import Outbox
 from twistedgames.server.room.seating import Seat
+from twistedgames.server.room.time_share import TimedBoundary
 from twistedgames.server.timing.ticker import Ticker
 from twistedgames.wire import codec
 from twistedgames.wire.datagrams import EPOCHS, MAX_DATAGRAM, encode_state
@@ -32,15 +34,16 @@ class RealTime:
         match: AnyMatch,
         recorder: Recorder,
         outbox: Outbox,
-        boundary: FailureBoundary,
+        boundary: TimedBoundary,
         ticker: Ticker,
+        limits: Limits,
         random: Random,
         epoch: int,
         on_last_tick: Callable[[], None],
     ) -> None:
         self._match, self._recorder, self._outbox = match, recorder, outbox
         self._boundary, self._ticker, self._random = boundary, ticker, random
-        self._on_last_tick = on_last_tick
+        self._limits, self._on_last_tick = limits, on_last_tick
         self._epoch = epoch % EPOCHS
         self._inputs = [SeatInputs(match, n, self._epoch, boundary) for n in range(match.seats)]
         self._queues = [inputs.queue for inputs in self._inputs]
@@ -89,13 +92,20 @@ class RealTime:
         self._queues[seat].clear()
 
     def state(self, seat: int | None) -> State:
-        view = codec.embed(self._match.view(seat))
+        view = encode_view(self._match, seat, self._limits)
         return State(self._match.step, view, None, acks=self._acks, epoch=self._epoch)
+
+    def advance_timed(self, steps: int) -> None:
+        """A match that is over its share misses ticks, and does not make up for them."""
+        if (rested := self._ticker.now - self._boundary.rests_until) >= 0:
+            with self._boundary:
+                self.advance(1 if rested < 1 else steps)
 
     def advance(self, steps: int) -> None:
         if not self._running:
             return
-        match, recorder = self._match, self._recorder
+        match, recorder, boundary = self._match, self._recorder, self._boundary
+        boundary.running[0] = boundary.mark
         try:
             while steps and match.step < recorder.saved_step + MAX_UNSAVED_STEPS:
                 steps -= 1
@@ -110,8 +120,8 @@ class RealTime:
                 self._send_states()
             if match.step - recorder.written_step >= STEPS_PER_SAVE:
                 recorder.save(holds=False)
-        except BUG:
-            self._boundary.fail()
+        except BaseException:
+            boundary.fail()
 
     def _take_inputs(self) -> None:
         match = self._match

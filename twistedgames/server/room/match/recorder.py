@@ -7,6 +7,7 @@ from twisted.internet.interfaces import IReactorTime
 from twistedgames.api import STEPS_PER_SECOND, Story
 from twistedgames.engine import journal
 from twistedgames.engine.match import AnyMatch
+from twistedgames.server.limits import Limits
 from twistedgames.server.ports.store import (
     NewMatch,
     Outcome,
@@ -15,21 +16,25 @@ from twistedgames.server.ports.store import (
     SavedRoom,
     Store,
 )
+from twistedgames.server.room.match.sizes import require_within, weigh_rules
 from twistedgames.server.room.outbox import Outbox
 
 # Recovery plays the inputs again from the last checkpoint, so this bounds its work.
 CHECKPOINT_STEPS = 10 * STEPS_PER_SECOND
+WEIGH_PAGES = 4
 
 
 class Recorder:
-    def __init__(self, clock: IReactorTime, store: Store, outbox: Outbox, match: AnyMatch) -> None:
+    def __init__(
+        self, clock: IReactorTime, store: Store, limits: Limits, outbox: Outbox, match: AnyMatch
+    ) -> None:
         self.number = 0
         """The store gives it, before anyone hears of the match."""
         self.written_step = self.saved_step = match.step
         self._store = store
         self._clock = clock
         self._outbox = outbox
-        self._match = match
+        self._match, self._limits = match, limits
         self._began = self._clock.seconds()
         self._pages = 0
         self._checkpoint_step = match.step
@@ -55,6 +60,8 @@ class Recorder:
     def save(self, *, holds: bool = True) -> None:
         match = self._match
         checkpoint = None
+        if self._pages % WEIGH_PAGES == 0:
+            weigh_rules(match, self._limits)
         if match.step - self._checkpoint_step >= CHECKPOINT_STEPS:
             checkpoint, self._checkpoint_step = journal.checkpoint(match), match.step
         chunk = self._chunk(checkpoint, urgent=holds)
@@ -66,6 +73,7 @@ class Recorder:
     def _chunk(self, checkpoint: bytes | None, *, urgent: bool = True) -> SavedPage:
         story, self._story = self._story, []
         page = journal.write_page(self._match, self.seconds, story)
+        require_within(len(page), self._limits.rules_bytes, "a page of its journal")
         chunk = SavedPage(self._pages, page, checkpoint, urgent)
         self._pages += 1
         self.written_step = self._match.step

@@ -12,25 +12,28 @@ from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.api import Over
 from twistedgames.engine.match import AnyMatch
-from twistedgames.server.boundary import FailureBoundary
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
 from twistedgames.server.ports.bots import BotRunner
-from twistedgames.server.ports.store import Outcome, SavedMatch, SavedRoom, Store
+from twistedgames.server.ports.store import LastMatch, Outcome, SavedMatch, SavedRoom, Store
+from twistedgames.server.room import last_match
 from twistedgames.server.room.match.absences import Absences
 from twistedgames.server.room.match.realtime import RealTime
 from twistedgames.server.room.match.recorder import Recorder
+from twistedgames.server.room.match.sizes import encode_view
+from twistedgames.server.room.match.stand_ins import StandIns
 from twistedgames.server.room.match.turns import Turns
 from twistedgames.server.room.member import Member
 from twistedgames.server.room.messenger import Messenger
 from twistedgames.server.room.outbox import Outbox
 from twistedgames.server.room.seating import Seating
+from twistedgames.server.room.time_share import TimedBoundary
 from twistedgames.server.timing.ticker import Ticker
 from twistedgames.server.timing.timers import Timers
 from twistedgames.wire import codec
 from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code, Refusal
-from twistedgames.wire.replies import Answered, MatchOver, Result, State
+from twistedgames.wire.replies import Answered, MatchOver, Notice, Result, State
 
 _TOO_LONG = "too long"
 _DESERTED = "deserted"
@@ -43,12 +46,12 @@ class MatchRunner:
         code: str,
         seating: Seating,
         timers: Timers,
-        boundary: FailureBoundary,
+        boundary: TimedBoundary,
         outbox: Outbox,
         messenger: Messenger,
         *,
         on_change: Callable[[], None],
-        on_result: Callable[[Outcome], SavedRoom],
+        on_result: Callable[[Outcome, LastMatch], SavedRoom],
         on_absent: Callable[[Member, str], None],
         on_abandon: Callable[[str], None],
         clock: IReactorTime,
@@ -68,22 +71,31 @@ class MatchRunner:
         self._on_absent, self._on_abandon = on_absent, on_abandon
         self._event_log, self._limits = log, limits
         self._stopped = False
-        self._recorder = Recorder(clock, store, outbox, match)
+        self._recorder = Recorder(clock, store, limits, outbox, match)
         self._absences = Absences(match, seating, timers, limits, self._log, on_change)
+        self._stand_ins = StandIns(match, seating.seats, self._recorder.note)
         self._turns = Turns(
             match,
             seating.seats,
             timers,
             boundary,
-            messenger,
             limits,
             bots,
             self._log,
             on_answer=self._answered,
+            on_bot_answer=self._bot_answered,
             on_absent=self._absences.stand_in,
         )
         self._realtime = RealTime(
-            match, self._recorder, outbox, boundary, ticker, random, next(epochs), self._stepped
+            match,
+            self._recorder,
+            outbox,
+            boundary,
+            ticker,
+            limits,
+            random,
+            next(epochs),
+            self._stepped,
         )
 
     @property
@@ -102,7 +114,8 @@ class MatchRunner:
         self._limit_time()
         self._recorder.open(room, seed)
         players = ", ".join(seat.name for seat in room.seats)
-        options = ", ".join(f"{name}={value}" for name, value in room.options.items()) or None
+        chosen = (f"{name}={value}" for name, value in room.options.items() if value is not None)
+        options = ", ".join(chosen) or None
         self._outbox.then(partial(self._log, "match.started", players=players, options=options))
         self._on_change()
         if result := self.match.result:
@@ -132,6 +145,7 @@ class MatchRunner:
 
     def returned(self, seat: int) -> None:
         self._absences.returned(seat)
+        self._stand_ins.returned(seat)
         self._realtime.forget_inputs(seat)
 
     def dropped(self, seat: int) -> None:
@@ -146,10 +160,8 @@ class MatchRunner:
         self._log("match.forfeited", **{**seat.log_fields, "address": address}, seat=index)
         seat.stand_in = True
         match.forfeit(index)
-        if not self._seating.players:
-            for other in range(match.seats):
-                if other not in match.forfeits and match.result is None:
-                    match.forfeit(other)
+        if match.result is None and not self._seating.players:
+            match.end_early()
         if result := match.result:
             self._finish(result)
         else:
@@ -195,6 +207,14 @@ class MatchRunner:
             self.show(member)
         self._messenger.broadcast(Answered(step, seat), but=member)
 
+    def _bot_answered(self, index: int, action: object) -> None:
+        seat, news = self._seating.seats[index], self._stand_ins.plays(index, action)
+        self._answered(index, action)
+        if seat.member and seat.connected and (notice := seat.take_news("Your time ran out, so")):
+            self._messenger.send(seat.member, notice)
+        if news and not self._stopped:
+            self._on_change()
+
     def _stepped(self, was_ticking: bool = True) -> None:
         """The rules took a step that must not be lost or missed."""
         if result := self.match.result:
@@ -221,7 +241,10 @@ class MatchRunner:
             # No clock runs and no bot moves before the players have seen the position.
             self._outbox.then(self._proceed)
         elif self.match.ticking:
-            self._realtime.run(self._seating.seats)
+            seats = self._seating.seats
+            self._realtime.run(seats)
+            if [n for n, seat in enumerate(seats) if seat.stand_in and self._stand_ins.plays(n)]:
+                self._on_change()
         else:
             self._turns.run()
 
@@ -236,7 +259,7 @@ class MatchRunner:
         match = self.match
         if match.ticking:
             return self._realtime.state(seat)
-        view = codec.embed(match.view(seat))
+        view = encode_view(match, seat, self._limits)
         if match.result is not None:
             return State(match.step, view, None)
         waiting = match.waiting
@@ -246,17 +269,26 @@ class MatchRunner:
 
     def _finish(self, over: Over) -> None:
         results = [
-            Result(index, seat.name, over.ranks[index], over.scores[index], seat.left)
+            Result(
+                index,
+                seat.name,
+                over.ranks[index],
+                over.scores[index],
+                seat.left,
+                seat.helped,
+                over.won and not seat.left,
+                seat.own_score,
+            )
             for index, seat in enumerate(self._seating.seats)
         ]
         outcome = Outcome(results, self.match.step, self._recorder.seconds)
         # Everything that the game can spoil comes before anything is changed.
         states, seats = self._states(), dict(self._seating.members)
+        last = last_match.keep(self.number, self.match, self._seating.seats, results)
         self.stop()
-        self._recorder.close(self._on_result(outcome), outcome)
+        self._recorder.close(self._on_result(outcome, last), outcome)
         self._outbox.then(partial(self._log_result, outcome))
         for member, state in states.items():
-            member.missed_result = member.connection is None
             self._messenger.send(member, state)
             self._messenger.send_later(member, partial(self._over, results, seats[member]))
 
@@ -265,13 +297,26 @@ class MatchRunner:
 
     def _limit_time(self) -> None:
         left = max(0, self._limits.match_seconds - self._recorder.seconds)
-        too_long = partial(self._on_abandon, "the match ran past the time limit")
-        self._timers.start(_TOO_LONG, left, too_long)
+        self._timers.start(_TOO_LONG, left, self._time_is_up)
+
+    def _time_is_up(self) -> None:
+        self._messenger.broadcast(Notice("The match has reached the server's time limit."))
+        self._end_early("it reached the time limit")
 
     def _give_up(self) -> None:
+        """With no result, a leaver would escape their loss, and a spectator lose the room."""
         self.forfeit_absent()
-        if not self._stopped:
+        if self._stopped:
+            return
+        if self.match.forfeits or self._seating.spectators:
+            self._end_early("none of its players came back")
+        else:
             self._on_abandon("none of its players came back")
+
+    def _end_early(self, reason: str) -> None:
+        self._log("match.ended_early", reason=reason)
+        self.match.end_early()
+        self._stepped()
 
     def _log(self, event: str, **fields: object) -> None:
         about = {"game": self.match.game.name, "room": self._code, "match": self.number}

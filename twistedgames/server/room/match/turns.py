@@ -7,15 +7,13 @@ from twisted.internet.defer import Deferred
 
 from twistedgames.api import Illegal
 from twistedgames.engine.match import AnyMatch
-from twistedgames.server.boundary import FailureBoundary
 from twistedgames.server.limits import Limits
 from twistedgames.server.ports.bots import BotRunner
-from twistedgames.server.room.messenger import Messenger
 from twistedgames.server.room.seating import Seat
+from twistedgames.server.room.time_share import TimedBoundary
 from twistedgames.server.timing.timers import Timers
 from twistedgames.wire import codec
 from twistedgames.wire.errors import Code, Refusal
-from twistedgames.wire.replies import Notice
 from twistedgames.wire.requests import Act
 
 _DEADLINE = "deadline"
@@ -26,12 +24,12 @@ class Turns:
     _match: AnyMatch
     _seats: Sequence[Seat]
     _timers: Timers
-    _boundary: FailureBoundary
-    _messenger: Messenger
+    _boundary: TimedBoundary
     _limits: Limits
     _bots: BotRunner
     _log: Callable[..., None]
     _on_answer: Callable[[int, object], None]
+    _on_bot_answer: Callable[[int, object], None]
     _on_absent: Callable[[int], None]
     stopped: bool = False
     _open_ask: int | None = None
@@ -79,10 +77,7 @@ class Turns:
             if seat.automatic:
                 continue
             self._log("turn.timed_out", **seat.log_fields, seat=index)
-            if seat.member is not None and seat.connected:
-                notice = Notice("Your time ran out, so a bot takes this turn for you.")
-                self._messenger.send(seat.member, notice)
-            else:
+            if not seat.connected:
                 self._on_absent(index)
         self._prompt_bot()
 
@@ -96,20 +91,24 @@ class Turns:
         # One thought at a time, so that a room full of bots cannot crowd out other rooms.
         if not self._thinking and (due := self._due()):
             self._thinking = True
-            Deferred.fromCoroutine(self._think(due[0]))
-
-    async def _think(self, seat: int) -> None:
-        match, ask = self._match, self._match.ask
-        with self._boundary:
+            match, seat = self._match, due[0]
             level = self._seats[seat].level or next(iter(match.game.bots))
-            try:
-                action = await self._bots.think(match.game, level, match.view(seat), seat)
-            except Exception:
-                if self.stopped:
-                    return
-                raise
+            thought = self._bots.think(match.game, level, match.view(seat), seat)
+            Deferred.fromCoroutine(self._await_bot(thought, match.ask, seat))
+
+    async def _await_bot(self, thought: Deferred[object], ask: int, seat: int) -> None:
+        try:
+            action = await thought
+        except GeneratorExit:
+            raise
+        except BaseException:
+            if not self.stopped:
+                self._boundary.fail()
+            return
+        await self._boundary.rested()
+        with self._boundary:
             self._thinking = False
             # Meanwhile the player may have answered, or come back.
-            if match.ask == ask and seat in self._due():
-                self._on_answer(seat, action)
+            if self._match.ask == ask and seat in self._due():
+                self._on_bot_answer(seat, action)
             self._prompt_bot()

@@ -1,0 +1,60 @@
+"""Keeps account of what bots play for people, so that nobody is misled about who did."""
+
+from collections.abc import Callable, Sequence
+
+from attrs import Factory, define
+from msgspec import to_builtins
+
+from twistedgames.api import Story, who
+from twistedgames.engine.match import AnyMatch
+from twistedgames.server.room.seating import Seat
+from twistedgames.wire.text import clean
+
+MAX_MOVE_TEXT = 60
+
+
+@define(eq=False)
+class StandIns:
+    _match: AnyMatch
+    _seats: Sequence[Seat]
+    _note: Callable[[Story], None]
+    _playing: set[int] = Factory(set)
+    """The seats that the story says a bot has taken over."""
+
+    def plays(self, index: int, action: object = None) -> bool:
+        """A bot is about to answer for this seat, or to steer it. True if members must be told."""
+        seat = self._seats[index]
+        if seat.level is not None:
+            return False
+        news, seat.helped = not seat.helped, True
+        if not seat.stand_in:
+            self._note([f"{who(index)} runs out of time, and a bot takes the turn."])
+        elif index not in self._playing:
+            self._playing.add(index)
+            self._note([f"A bot takes over for {who(index)}."])
+            self._freeze_scores(index)
+            news = True
+        seat.note_bot_move(None if action is None else describe(action))
+        return news
+
+    def returned(self, index: int) -> None:
+        if index in self._playing:
+            self._playing.remove(index)
+            self._note([f"{who(index)} is back, and takes over from the bot."])
+
+    def _freeze_scores(self, index: int) -> None:
+        """From here on the score is not the player's own, nor in a team is anyone's."""
+        game = self._match.game
+        so_far = game.scores(self._match.view(None)) if game.scores else None
+        for each in range(len(self._seats)) if game.cooperative else [index]:
+            if (seat := self._seats[each]).own_score is None:
+                seat.own_score = so_far[each] if so_far else 0
+
+
+def describe(action: object) -> str:
+    """As `card 96`, or `row 1, col 2`."""
+    plain = to_builtins(action)
+    if isinstance(plain, dict):
+        fields = (f"{name} {value}" for name, value in plain.items() if value is not None)
+        plain = ", ".join(fields).replace("_", " ")
+    return clean(str(plain)[:MAX_MOVE_TEXT])
