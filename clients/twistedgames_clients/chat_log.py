@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from typing import NamedTuple
 
 from twistedgames.wire.replies import Chat
 from twistedgames.wire.requests import Say
@@ -12,16 +13,19 @@ from twistedgames_clients.ui.editor import Editor
 MAX_LINES = 100
 
 
+class News(NamedTuple):
+    """A line of the room's own, among its members'."""
+
+    text: str
+    important: bool = False
+
+
 class ChatLog:
     def __init__(self) -> None:
-        self.lines: deque[Chat] = deque(maxlen=MAX_LINES)
+        self.lines: deque[Chat | News] = deque(maxlen=MAX_LINES)
         self.draft = Editor(MAX_CHAT)
         self.scroll = Scroll(sign=-1)
         self._unconfirmed: deque[str] = deque(maxlen=MAX_LINES)
-
-    def note(self, news: str) -> None:
-        """A line with no name is news of the room."""
-        self.lines.append(Chat("", news))
 
     def submit(self, send: Callable[[Say], bool]) -> None:
         if text := self.draft.text.strip():

@@ -6,7 +6,7 @@ from twistedgames.client import Client, Event, Status
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import Chat, Error, MatchOver, Notice, RoomInfo, State
 from twistedgames_clients import sound
-from twistedgames_clients.chat_log import ChatLog
+from twistedgames_clients.chat_log import ChatLog, News
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.scene_runner import SceneCatalog, SceneRunner
 from twistedgames_clients.ui import theme
@@ -50,30 +50,33 @@ class RoomTracker:
             case MatchOver():
                 self._ended, self.results_seen = self._clock.seconds(), False
             case Chat():
-                self.chat.lines.append(event)
-                self._feedback.play(sound.CHAT)
-                if event.name == self._client.name:
-                    self.chat.confirm()
+                self._someone_said(event)
             case Notice():
-                self.chat.note(event.text)
+                self.chat.lines.append(News(event.text, important=True))
             case Error(code=Code.TOO_FAST | Code.BAD_TEXT):
                 self.chat.take_back()
             case Status.RECONNECTING:
                 self.chat.take_back_all()
+
+    def _someone_said(self, line: Chat) -> None:
+        self.chat.lines.append(line)
+        self._feedback.play(sound.CHAT)
+        me = self._client.welcome
+        # An older daemon gives no member.
+        if me and (line.member == me.player if line.member else line.name == me.name):
+            self.chat.confirm()
 
     def _room_changed(self, room: RoomInfo) -> None:
         before, self._room, self._room_heard = self._room, room, self._clock.seconds()
         moved = before is None or before.room != room.room
         if room.seat is None and (moved or (before and before.seat is not None)):
             self._feedback.announce("You are watching, and have no seat.")
-        if before is None or moved:
+        if before and moved:
             self.chat = ChatLog()
-            return
-        were, are = ([seat.name for seat in r.seats if not seat.left] for r in (before, room))
-        for name in (name for name in are if name not in were):
-            self.chat.note(f"{name} sat down")
-        for name in (name for name in were if name not in are):
-            self.chat.note(f"{name} got up")
+        elif before:
+            were, are = _seated(before), _seated(room)
+            self.chat.lines += [News(f"{are[who]} sat down") for who in are if who not in were]
+            self.chat.lines += [News(f"{were[who]} got up") for who in were if who not in are]
 
     def _state_changed(self) -> None:
         match, room, feedback = self._client.match, self._client.room, self._feedback
@@ -88,3 +91,7 @@ class RoomTracker:
             feedback.play(sound.BEGIN)
         elif not match.realtime:
             self.scene.observe(self._clock.seconds())
+
+
+def _seated(room: RoomInfo) -> dict[str, str]:
+    return {seat.member or seat.name: seat.name for seat in room.seats if not seat.left}

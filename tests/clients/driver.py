@@ -192,11 +192,12 @@ class WindowCase(SynchronousTestCase):
     def setUp(self):
         self.world = World(self.games)
         self.folder = scratch(self)
-        self.drawn = []
+        self.drawn, self.inks = [], {}
         draw = Canvas.text
 
         def text(canvas, words, *args, **kwargs):
             self.drawn.append(words)
+            self.inks[words] = args[2] if len(args) > 2 else None
             return draw(canvas, words, *args, **kwargs)
 
         self.patch(Canvas, "text", text)

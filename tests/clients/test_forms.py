@@ -4,7 +4,7 @@ import pygame
 
 from tests.clients.driver import WindowCase
 from twistedgames.testing import Weather
-from twistedgames.wire.requests import Create, Join, Ready
+from twistedgames.wire.requests import AddBot, Create, Join, Ready
 
 
 class OptionTests(WindowCase):
@@ -32,6 +32,15 @@ class OptionTests(WindowCase):
         ada.press("return")
         ada.wait()
         self.assertEqual((ada.screen, ada.client.room.options["max_deals"]), ("RoomScreen", 2))
+
+    def test_it_applies_before_the_others_stop_waiting(self):
+        ada = self.typing("2")
+        self.other("Bo", Join(ada.client.room.room), AddBot(), Ready())
+        self.other("Cy", Join(ada.client.room.room), Ready())
+        ada.until(lambda: ada.screen != "OptionDialog", within=120, pace=1)
+        self.assertEqual(
+            (ada.client.room.phase, ada.client.room.options["max_deals"]), ("waiting", 2)
+        )
 
     def test_a_value_that_was_not_sent_stays(self):
         ada = self.typing("3")

@@ -6,6 +6,7 @@ from tests.clients.driver import SERVER, WindowCase
 from twistedgames.client import Address
 from twistedgames.client.finder import Found
 from twistedgames.wire.requests import AddBot, Create, Join, Quick, Say
+from twistedgames_clients.ui import theme
 
 WEB = "http://192.0.2.9:7480/"
 
@@ -221,6 +222,12 @@ class RoomTests(WindowCase):
         slow = self.other("Bo", Join(ada.client.room.room), AddBot())
         ada.click("Start now")
         self.assertEqual((ada.screen, slow.room.seat), ("PlayScreen", None))
+
+    def test_a_namesakes_chat_has_its_own_name_and_colour(self):
+        ada = self.host("nimmt")
+        self.other("Ada", Join(ada.client.room.room), Say("it is me"))
+        self.assertIn("Ada (2) it is me", ada.text)
+        self.assertEqual(self.inks["Ada (2)"], theme.seat_colour(1))
 
     def test_chat_in_any_script(self):
         ada = self.host("nimmt")

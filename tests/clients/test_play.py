@@ -2,9 +2,11 @@ import pygame
 
 from tests.clients.driver import WindowCase
 from twistedgames.testing import Weather
+from twistedgames.wire.replies import Result
 from twistedgames.wire.requests import AddBot, Create, Leave, Ready, Start
 from twistedgames_clients import sound
 from twistedgames_clients.scenes import court, tictactoe
+from twistedgames_clients.screens.results import verdict
 from twistedgames_clients.ui import theme
 
 
@@ -95,6 +97,38 @@ class MatchTests(WindowCase):
             ada.until(lambda: ada.screen == "ResultsScreen", within=120, pace=1)
             self.assertIn(f"Game over: {ada.view.score:,} points", ada.text)
             ada.click("Leave")
+        ada.click("Records")
+        self.assertRegex(ada.text, "Lost Shooter .* Lost Bricks")
+
+    def test_a_team_loses_together_when_one_has_left(self):
+        ada, bo = self.duel("shooter", options={"lives": 1})
+        bo.send(Leave())
+        ada.until(lambda: ada.screen == "ResultsScreen", within=600, pace=3)
+        self.assertRegex(ada.text, "Game over: .* Forfeit")
+
+    def test_a_victory_is_the_servers_word_and_counts_no_stand_ins_points(self):
+        ada, _ = self.duel("shooter")
+        results = [Result(seat, "A", 1, 9000, won=True, own_score=1200) for seat in (0, 1)]
+        headline = verdict(results, ada.tracker.scene, together=True)
+        self.assertEqual(headline, ("Victory! 1,200 points", True))
+
+    def test_what_a_bot_played_is_told_and_its_mark_lasts(self):
+        ada, bo = self.duel("tictactoe")
+        ada.wait(ada.client.match.seconds_left + 1)
+        ada.wait(15)
+        self.assertRegex(ada.text, "bot helped Ada .* CHAT .*[Aa] bot")
+        bo.send(Leave())
+        ada.until(lambda: ada.screen == "ResultsScreen")
+        self.assertIn("Bot helped Ada", ada.text)
+
+    def test_whoever_comes_back_after_the_end_sees_the_last_position_and_the_result(self):
+        ada, bo = self.duel("pong", options={"points": 2})
+        ada.close()
+        while not bo.match.over:
+            self.world.run(1)
+        again = self.online()
+        again.until(lambda: again.screen == "ResultsScreen")
+        self.assertIn("{} Ada {} Bo".format(*bo.match.view.score), again.text)
 
     def test_tictactoe_by_mouse_arrows_and_digits(self):
         ada, bo = self.duel("tictactoe")

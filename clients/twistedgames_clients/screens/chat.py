@@ -1,9 +1,10 @@
 """The room's chat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from twistedgames.client import Client
 from twistedgames.wire.replies import Chat
+from twistedgames_clients.chat_log import News
 from twistedgames_clients.room_tracker import RoomTracker
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
@@ -13,6 +14,7 @@ from twistedgames_clients.ui.widgets import Ui
 
 FIELD = "chat"
 _SIZE = 15
+_FAINT = theme.mix(theme.PANEL, theme.DIM, 0.75)
 _Row = tuple[str, Colour, bool]
 
 
@@ -28,20 +30,24 @@ def draw_chat(
             ui.controls.focus = None
 
     log = Box(inside.x, inside.y - 4, inside.w, inside.h - 40)
-    names = [seat.name for seat in client.room.seats] if client.room else []
-    rows = list(_rows(ui, names, tracker, log.w))
+    seats = enumerate(client.room.seats if client.room else ())
+    colours = {seat.member: tracker.colour(index) for index, seat in seats if seat.member}
+    rows = list(_rows(ui, chat.lines, colours, log.w))
     for place, (text, ink, bold) in ui.rows(log, chat.scroll, rows, 21, 0):
         ui.text(text, (place.x, place.cy), _SIZE, ink, bold=bold, width=log.w)
     hint = "Press T to chat" if in_match and ui.controls.focus != FIELD else "Say something"
     ui.field(Box(box.x + 12, box.bottom - 54, box.w - 24, 42), FIELD, chat.draft, send, hint)
 
 
-def _rows(canvas: Canvas, names: list[str], tracker: RoomTracker, width: float) -> Iterator[_Row]:
-    previous = Chat("", "")
-    for line in tracker.chat.lines:
-        if line.name and line.name != previous.name:
-            colour = tracker.colour(names.index(line.name)) if line.name in names else theme.DIM
-            yield line.name, colour, True
-        ink = theme.TEXT if line.name else theme.mix(theme.PANEL, theme.DIM, 0.75)
+def _rows(
+    canvas: Canvas, lines: Iterable[Chat | News], colours: Mapping[str, Colour], width: float
+) -> Iterator[_Row]:
+    speaker = None
+    for line in lines:
+        if isinstance(line, News):
+            speaker, ink = None, theme.GOLD if line.important else _FAINT
+        else:
+            if speaker != (line.member, line.name):
+                yield line.name, colours.get(line.member or "", theme.DIM), True
+            speaker, ink = (line.member, line.name), theme.TEXT
         yield from ((text, ink, False) for text in canvas.wrap(line.text, width, _SIZE))
-        previous = line

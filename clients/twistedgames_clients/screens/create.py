@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from twistedgames.client import Client
-from twistedgames.wire.replies import GameInfo, OptionInfo
+from twistedgames.client import Client, Event
+from twistedgames.wire.replies import Error, GameInfo, OptionInfo
 from twistedgames.wire.requests import Create
 from twistedgames_clients.screens.base import OnlineScreen
 from twistedgames_clients.screens.dialogs import draw_dialog
@@ -30,6 +30,10 @@ class CreateDialog(OnlineScreen):
 
     def edit(self, option: OptionInfo) -> None:
         self.open(OptionDialog(option, self))
+
+    def heard(self, event: Event) -> None:
+        if isinstance(event, Error):
+            self._refused = event.field
 
     def draw(self, ui: Ui) -> None:
         height = ROW * min(7, len(self._game.options))

@@ -156,4 +156,6 @@ def _notes(room: RoomInfo, match: Playing) -> dict[int, str]:
             notes[index] = "left" if seat.left else "bot stands in"
         elif not seat.connected:
             notes[index] = "away"
+        elif seat.helped:
+            notes[index] = "thinking, bot helped" if index in notes else "bot helped"
     return notes

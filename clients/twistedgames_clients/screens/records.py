@@ -142,6 +142,8 @@ def _outcome(record: MatchRecord) -> tuple[str, theme.Colour]:
     mine = next((result for result in record.results if result.seat == record.seat), None)
     if mine and mine.forfeit:
         return "Forfeit", theme.RED
+    if mine and mine.won is not None:
+        return ("Won", theme.GREEN) if mine.won else ("Lost", theme.ORANGE)
     if mine is None or len(record.results) == 1:
         return "Played", theme.BLUE
     if all(result.rank == 1 for result in record.results):

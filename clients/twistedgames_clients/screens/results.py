@@ -36,7 +36,8 @@ class ResultsScreen(OnlineScreen):
         match, scene = client.match, tracker.scene
         assert match is not None and match.over is not None and scene is not None
         self._over = over = match.over
-        together = len(over.results) == 1 or bool(match.game and match.game.cooperative)
+        assert client.room is not None
+        together = client.games[client.room.game].cooperative
         self._headline, self._cheerful = verdict(over.results, scene, together=together)
         self._scene = scene
         self._ranked = sorted(over.results, key=lambda result: result.rank)
@@ -87,7 +88,11 @@ class ResultsScreen(OnlineScreen):
         right -= 12 + text(f"{result.score:,}", (right, row.cy), 20, bold=True, align="right")
         if result.forfeit:
             right -= 6 + ui.pill("Forfeit", (right, row.cy), theme.RED, "right")
-        elif any(seat.name == result.name and seat.ready and not seat.level for seat in room.seats):
+        elif result.helped:
+            right -= 6 + ui.pill("Bot helped", (right, row.cy), theme.GOLD, "right")
+        if not result.forfeit and any(
+            seat.name == result.name and seat.ready and not seat.level for seat in room.seats
+        ):
             right -= 6 + ui.pill("Rematch", (right, row.cy), theme.GREEN, "right")
         text(result.name, (row.x + 88, row.cy), 17, bold=True, width=right - row.x - 88)
 
@@ -124,9 +129,13 @@ def verdict(results: list[Result], scene: SceneRunner, *, together: bool) -> tup
     """The headline for whoever is looking at a scene, and whether it is good news."""
     seat = scene.match.seat
     winners = [result for result in results if result.rank == 1]
-    if together:
-        points = f"{max(result.score for result in results):,} points"
-        return (f"Victory! {points}", True) if scene.won else (f"Game over: {points}", False)
+    if together or len(results) == 1:
+        scores = (each.score if each.own_score is None else each.own_score for each in results)
+        points = f"{max(scores):,} points"
+        # Only the scene can tell, for a game whose rules do not say.
+        said = [result.won for result in results if result.won is not None]
+        won = any(said) if said else scene.won
+        return (f"Victory! {points}", True) if won else (f"Game over: {points}", False)
     if len(winners) == len(results):
         return "A draw", False
     if any(winner.seat == seat for winner in winners):
