@@ -61,11 +61,18 @@ class AdminTests(DaemonCase):
         self.assertEqual([peer.last("error")["code"] for peer in (cy, stranger)], ["banned"] * 2)
         bans = [ban["player"] or ban["address"] for ban in self.admin(m.Bans())]
         self.assertEqual(bans, [1, 2, "192.0.2.2"])
+        self.assertRegex(self.shown, r"NAME\n1 .* Ada\n2 .* Bo\n")
         self.admin(m.Unban("192.0.2.2/32"))
         self.assertEqual(self.player("Ada", key=ada.key).last("error")["code"], "banned")
         self.admin(m.Unban("1"))
         self.assertEqual(self.player("Ada", key=ada.key).key, ada.key)
         self.assertIn("no ban", self.answer(m.Unban("1")).error)
+
+    def test_a_name_that_changes_in_a_room_reaches_the_store(self):
+        ada, _ = self.room("nimmt", "Ada", "Bo")
+        self.player("Countess", key=ada.key)
+        self.admin(m.Ban("Countess"))
+        self.assertEqual([ban["name"] for ban in self.admin(m.Bans())], ["Countess"])
 
     def test_say_reaches_everyone_or_one_room_and_close_ends_a_room(self):
         (ada, bo), cy = self.match("pong", "Ada", "Bo"), self.player("Cy")

@@ -190,6 +190,7 @@ class _Records(StoreHelpers):
         ada, bo = await self.seat("Ada"), await self.seat("Bo")
         await self.play([ada, bo], [1, 2])
         first = await self.values()
+        await self.store.find_player(b"Ada", "Ada L")
         await self.play([bo, replace(ada, name="Ada L")], [2, 1], forfeits=[0])
         second = await self.values()
         self.assertGreater(second["Ada L"], first["Ada"])
@@ -244,6 +245,17 @@ class _Upkeep(StoreHelpers):
         self.assertTrue(await self.store.remove_ban(player=7))
         self.assertFalse(await self.store.remove_ban(player=7))
         self.assertEqual(await self.store.list_bans(), bans[2:])
+
+    async def test_a_new_name_shows_on_every_leaderboard_and_in_a_ban(self):
+        ada, bo = await self.seat("Ada"), await self.seat("Bo")
+        await self.play([ada, bo], [1, 2])
+        await self.store.add_ban(Ban(player=bo.player))
+        await self.store.find_player(b"Bo", "Bob")
+        await self.play([ada, bo], [1, 2], game="nimmt")
+        for game in ("pong", "nimmt"):
+            board = await self.board(game, viewer=bo.player, limit=1)
+            self.assertEqual([standing.name for standing in board], ["Ada", "Bob"])
+        self.assertEqual([ban.name for ban in await self.store.list_bans()], ["Bob"])
 
     async def test_a_ban_expires(self):
         await self.store.add_ban(Ban(player=7, expires=self.now + 60))

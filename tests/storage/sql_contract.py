@@ -12,7 +12,7 @@ from twisted.internet.defer import CancelledError, Deferred, DeferredList, gathe
 from tests.storage.contract import DAY, NOBODY, RULE, StoreContract, outcome_of
 from twistedgames.server.ports.archive import PRUNE_ROWS, StoreError
 from twistedgames.server.ports.store import SavedPage
-from twistedgames.storage import schema
+from twistedgames.storage import schema, upkeep
 from twistedgames.storage.sql import SqlStore
 
 
@@ -108,6 +108,20 @@ class SqlContract(StoreContract):
         self.assertEqual((await self.store.prune(RULE)).pages, PRUNE_ROWS)
         self.assertEqual((await self.store.finished_match(NOBODY, number)).pages, 0)
         self.assertEqual((await self.prune()).pages, 11)
+
+    async def test_journals_are_weighed_in_slices_and_not_for_each_batch(self):
+        self.patch(upkeep, "WEIGHED_AT_ONCE", 2)
+        self.patch(upkeep, "_JOURNALS_AT_ONCE", 1)
+        weigh, slices = upkeep.weigh_journals, []
+        self.patch(upkeep, "weigh_journals", lambda *given: slices.append(1) or weigh(*given))
+        ada = await self.seat("Ada")
+        numbers = [await self.play([ada], [1], page=bytes(100)) for _ in range(9)]
+        for _ in range(6):
+            self.assertEqual((await self.store.prune(evolve(RULE, journal_bytes=350))).pages, 1)
+            self.assertEqual(len(slices), 2)
+        await self.prune(evolve(RULE, journal_bytes=350))
+        kept = [(await self.store.finished_match(NOBODY, number)).pages for number in numbers]
+        self.assertEqual(kept, [0] * 6 + [1] * 3)
 
     async def test_a_newer_schema_is_refused(self):
         with self.store.database.transaction(writes=True) as db:

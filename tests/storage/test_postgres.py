@@ -1,4 +1,5 @@
 from pathlib import Path
+from urllib.parse import quote
 
 from twisted.trial.unittest import SynchronousTestCase, TestCase
 
@@ -61,3 +62,30 @@ class RefusalTests(SynchronousTestCase):
         url = f"postgresql://games:s3cret@/games?host={scratch(self)}"
         self.patch(module, "find_spec", lambda name: None)
         self.assertIn("twistedgames[postgres]", self.complaint(url))
+
+    def test_an_encoding_that_cannot_hold_names(self):
+        server = postgres.shared()
+        for encoding in ("SQL_ASCII", "LATIN1"):
+            name = f"in_{encoding.lower()}"
+            server.execute(
+                f"CREATE DATABASE {name} ENCODING {encoding} LOCALE 'C' TEMPLATE template0"
+            )
+            self.assertIn(f"its encoding is {encoding}", self.complaint(server.url(name)))
+
+
+class UrlTests(SynchronousTestCase):
+    def test_a_socket_may_be_percent_encoded_and_one_of_several_hosts(self):
+        here = quote(str(postgres.shared().folder), safe="")
+        for hosts in (here, f"{here}:5432", f"{here}%2Fgone:5433,{here}:5432", f"{here}0,{here}"):
+            choose_database(f"postgres://games@{hosts}/%70ostgres", Path()).check()
+
+    def test_hosts_and_a_password_are_read_as_libpq_reads_them(self):
+        text = "postgresql://ada:s3cret%40@[::1]:5433,Two/games?sslmode=require"
+        database = choose_database(text, Path())
+        expected = {"host": "::1,Two", "port": "5433,", "sslmode": "require"}
+        self.assertEqual((database.url.password, database.url.query), ("s3cret@", expected))
+        self.assertEqual(database.name, "postgresql+psycopg://ada:***@[::1]:5433,Two/games")
+
+    def test_a_password_without_a_host_is_not_quoted(self):
+        error = self.assertRaises(StoreError, choose_database, "postgresql://ada:s3cret/db", Path())
+        self.assertNotIn("s3cret", str(error))

@@ -4,6 +4,7 @@ import sqlite3
 import stat
 from contextlib import closing
 from unittest import skipIf
+from unittest.mock import Mock, patch
 
 from twisted.internet import reactor
 from twisted.internet.defer import DeferredList
@@ -163,3 +164,23 @@ class StartTests(SynchronousTestCase):
             message = str(self.assertRaises(StoreError, choose_database, url, self.folder))
             self.assertIn("takes a URL", message)
             self.assertNotIn("hunter2", message)
+
+
+class DiskTests(SynchronousTestCase):
+    def test_a_commit_reaches_the_disk_on_macos_too(self):
+        database = SqliteDatabase(scratch(self) / "db")
+        database.open()
+        self.addCleanup(database.close)
+        with database.transaction(writes=False) as db:
+            self.assertEqual(db.exec_driver_sql("PRAGMA fullfsync").scalar(), 1)
+
+    def test_a_full_disk_is_named(self):
+        def fail(*arguments, **keywords):
+            raise sqlite3.OperationalError("disk I/O error")
+
+        self.patch(sqlite3, "connect", fail)
+        for free, cause in [(0, ": the disk is full"), (10**9, ": disk I/O error")]:
+            with patch("twistedgames.storage.sqlite.disk_usage", return_value=Mock(free=free)):
+                database = SqliteDatabase(scratch(self) / "db")
+                self.addCleanup(database.close)
+                self.assertIn(cause, str(self.assertRaises(StoreError, database.open)))

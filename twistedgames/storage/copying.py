@@ -11,7 +11,7 @@ from twistedgames.engine.replay import Diverged
 from twistedgames.server.ports.archive import StoreError
 from twistedgames.server.ports.store import StoredRoom
 from twistedgames.storage import live, schema
-from twistedgames.storage.database import Database, explain
+from twistedgames.storage.database import Database
 from twistedgames.storage.directory import tenants
 from twistedgames.storage.postgres import take_your_time
 
@@ -33,7 +33,8 @@ def copy(source: Database, target: Database) -> dict[str, int]:
             counts = {table.name: _verify(old, new, table) for table in TABLES}
             _make_directory(new)
     except Exception as error:
-        raise StoreError(f"nothing was copied to {target.name}: {explain(error)}") from None
+        cause = target.explain(error)
+        raise StoreError(f"nothing was copied to {target.name}: {cause}") from None
     return counts
 
 

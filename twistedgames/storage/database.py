@@ -17,10 +17,10 @@ from twistedgames.server.ports.archive import StoreError
 class Database(ABC):
     """What SQLite and PostgreSQL share. `check` and `open` raise `StoreError`."""
 
-    def __init__(self, url: URL) -> None:
+    def __init__(self, url: URL, name: str) -> None:
         self.url = url
-        self.name = url.set(query={}).render_as_string(hide_password=True)
-        """For messages."""
+        self.name = name
+        """For messages, so it holds no password."""
         self._engine: Engine | None = None
 
     def check(self) -> None:
@@ -48,6 +48,11 @@ class Database(ABC):
         assert self._engine is not None
         with self._engine.begin() as db:
             yield db
+
+    def explain(self, error: Exception) -> str:
+        """The driver's first line. SQLAlchemy's words and later lines may quote stored values."""
+        cause = getattr(error, "orig", None) or error
+        return str(cause).strip().partition("\n")[0] or type(cause).__name__
 
     @abstractmethod
     def backup(self, path: Path) -> None: ...
@@ -79,13 +84,9 @@ class Database(ABC):
         try:
             yield
         except Exception as error:
-            raise StoreError(f"cannot use the database {self.name}: {explain(error)}") from None
-
-
-def explain(error: Exception) -> str:
-    """The driver's first line. SQLAlchemy's own words and later lines may quote stored values."""
-    cause = getattr(error, "orig", None) or error
-    return str(cause).strip().partition("\n")[0] or type(cause).__name__
+            raise StoreError(
+                f"cannot use the database {self.name}: {self.explain(error)}"
+            ) from None
 
 
 def _migrations(db: Connection) -> Config:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from twistedgames.server.ports.archive import Ban, FinishedMatch, Pruned, Retention, StoreError
 from twistedgames.server.ports.store import (
@@ -49,6 +49,7 @@ class MemoryStore:
         self.standings: defaultdict[str, dict[int, ratings.SavedStanding]] = defaultdict(dict)
         self._now = now
         self._seen: dict[int, float] = {}
+        self._names: dict[int, str] = {}
         self._running: dict[str, int] = {}
         self._bans: dict[tuple[int | None, str | None], Ban] = {}
         self._player_numbers = count(1)
@@ -56,12 +57,12 @@ class MemoryStore:
 
     async def find_player(self, key_hash: bytes, name: str) -> int | None:
         if (player := self.players.get(key_hash)) is not None:
-            self._seen[player] = self._now()
+            self._seen[player], self._names[player] = self._now(), name
         return player
 
     async def add_player(self, key_hash: bytes, name: str) -> int:
         player = self.players.setdefault(key_hash, next(self._player_numbers))
-        self._seen[player] = self._now()
+        self._seen[player], self._names[player] = self._now(), name
         return player
 
     async def claim_room(self, room: SavedRoom) -> bool:
@@ -125,7 +126,8 @@ class MemoryStore:
 
     async def leaderboard(self, viewer: int, game: str, limit: int) -> list[Standing]:
         board = sorted(self.standings[game].items(), key=lambda item: (-item[1].value, item[0]))
-        ranked = ratings.rank(board, viewer)
+        named = ((who, evolve(its, name=self._names.get(who, its.name))) for who, its in board)
+        ranked = ratings.rank(named, viewer)
         return ranked[:limit] + [standing for standing in ranked[limit:] if standing.you]
 
     async def add_ban(self, ban: Ban) -> None:
@@ -137,7 +139,8 @@ class MemoryStore:
         return ban is not None and self._in_force(ban)
 
     async def list_bans(self) -> list[Ban]:
-        return [ban for ban in self._bans.values() if self._in_force(ban)]
+        in_force = filter(self._in_force, self._bans.values())
+        return [evolve(ban, name=self._names.get(ban.player or 0)) for ban in in_force]
 
     async def touch_players(self, players: Sequence[int]) -> None:
         self._seen |= dict.fromkeys(self._seen.keys() & players, self._now())
@@ -185,7 +188,7 @@ class MemoryStore:
         }
         self.players = {key: player for key, player in self.players.items() if player not in gone}
         for player in gone:
-            del self._seen[player]
+            del self._seen[player], self._names[player]
             for board in self.standings.values():
                 board.pop(player, None)
         return len(gone)

@@ -36,6 +36,7 @@ class PostgresDatabase(Database):
         given = self.url.query
         settings = {key: value for key, value in _CONNECTION.items() if key not in given}
         settings["options"] = f"{_SESSION} {given.get('options', '')}"
+        settings["client_encoding"] = "UTF8"
         return create_engine(
             self.url,
             connect_args=settings,
@@ -46,6 +47,9 @@ class PostgresDatabase(Database):
         )
 
     def _check_schema(self, db: Connection) -> None:
+        if (encoding := db.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
+            advice = "make one with `createdb --encoding=UTF8 --locale=C --template=template0`"
+            raise StoreError(f"its encoding is {encoding}, and players' names need UTF8: {advice}")
         # Of nodes that start together, one migrates and the others then find nothing to do.
         take_your_time(db)
         db.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))

@@ -4,12 +4,12 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, Select, func, select
 
 from twistedgames.server.ports.archive import FinishedMatch
 from twistedgames.server.ports.store import SavedSeat
 from twistedgames.server.records import ratings
-from twistedgames.storage.schema import appearances, journals, matches, pages, standings
+from twistedgames.storage.schema import appearances, journals, matches, pages, players, standings
 from twistedgames.wire.replies import MatchRecord, Result, Standing
 
 _FINISHED = matches.c.results.is_not(None)
@@ -59,7 +59,12 @@ def read_pages(db: Connection, number: int, first: int, count: int) -> list[byte
 
 def leaderboard(db: Connection, viewer: int, game: str, limit: int) -> list[Standing]:
     of_game = standings.c.game == game
-    board = select(standings).where(of_game)
+    # A standing has the name that it was earned under.
+    name = select(players.c.name).where(players.c.player == standings.c.player).scalar_subquery()
+    figures = (column for column in standings.c if column is not standings.c.name)
+    board: Select[Any] = select(
+        *figures, func.coalesce(name, standings.c.name).label("name")
+    ).where(of_game)
     best = db.execute(board.order_by(standings.c.value.desc(), standings.c.player).limit(limit))
     ranked = ratings.rank(((row.player, merit_of(row)) for row in best), viewer)
     own = db.execute(board.where(standings.c.player == viewer)).first()
@@ -75,7 +80,7 @@ def merit_of(row: Row[Any]) -> ratings.SavedStanding:
 
 
 def _record_of(row: Row[Any], viewer: int) -> MatchRecord:
-    players = [seat.player for seat in msgspec.json.decode(row.seats, type=list[SavedSeat])]
+    seated = [seat.player for seat in msgspec.json.decode(row.seats, type=list[SavedSeat])]
     results = msgspec.json.decode(row.results, type=list[Result])
-    seat = players.index(viewer) if viewer in players else None
+    seat = seated.index(viewer) if viewer in seated else None
     return MatchRecord(row.number, row.game, row.started, row.seconds, results, seat)

@@ -1,5 +1,6 @@
 """The store on a SQL database. Nothing here touches the database: `Worker` has the thread."""
 
+import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -26,6 +27,8 @@ class SqlStore:
         self._reactor = reactor
         self.worker = Worker(reactor, database)
         self._now = now
+        self._surplus: dict[float, int] = {}
+        """Under a limit on their size, the newest journal that does not fit."""
 
     async def open(self) -> None:
         await self.worker.call(self.database.open)
@@ -93,7 +96,11 @@ class SqlStore:
         await self.worker.write(upkeep.touch_players, players, self._now())
 
     async def prune(self, rule: Retention) -> Pruned:
-        return await self.worker.write(upkeep.prune, rule, self._now())
+        """The journals are weighed only once all that is known to be due has gone."""
+        if (pruned := await self._prune(rule)) == Pruned():
+            self._surplus = {rule.journal_bytes: await self._find_surplus(rule.journal_bytes)}
+            pruned = await self._prune(rule)
+        return pruned
 
     async def backup(self, path: Path) -> None:
         # On another thread, because it takes as long as the database is large.
@@ -102,3 +109,14 @@ class SqlStore:
 
     async def probe(self) -> None:
         await self.worker.write(upkeep.probe, self._now())
+
+    async def _prune(self, rule: Retention) -> Pruned:
+        surplus = self._surplus.get(rule.journal_bytes, 0)
+        return await self.worker.write(upkeep.prune, rule, self._now(), surplus)
+
+    async def _find_surplus(self, room: float) -> int:
+        """In slices, between which the rooms get their writes in."""
+        number: int | None = sys.maxsize
+        while number is not None and room >= 0:
+            number, room = await self.worker.read(upkeep.weigh_journals, number, room)
+        return number or 0

@@ -3,25 +3,26 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from shutil import disk_usage
 
 from filelock import BaseFileLock, FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine
 
 from twistedgames.server.ports.archive import StoreError
-from twistedgames.storage.database import Database, explain
+from twistedgames.storage.database import Database
 
 FILE_NAME = "twistedgames.sqlite3"
 # How long a write waits while another program, such as the sqlite3 shell, is writing.
 BUSY_SECONDS = 1
+FULL_BYTES = 2**20
 
 
 class SqliteDatabase(Database):
     def __init__(self, path: Path) -> None:
-        super().__init__(URL.create("sqlite", database=str(path)))
         self.path = path.absolute()
-        self.name = str(self.path)
+        super().__init__(URL.create("sqlite", database=str(path)), str(self.path))
         self._lock_path = Path(f"{self.path}.lock")
         self._lock: BaseFileLock | None = None
 
@@ -47,6 +48,14 @@ class SqliteDatabase(Database):
             db.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
             yield db
 
+    def explain(self, error: Exception) -> str:
+        """On a full disk SQLite may only say "disk I/O error", or that it cannot open a file."""
+        with suppress(OSError):
+            folder = next(parent for parent in self.path.parents if parent.exists())
+            if not isinstance(error, StoreError) and disk_usage(folder).free < FULL_BYTES:
+                return f"the disk is full ({super().explain(error)})"
+        return super().explain(error)
+
     def backup(self, path: Path) -> None:
         try:
             path.touch(mode=0o600, exist_ok=False)
@@ -57,7 +66,7 @@ class SqliteDatabase(Database):
                 source.execute("VACUUM INTO ?", [str(path.absolute())])
         except sqlite3.Error as error:
             path.unlink()
-            raise StoreError(f"cannot write {path}: {explain(error)}") from None
+            raise StoreError(f"cannot write {path}: {self.explain(error)}") from None
 
     def _create_engine(self) -> Engine:
         return create_engine(self.url, creator=self._connect, hide_parameters=True)
@@ -69,6 +78,8 @@ class SqliteDatabase(Database):
         # With a write-ahead log, a commit is one flush and a backup holds up no writer.
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
+        # On macOS a plain fsync leaves the data in the drive's cache.
+        connection.execute("PRAGMA fullfsync = ON")
         connection.execute(f"PRAGMA journal_size_limit = {16 * 2**20}")
         return connection
 
@@ -111,6 +122,6 @@ class SqliteDatabase(Database):
             code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
             if code not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise
-            verdict = explain(error)
+            verdict = self.explain(error)
         if verdict != "ok":
             raise StoreError(damaged.format(verdict.splitlines()[-1]))

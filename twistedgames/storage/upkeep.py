@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from attrs import asdict
+from attrs.filters import exclude
 from sqlalchemy import Connection, and_, delete, exists, func, insert, or_, select, update
 
 from twistedgames.server.ports.archive import PRUNE_ROWS, Ban, Pruned, Retention
@@ -19,11 +20,12 @@ from twistedgames.storage.schema import (
 )
 
 _JOURNALS_AT_ONCE = 50
+WEIGHED_AT_ONCE = 10_000
 
 
 def add_ban(db: Connection, ban: Ban) -> None:
     db.execute(delete(bans).where(bans.c.player == ban.player, bans.c.address == ban.address))
-    db.execute(insert(bans), asdict(ban))
+    db.execute(insert(bans), asdict(ban, filter=exclude("name")))
 
 
 def remove_ban(db: Connection, player: int | None, address: str | None, now: float) -> bool:
@@ -35,10 +37,10 @@ def remove_ban(db: Connection, player: int | None, address: str | None, now: flo
 
 def list_bans(db: Connection, now: float) -> list[Ban]:
     in_force = or_(bans.c.expires.is_(None), bans.c.expires > now)
-    return [
-        Ban(player=row.player, address=row.address, reason=row.reason, expires=row.expires)
-        for row in db.execute(select(bans).where(in_force).order_by(bans.c.arrival))
-    ]
+    columns = bans.c.player, bans.c.address, bans.c.reason, bans.c.expires, players.c.name
+    named = select(*columns).outerjoin_from(bans, players, players.c.player == bans.c.player)
+    found = db.execute(named.where(in_force).order_by(bans.c.arrival))
+    return [Ban(**row) for row in found.mappings()]
 
 
 def touch_players(db: Connection, present: Sequence[int], now: float) -> None:
@@ -50,27 +52,40 @@ def probe(db: Connection, now: float) -> None:
     db.execute(put.on_conflict_do_update(index_elements=[probes.c.probe], set_={"written": now}))
 
 
-def prune(db: Connection, rule: Retention, now: float) -> Pruned:
+def prune(db: Connection, rule: Retention, now: float, surplus: int = 0) -> Pruned:
+    """The journals up to the number `surplus` go whatever their age."""
     # Of two nodes that pruned the same journal, one would find no pages and take it for done.
     alone = select(func.pg_try_advisory_xact_lock(PRUNING_LOCK))
     if db.dialect.name == "postgresql" and not db.scalar(alone):
         return Pruned()
     db.execute(delete(bans).where(bans.c.expires <= now))
-    return Pruned(_prune_journals(db, rule, now), _prune_identities(db, rule, now))
+    return Pruned(_prune_journals(db, rule, now, surplus), _prune_identities(db, rule, now))
 
 
-def _prune_journals(db: Connection, rule: Retention, now: float) -> int:
+def weigh_journals(db: Connection, below: int, room: float) -> tuple[int | None, float]:
+    """Take the sizes of a slice of journals from `room`, newest first, until it is below 0.
+
+    Returns the last journal that was weighed, or None if there are no more, and the room left.
+    """
+    newest = select(journals.c.number, journals.c.size).where(journals.c.number < below)
+    newest = newest.order_by(journals.c.number.desc()).limit(WEIGHED_AT_ONCE)
+    some = newest.subquery()
+    last, total = db.execute(select(func.min(some.c.number), func.sum(some.c.size))).one()
+    if (total := int(total or 0)) <= room:
+        return last, room - total
+    for last, size in db.execute(newest).all():
+        if (room := room - size) < 0:
+            return last, room
+    return last, room
+
+
+def _prune_journals(db: Connection, rule: Retention, now: float, surplus: int) -> int:
     """A long journal takes several batches. Between them its size is 0, which marks it as gone."""
-    excess = int(db.scalar(select(func.sum(journals.c.size))) or 0) - rule.journal_bytes
     oldest = select(journals).order_by(journals.c.number).limit(_JOURNALS_AT_ONCE)
-    if excess <= 0:
-        expired = journals.c.ended < now - rule.journal_seconds
-        oldest = oldest.where(or_(expired, journals.c.size == 0))
     removed = 0
     for number, ended, size in db.execute(oldest).all():
-        if size and excess <= 0 and ended >= now - rule.journal_seconds:
+        if size and number > surplus and ended >= now - rule.journal_seconds:
             continue
-        excess -= size
         its_pages, its_row = pages.c.number == number, journals.c.number == number
         some = select(pages.c.position).where(its_pages).limit(PRUNE_ROWS - removed)
         removed += db.execute(delete(pages).where(its_pages, pages.c.position.in_(some))).rowcount

@@ -16,7 +16,7 @@ from twisted.internet.interfaces import IDelayedCall
 from twisted.python.failure import Failure
 
 from twistedgames.server.ports.archive import StoreError
-from twistedgames.storage.database import Database, explain
+from twistedgames.storage.database import Database
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -136,7 +136,7 @@ class Worker:
                 began = True
                 _execute(db, jobs)
         except Exception as error:
-            cause = explain(error)
+            cause = self._database.explain(error)
             for job in jobs:
                 job.result = StoreError(cause)
             return len(jobs) == 1 or not began or getattr(error, "connection_invalidated", False)

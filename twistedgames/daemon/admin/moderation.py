@@ -45,8 +45,8 @@ class Moderation:
             bans.append(Ban(address=_spelt(network), **terms))
         else:
             player = self._player(command.who)
-            bans.append(Ban(player=player, **terms))
             session = self._server.roster.find(player)
+            bans.append(Ban(player=player, name=session.name if session else None, **terms))
             about = session.log_fields if session else {}
             if command.address:
                 bans.append(Ban(address=_home(session, command.who), **terms))

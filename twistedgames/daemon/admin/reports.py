@@ -84,4 +84,5 @@ def ban(ban: Ban) -> dict[str, Any]:
         "address": ban.address,
         "expires": end and end.isoformat(timespec="seconds"),
         "reason": ban.reason,
+        "name": ban.name,
     }

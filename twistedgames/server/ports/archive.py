@@ -36,6 +36,8 @@ class Ban:
     reason: str = ""
     expires: float | None = None
     """Seconds since 1970, or None for never."""
+    name: str | None = None
+    """The player's, which the store fills in as it lists the bans."""
 
 
 @frozen(kw_only=True)

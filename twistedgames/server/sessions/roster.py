@@ -5,6 +5,8 @@ from hashlib import sha256
 from itertools import count
 from random import Random
 
+from twisted.internet.defer import Deferred
+
 from twistedgames.server.ports.store import Store
 from twistedgames.server.room.room import Room
 from twistedgames.server.sessions.session import Session
@@ -46,6 +48,9 @@ class Roster:
             player = self.holder(key)
             if player is None:
                 player = await self._store.find_player(hash_key(key), name)
+            elif name != self._sessions[player].name:
+                renaming = Deferred.fromCoroutine(self._store.find_player(hash_key(key), name))
+                renaming.addErrback(lambda _: None)  # Their next visit tells it again.
             if player is not None:
                 return player, key
         may_add()
