@@ -11,11 +11,20 @@ from twistedgames.api import Meta
 from twistedgames.catalog import ENTRY_POINT_GROUP, Catalog
 from twistedgames.engine.vetting import Unfit, vet
 from twistedgames.games import pong, tictactoe
+from twistedgames.wire.options import change_options, describe_game
 
 COPY = """
 from attrs import evolve
 from twistedgames.games import tictactoe
 game = evolve(tictactoe.game, name={!r}, version={})
+"""
+WITH_OPTIONS = """
+import msgspec
+from attrs import evolve
+from twistedgames.games import tictactoe
+class Options(msgspec.Struct, {1}):
+    max_turns: int = 9
+game = evolve(tictactoe.game, name={0!r}, options=Options)
 """
 
 
@@ -66,6 +75,25 @@ class PlugInTests(FolderCase):
         install(self.folder, "noughts", COPY.format("noughts", 1))
         catalog = self.load()
         self.assertEqual((catalog.find(" Noughts").name, catalog.rejected), ("noughts", []))
+
+    def test_whatever_it_raises_it_is_only_rejected(self):
+        unspeakable = "class Odd(Exception):\n    __str__ = None\nraise Odd"
+        for name, source in [
+            ("CancelledError", "import asyncio\nraise asyncio.CancelledError"),
+            ("KeyboardInterrupt", "raise KeyboardInterrupt"),
+            ("Odd", unspeakable),
+        ]:
+            (path := self.folder / f"{name}.py").write_text(source)
+            [rejected] = self.load(files=[path]).rejected
+            self.assertIn(name, rejected.cause)
+
+    def test_options_may_be_renamed_and_those_that_cannot_be_described_are_rejected(self):
+        install(self.folder, "camel", WITH_OPTIONS.format("camel", "rename='camel'"))
+        install(self.folder, "listed", WITH_OPTIONS.format("listed", "array_like=True"))
+        game = self.assertRejected("listed", "Error").find("camel")
+        [option] = describe_game(game).options
+        self.assertEqual((option.name, option.title), ("maxTurns", "Max turns"))
+        self.assertEqual(change_options(game.options(), {option.name: 5}).max_turns, 5)
 
     def test_an_import_that_fails_gives_its_line(self):
         install(self.folder, "faulty", "\nimport nowhere_to_be_found")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from traceback import extract_tb
+from traceback import TracebackException, extract_tb
 from typing import Self
 
 from attrs import frozen
@@ -12,6 +12,8 @@ from attrs import frozen
 from twistedgames.api import AnyGame, Game
 from twistedgames.engine.game_file import games_in
 from twistedgames.engine.vetting import Unfit, vet
+from twistedgames.wire import codec
+from twistedgames.wire.options import describe_game
 
 ENTRY_POINT_GROUP = "twistedgames.games"
 _BUILT_IN = "twistedgames"
@@ -84,6 +86,7 @@ class Catalog:
     def _load(self, label: str, package: str, load: Callable[[], Iterable[object]]) -> None:
         try:
             for game in [vet(found) for found in load()]:
+                codec.encode(describe_game(game))  # As each `welcome` will.
                 owner = self._owners.setdefault(game.name, package)
                 # A file may be installed as well, or import a game to build on.
                 if self._files & {owner, package} and self.find(game.name, game.version) is game:
@@ -91,7 +94,7 @@ class Catalog:
                 if owner != package:
                     raise Unfit(f"the name {game.name} is taken by {owner}")
                 self.add(game)
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             self.rejected.append(Rejected(label, package, _cause(error)))
 
 
@@ -101,7 +104,8 @@ def _cause(error: BaseException) -> str:
         return str(error)
     frames = [frame for frame in extract_tb(error.__traceback__) if frame.name == "<module>"]
     where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-    return f"{type(error).__name__}: {error}{where}"
+    # Even its `__str__` may raise, which a TracebackException allows for.
+    return f"{type(error).__name__}: {TracebackException.from_exception(error)}{where}"
 
 
 def _package(point: EntryPoint) -> str:

@@ -1,7 +1,7 @@
 """The program that thinks for bots: questions on standard input, answers on standard output.
 
-Each is MessagePack after a four-byte length. It ends when its input does, so it never outlives
-the daemon. Its arguments are the files of games that are not installed.
+Each is MessagePack after a four-byte length, and an empty answer says that it is ready. It ends
+when its input does. Its arguments are the files of games that are not installed.
 """
 
 import os
@@ -37,7 +37,7 @@ def answer(catalog: Catalog, question: Question, random: Random) -> Answer:
             raise LookupError(f"version {question.version} of {question.game} is not installed")
         view = msgpack.decode(question.view, type=game.view)
         return Answer(Raw(msgpack.encode(game.bots[question.level](view, question.seat, random))))
-    except (Exception, SystemExit):
+    except BaseException:
         return Answer(Raw(msgpack.encode(None)), traceback.format_exc()[-MAX_TRACEBACK:])
 
 
@@ -50,6 +50,8 @@ def main() -> None:
     # A game's print() must not end up among the answers.
     sys.stdout = sys.stderr
     catalog, random = Catalog.installed(files=map(Path, sys.argv[1:])), Random()
+    answers.write(bytes(4))
+    answers.flush()
     while length := int.from_bytes(questions.read(4)):
         question = msgpack.decode(questions.read(length), type=Question)
         reply = msgpack.encode(answer(catalog, question, random))

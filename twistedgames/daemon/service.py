@@ -80,7 +80,7 @@ class Daemon(InOrder):
         yield Part("store", store.open, partial(self._close, store.close))
         log.info("store.opened", database=self._database.name)
 
-        bots = BotPool(reactor, settings.game_file)
+        bots = BotPool(reactor, log, settings.game_file)
         new_server = partial(
             Server,
             settings.name,
@@ -97,6 +97,7 @@ class Daemon(InOrder):
         server = cluster.node.server if cluster else new_server(store=store)
         apply(settings, server)
         server.sockets.fit(self._descriptors)
+        bots.limits = server.limits
         yield Part("bots", stop=bots.stop)
         # "play" stops the server, unless the start fails before it.
         yield Part("recovery", server.start, lambda: server.rooms.stopping or server.stop())

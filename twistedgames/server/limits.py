@@ -24,6 +24,10 @@ class Limits:
     """In one room."""
     bots: int = field(default=2_000, metadata=_MAY_BE_0)
     """The daemon's own, in all rooms together. Stand-ins are not counted."""
+    bot_seconds: float = 20
+    """What a bot may spend on one turn. Waiting for a processor is not counted."""
+    bot_processes: int = 12
+    """While this many think, only a bot that has no process gets one."""
 
     # By address. A class of 60 fits several times over, since dead connections linger a while.
     connections_per_address: int = 300

@@ -64,7 +64,7 @@ class Files:
                 if point.name in scenes:
                     raise ValueError(f"{point.name} has a browser scene already")
                 scenes[point.name] = table._add_scene(point)
-            except Exception as error:
+            except BaseException as error:
                 package = point.dist.name if point.dist else point.module
                 cause = f"{type(error).__name__}: {error}"
                 table.rejected.append(Rejected(point.name, package, cause))

@@ -25,14 +25,14 @@ def describe_game(game: AnyGame) -> GameInfo:
         max_seats=game.seats[-1],
         cooperative=game.cooperative,
         levels=list(game.bots),
-        options=[_describe_option(field, defaults[field.name]) for field in fields],
+        options=[_describe_option(field, defaults[field.encode_name]) for field in fields],
         action=msgspec.json.schema(game.action),
     )
 
 
 def _describe_option(field: inspect.Field, default: object) -> OptionInfo:
     facts = {"title": field.name.replace("_", " ").capitalize(), **_facts(field.type)}
-    return OptionInfo(name=field.name, default=default, **facts)
+    return OptionInfo(name=field.encode_name, default=default, **facts)
 
 
 def _facts(kind: inspect.Type) -> dict[str, Any]:

@@ -129,7 +129,7 @@ def _entries(table: object, known: Collection[str], within: str = "") -> Iterato
     """A table's values by known name, in whichever case, and with - or _, the key is written."""
     if not isinstance(table, dict):
         raise BadConfig(f"{within} takes a table, under [{within}], not {table!r}")
-    names = {spelt(name): name for name in known}
+    names = {spelt(name).lower(): name for name in known}
     seen = set()
     for key, value in table.items():
         word = spelt(key.strip().lower())

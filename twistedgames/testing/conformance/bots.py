@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from twistedgames.api import Tick
-from twistedgames.bots.pool import THINK_SECONDS
+from twistedgames.server.limits import Limits
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 from twistedgames.testing.conformance.position import Position, send_action
 from twistedgames.testing.conformance.timing import TICK_SECONDS, TRIES, Timer
@@ -42,7 +42,7 @@ def examine(position: Position, level: str, seat: int, seed: int, timer: Timer) 
     realtime = isinstance(rules.pending(), Tick)
     view, bot = rules.view(None if game.shared_view else seat), game.bots[level]
     spent = _time(timer, lambda: legal_move(position, rules, level, seat, Random(seed)))
-    limit = TICK_SECONDS if realtime else THINK_SECONDS
+    limit = TICK_SECONDS if realtime else Limits().bot_seconds
     again = (_time(timer, lambda: bot(view, seat, Random(seed))) for _ in range(TRIES))
     if spent > limit and (not realtime or min(again) > limit):
         raise CheckFailed(
