@@ -223,6 +223,7 @@ def results(over: MatchOver, deals: int, options: Mapping[str, Any]) -> list[str
 
 def statistics(stats: Stats) -> list[str]:
     defeats = [player.defeats for player in stats.players]
+    total = f" Time played: {_time(stats.total_seconds)}." if stats.matches > 1 else ""
     return [
         "",
         heading("This table so far"),
@@ -240,7 +241,7 @@ def statistics(stats: Stats) -> list[str]:
             if names
         ),
         f"Match {stats.matches} took {_time(stats.last_seconds)}, with {stats.mean_score:g} heads"
-        f" on average. Time played: {_time(stats.total_seconds)}.",
+        f" on average.{total}",
     ]
 
 
