@@ -65,7 +65,7 @@ class ServiceTests(ProcessCase):
         manager.settimeout(PATIENCE)
         script = f"""
 import socket, sys
-held = socket.create_server(("127.0.0.1", 0))
+held = socket.create_server(("127.0.0.2", 0))
 assert held.fileno() == 3
 held.set_inheritable(True)
 from twisted.application.twist._twist import Twist
@@ -79,7 +79,10 @@ Twist.main(["twist", "twistedgames", f"--port={{held.getsockname()[1]}}", *{QUIE
         said = [manager.recv(100) for _ in range(3)]
         self.assertEqual(said, [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"])
         port = int(daemon.wait_for(r'"event":"daemon.ready".*?"port":(\d+)')[1])
-        Socket(self, port).hello("Ada")
+        with socket.create_connection(("127.0.0.2", port)) as ada:
+            ada.sendall(b'{"type":"hello","protocol":1,"name":"Ada"}\n')
+            daemon.wait_for("player.connected")
+        daemon.wait_for(r'"port.exposed".*"address":"127.0.0.2","interface":"127.0.0.1"')
         daemon.process.terminate()
         eventually(lambda: manager.recv(100) == b"STOPPING=1")
         daemon.wait_for("daemon.stopped")

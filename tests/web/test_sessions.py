@@ -62,9 +62,9 @@ class FramingTests(support.ServerCase):
     def test_a_peer_that_never_reads_is_dropped(self):
         ada = self.player("Ada")
         ada.transport.pauseProducing()
-        link = next(iter(self.world.server.connections)).link
+        [connection] = self.world.server.connections
         for _ in range(2 * self.world.limits.unsent_bytes // 50_000):
-            link.send(b" " * 50_000)
+            connection.deliver(b" " * 50_000)
         self.world.run()
         [event] = self.world.log.named("player.disconnected")
         self.assertEqual(event["reason"], "too slow a reader")

@@ -26,8 +26,12 @@ def request(path, *headers, method="GET"):
 class SiteCase(SynchronousTestCase):
     def setUp(self):
         self.world = World(games=[])
-        self.world.server.web_url = "http://192.168.1.9:7480/"
-        self.site = WebSite(self.world.server, FILES, Origins(["HTTPS://Node2.example:443/"]))
+        self.site = WebSite(
+            self.world.server,
+            FILES,
+            Origins(["HTTPS://Node2.example:443/"]),
+            ["http://192.168.1.9:7480/"],
+        )
         self.site.doStart()
         self.addCleanup(self.site.doStop)
 
@@ -184,7 +188,7 @@ class OriginTests(SiteCase):
         self.assertEqual(self.status("http://node3:7480"), 403)
         self.site.origins.trust_nodes(["http://node3:7480"], ["ws://node3:7480/ws"])
         self.assertEqual(self.status("http://node3:7480"), 101)
-        self.assertIn(" ws://node3:7480;", self.site.origins.content_security_policy())
+        self.assertIn(" ws://node3:7480 ", self.site.origins.content_security_policy())
 
     def test_a_setting_cannot_add_to_the_policy(self):
         self.assertRaises(ValueError, Origins, ["http://a; script-src *"])

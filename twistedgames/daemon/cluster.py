@@ -10,12 +10,12 @@ from filelock import FileLock, Timeout
 from twistedgames.cluster.directory import NodeInfo
 from twistedgames.cluster.node import Node
 from twistedgames.daemon.config.settings import Settings
-from twistedgames.daemon.listeners.sockets import reachable_hosts
 from twistedgames.daemon.parent import CannotStart
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.server import Server
 from twistedgames.storage.directory.sql import SqlDirectory
 from twistedgames.storage.sql import SqlStore
+from twistedgames.web.addresses import survey
 from twistedgames.web.origins import Origins, origin_of
 from twistedgames.wire.address import Address
 from twistedgames.wire.replies import NodeAddress
@@ -61,7 +61,7 @@ class Membership:
 def describe(settings: Settings, facts: Mapping[str, Any]) -> NodeInfo:
     bound = settings.interface and not ip_address(settings.interface).is_unspecified
     host = settings.advertise or (settings.interface if bound else socket.gethostname().lower())
-    hosts = [host, *reachable_hosts(settings.interface)]
+    hosts = [host, *survey(settings.interface)]
     if not bound or ip_address(settings.interface).is_loopback:
         hosts += ["localhost", "127.0.0.1"]
     ports = {"https": facts.get("web_tls_port"), "http": facts.get("web_port")}

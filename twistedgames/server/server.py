@@ -1,5 +1,6 @@
 """The server as transports and the daemon see it. This is the one place where it is assembled."""
 
+from collections.abc import Callable
 from copy import copy
 from functools import partial
 from itertools import count
@@ -68,7 +69,8 @@ class Server:
     ) -> None:
         """`entropy` is for keys, seeds and room codes, and `random` for what is no secret."""
         self.name, self.motd = name, ""
-        self.web_url: str | None = None
+        self.web_url: Callable[[str], str | None] = lambda address: None
+        """The browser client's address, for the friends of a player at this address."""
         self.clock, self.catalog, self.store, self.log = clock, catalog, store, log
         self.limits = limits = copy(limits)
         self.placement = placement = placement or Placement()
@@ -195,7 +197,7 @@ class Server:
             name=session.name,
             room=room.code if room else None,
             motd=self.motd,
-            web=self.web_url,
+            web=self.web_url(session.address or ""),
             lane=lane,
             nodes=self.placement.addresses(),
             version=__version__,

@@ -46,7 +46,7 @@ class QueryResponder:
         self._id = server.entropy.randbytes(8).hex()
         # Apart, so that a flood of forged queries cannot use up the answers of proved addresses.
         self._challenges, self._answers = _ReplyLimit(), _ReplyLimit()
-        self._kept: dict[a2s.Question, tuple[float, bytes]] = {}
+        self._kept: dict[tuple[a2s.Question, str | None], tuple[float, bytes]] = {}
 
     def answer(self, data: bytes, host: str) -> bytes | None:
         if (query := a2s.decode_query(data)) is None:
@@ -60,15 +60,16 @@ class QueryResponder:
         if not limit.allows(now, host):
             self._dropped["too_fast"] += 1
             return None
-        return self._reply(query.question, now) if proved else a2s.Challenge(current).encode()
+        return self._reply(query.question, host, now) if proved else a2s.Challenge(current).encode()
 
     def _challenge(self, host: str, period: int) -> bytes:
         """Never all zeros or all ones, which clients send to ask for a challenge."""
         digest = blake2s(f"{host} {period}".encode(), key=self._secret, digest_size=4).digest()
         return digest[:3] + bytes([digest[3] % 127 + 1])
 
-    def _reply(self, question: a2s.Question, now: float) -> bytes:
-        until, reply = self._kept.get(question, (now, b""))
+    def _reply(self, question: a2s.Question, host: str, now: float) -> bytes:
+        web = self._server.web_url(host) if question is a2s.Question.RULES else None
+        until, reply = self._kept.get((question, web), (now, b""))
         if now >= until:
             match question:
                 case a2s.Question.INFO:
@@ -76,9 +77,9 @@ class QueryResponder:
                 case a2s.Question.PLAYER:
                     reply = a2s.encode_players(self._players(now))
                 case a2s.Question.RULES:
-                    reply = a2s.encode_rules(self._rules())
+                    reply = a2s.encode_rules(self._rules(web))
             until = now + len(self._server.roster) * _KEEP_SECONDS_PER_PLAYER
-            self._kept[question] = until, reply
+            self._kept[question, web] = until, reply
         return reply
 
     @property
@@ -110,12 +111,12 @@ class QueryResponder:
             wins = sum(record.wins for record in records if record.who == f"#{session.player}")
             yield a2s.Player(session.name, wins, now - session.since)
 
-    def _rules(self) -> Iterator[tuple[str, object]]:
+    def _rules(self, web: str | None) -> Iterator[tuple[str, object]]:
         server = self._server
         yield "protocol", PROTOCOL
         yield "games", ",".join(game.name for game in server.games)
-        if server.web_url is not None:
-            yield "web", server.web_url
+        if web is not None:
+            yield "web", web
         public = [room for room in server.rooms.values() if not room.private]
         yield "rooms", len(public)
         for room in () if self._locked else public:

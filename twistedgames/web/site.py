@@ -1,8 +1,10 @@
 """What the web port serves. A further route is a `Page`, put under `root` beside the others."""
 
+from collections.abc import Container
 from http import HTTPStatus
 from typing import Any
 
+from twisted.internet.interfaces import IReactorTime
 from twisted.web.resource import Resource
 
 from twistedgames.server.server import Server
@@ -16,12 +18,14 @@ from twistedgames.web.qr import MAX_LINK, ROOM_LINK, QrCodes
 
 
 class WebSite(QuietSite):
-    def __init__(self, server: Server, files: Files, origins: Origins) -> None:
+    def __init__(
+        self, server: Server, files: Files, origins: Origins, pages: Container[str] = ()
+    ) -> None:
         self.origins = origins
         self.root: Any = _Pages(files)
         self.root.putChild(b"ws", WebSocketResource(lambda: MessageSocket(server, origins)))
         self.root.putChild(b"healthz", HealthPage(server.health))
-        self.root.putChild(b"qr.svg", _RoomQr(server, origins))
+        self.root.putChild(b"qr.svg", _RoomQr(server.clock, origins, pages))
         super().__init__(self.root, server.clock)
 
     def getResourceFor(self, request: Any) -> Any:
@@ -53,11 +57,11 @@ class _RoomQr(Page):
 
     isLeaf = True
 
-    def __init__(self, server: Server, origins: Origins) -> None:
+    def __init__(self, clock: IReactorTime, origins: Origins, pages: Container[str]) -> None:
         super().__init__()
-        self._server = server
+        self._pages = pages
         self._origins = origins
-        self._codes = QrCodes(server.clock)
+        self._codes = QrCodes(clock)
 
     def body(self, request: Any) -> bytes:
         link = request.args.get(b"link", [b""])[0].decode(errors="replace")
@@ -71,7 +75,7 @@ class _RoomQr(Page):
     def _is_ours(self, link: str, host: str) -> bool:
         if len(link) > MAX_LINK or not (found := ROOM_LINK.fullmatch(link)):
             return False
-        return found["page"] == self._server.web_url or self._origins.admit(found["page"], host)
+        return self._origins.admit(found["page"], host) or found["page"] in self._pages
 
 
 def _send(request: Any, file: File) -> bytes:

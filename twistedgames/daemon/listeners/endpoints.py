@@ -1,5 +1,6 @@
 """`--listen`: a further message stream, on any Twisted endpoint."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 from twisted.application.service import Service
@@ -14,7 +15,6 @@ from twistedgames.daemon.parent import CannotStart
 from twistedgames.server.server import Server
 from twistedgames.transports.accepting import PortGuard
 from twistedgames.transports.proxied import ProxiedFactory
-from twistedgames.transports.tcp import LineFactory
 from twistedgames.wire.address import Address
 
 _PROXIED = "haproxy:"
@@ -47,8 +47,10 @@ class EndpointListener(Service, Factory):
         here = self._port and self._port.getHost()
         return str(Address(here.host, here.port)) if hasattr(here, "host") else self._description
 
-    def serving(self, server: Server, guard: PortGuard) -> Self:
-        lines = LineFactory(server, self._kind)
+    def serving(
+        self, server: Server, new_lines: Callable[[str], Factory], guard: PortGuard
+    ) -> Self:
+        lines = new_lines(self._kind)
         self._factory = ProxiedFactory(server, lines) if self._proxied else lines
         self._guard = guard
         return self

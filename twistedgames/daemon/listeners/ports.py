@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from twisted.application.service import IService
@@ -12,23 +13,29 @@ from twistedgames.classic.doors import FACTORIES
 from twistedgames.daemon.config.settings import Settings, spelt
 from twistedgames.daemon.listeners.discovery import Discovery
 from twistedgames.daemon.listeners.endpoints import EndpointListener
-from twistedgames.daemon.listeners.sockets import bind_datagrams, bind_stream, reachable_hosts
+from twistedgames.daemon.listeners.sockets import bind_datagrams, bind_stream
 from twistedgames.daemon.listeners.stream import StreamListener
 from twistedgames.daemon.log.writer import LogWriter
 from twistedgames.daemon.tree import Part
+from twistedgames.server.access.addresses import LOCAL, parse
+from twistedgames.server.event_log import EventLog
 from twistedgames.server.server import Server
 from twistedgames.transports.accepting import PortGuard
 from twistedgames.transports.datagram_listener import DatagramListener
 from twistedgames.transports.queries import QueryResponder
 from twistedgames.transports.tcp import LineFactory
 from twistedgames.transports.udp import UdpPort
+from twistedgames.web.addresses import PageAddresses, survey
 from twistedgames.web.files import Files
 from twistedgames.web.origins import Origins
+from twistedgames.web.redirect import redirect
 from twistedgames.web.site import WebSite
 from twistedgames.wire.address import Address
 
 if TYPE_CHECKING:  # It needs the `tls` extra.
     from twistedgames.daemon.config.certificate import Certificate
+
+_SCHEMES = {"web_port": "http", "web_tls_port": "https"}
 
 
 class Ports:
@@ -46,6 +53,7 @@ class Ports:
         for name in ("tls_port", "web_port", "web_tls_port", "metrics_port"):
             if (port := getattr(settings, name)) is not None:
                 self._streams[name] = bind_stream(interface, port, f"--{spelt(name)}")
+        self._pages = self._page_addresses()
         self._doors = chosen_ports(settings.classic)
         for door, port in self._doors.items():
             self._streams[f"classic_{door}"] = bind_stream(interface, port, f"--classic {door}")
@@ -58,9 +66,11 @@ class Ports:
 
     def listeners(self, server: Server, writer: LogWriter) -> Iterator[IService]:
         self._guard = PortGuard(server.sockets, server.limits)
-        yield from self._game(server)
+        self._warn_if_exposed(server.log)
+        lines = partial(LineFactory, server, to_browser=partial(redirect, self._pages))
+        yield from self._game(server, lines("tcp"))
         if "tls_port" in self._streams:
-            yield self._stream("tls_port", LineFactory(server, "tls"))
+            yield self._stream("tls_port", lines("tls"))
         yield from self._web(server)
         if "metrics_port" in self._streams:
             # Imported late, so that a daemon without metrics does not hold their library.
@@ -69,13 +79,15 @@ class Ports:
             yield self._stream("metrics_port", metrics_site(server, writer))
         yield from self._classic(server)
         if self._endpoints:
-            yield from (endpoint.serving(server, self._guard) for endpoint in self._endpoints)
+            yield from (
+                endpoint.serving(server, lines, self._guard) for endpoint in self._endpoints
+            )
             self.facts["listen"] = ", ".join(endpoint.address for endpoint in self._endpoints)
 
-    def _game(self, server: Server) -> Iterator[IService]:
+    def _game(self, server: Server, lines: LineFactory) -> Iterator[IService]:
         """`--port`: the message stream on TCP; the fast lane and queries on UDP."""
-        port, hosts = self._number("port"), reachable_hosts(self._settings.interface)
-        yield self._stream("port", LineFactory(server))
+        port, hosts = self._number("port"), survey(self._settings.interface)
+        yield self._stream("port", lines)
         udp = UdpPort(self._reactor, self._datagrams, server.lanes, server.ticker)
         yield Part("udp", udp.start, udp.stop)
         responder = QueryResponder(server, port, server.lanes.dropped)
@@ -85,19 +97,17 @@ class Ports:
 
     def _web(self, server: Server) -> Iterator[IService]:
         """One site, on `--web-port`, on `--web-tls-port` or on both."""
-        if not (names := [name for name in ("web_port", "web_tls_port") if name in self._streams]):
+        if self._pages is None:
             return
         files = Files.installed()
         for bad in files.rejected:
             server.log.error(
                 "scene.rejected", game=bad.entry_point, package=bad.package, cause=bad.cause
             )
-        here = Address(reachable_hosts(self._settings.interface)[0], self._number(names[0]))
-        scheme = "http" if "web_port" in names else "https"
-        server.web_url = self._settings.web_url or f"{scheme}://{here}/"
-        site = WebSite(server, files, self.origins)
-        yield from (self._stream(name, site) for name in names)
-        self.facts["web"] = server.web_url
+        server.web_url = self._pages.for_player
+        site = WebSite(server, files, self.origins, self._pages)
+        yield from (self._stream(name, site) for name in _SCHEMES if name in self._streams)
+        self.facts["web"] = self._pages.for_player(LOCAL)
 
     def _classic(self, server: Server) -> Iterator[IService]:
         for door in self._doors:
@@ -110,6 +120,23 @@ class Ports:
             yield Part("call-backs", stop=calls.stop)
             yield DatagramListener(self._reactor, self._probes, calls.probed)
             self.facts["classic_shooter_probes"] = PROBE_PORT
+
+    def _page_addresses(self) -> PageAddresses | None:
+        interface, fixed = self._settings.interface, self._settings.web_url
+        for name, scheme in _SCHEMES.items():
+            if name in self._streams:
+                return PageAddresses(self._reactor, interface, scheme, self._number(name), fixed)
+        return None
+
+    def _warn_if_exposed(self, log: EventLog) -> None:
+        """A socket that systemd passed is bound where its unit says."""
+        wanted = parse(self._settings.interface)
+        for name, bound in [*self._streams.items(), ("port", self._datagrams)]:
+            host, port, *_ = bound.getsockname()
+            if wanted and not wanted.is_unspecified and parse(host) != wanted:
+                log.warn(
+                    "port.exposed", flag=spelt(name), port=port, address=host, interface=str(wanted)
+                )
 
     def _stream(self, name: str, factory: Any) -> StreamListener:
         if self._certificate is not None and name.endswith("tls_port"):

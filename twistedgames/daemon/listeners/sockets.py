@@ -4,11 +4,7 @@ So a port that is taken is reported on the terminal, with a non-zero exit, and a
 with `--uid`.
 """
 
-import os
 import socket
-from ipaddress import ip_address
-
-import ifaddr
 
 from twistedgames.daemon import systemd
 from twistedgames.daemon.parent import CannotStart
@@ -54,23 +50,6 @@ def _family(interface: str) -> tuple[socket.AddressFamily, bool]:
 
 
 def cannot_listen(kind: str, interface: str, port: int, flag: str, error: OSError) -> CannotStart:
-    cause = os.strerror(error.errno) if error.errno else error
+    cause = (error.strerror or str(error)).partition(" (while attempting")[0]
     where = f" of {interface}" if interface else ""
     return CannotStart(f"cannot listen on {kind} port {port}{where} ({flag}): {cause}")
-
-
-def reachable_hosts(interface: str) -> list[str]:
-    """The addresses to give to players, the likeliest first. Loopback only if there is no other."""
-    if interface and not ip_address(interface).is_unspecified:
-        return [interface]
-    found = [
-        ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0])
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-    ]
-    usable = [ip for ip in found if not ip.is_loopback and not ip.is_link_local]
-    if interface == "0.0.0.0":
-        usable = [ip for ip in usable if ip.version == 4]
-    # Containers' bridges usually sit in 172.16.0.0/12, and no player is behind one.
-    usable.sort(key=lambda ip: (ip.version, str(ip).startswith("172.")))
-    return [str(ip) for ip in usable] or ["127.0.0.1"]
