@@ -27,7 +27,7 @@ from twistedgames.games import pong
 from twistedgames.server.ports.store import NewMatch, SavedPage, SavedRoom, SavedSeat
 from twistedgames.server.room.match.realtime import STEPS_PER_SAVE
 from twistedgames.server.room.match.recorder import CHECKPOINT_STEPS
-from twistedgames.server.sessions.roster import hash_key
+from twistedgames.wire.recognition import hash_key
 from twistedgames.storage import live
 from twistedgames.storage.sqlite import FILE_NAME, SqliteDatabase
 

@@ -51,8 +51,10 @@ class Connector:
     ) -> None:
         self._hang_up()
         saved, label = self._settings.saved, OWN_SERVER if hosted else str(address)
-        key = saved.keys.get(label)
-        client = Client(self._network, address, saved.name, key=key, password=password)
+        key, others = saved.keys.get(label), list(reversed(saved.keys.values()))
+        client = Client(
+            self._network, address, saved.name, key=key, password=password, other_keys=others
+        )
         to, self.destination = self.destination, Destination()
         tracker = RoomTracker(client, self._network.clock, self._scenes, self._feedback)
         self.connection = new = Connection(client, tracker, to, hosted, password, self._feedback)
@@ -95,7 +97,7 @@ class Connector:
 
     def _remember(self, label: str, event: Event) -> None:
         if isinstance(event, Welcome):
-            self._settings.saved.keys[label] = event.key
+            self._settings.keep_key(label, event.key)
             if label != OWN_SERVER:
                 self._settings.visited(label, event.server)
             self._settings.save(self._feedback.complain)

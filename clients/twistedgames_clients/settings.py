@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Literal, Self
@@ -32,7 +33,7 @@ class Settings(msgspec.Struct):
     window: tuple[int, int] | None = None
     recent: list[Recent] = []
     keys: dict[str, str] = {}
-    """By the address of the server that issued each."""
+    """By the address at which each one's server was last seen, the latest last."""
 
     def recent_names(self) -> dict[Address, str]:
         names = {}
@@ -69,6 +70,14 @@ class SettingsFile:
     def hosting_folder(self) -> Path:
         """The state directory of a daemon that this window hosts."""
         return self.path.with_name(f"{self.path.stem}-server")
+
+    def keep_key(self, address: str, key: str) -> None:
+        """The server that had this address before may turn up at another, so its key stays."""
+        keys = {where: other for where, other in self.saved.keys.items() if other != key}
+        if (displaced := keys.pop(address, None)) is not None:
+            places = (f"{address}, earlier ({n})" for n in count(1))
+            keys[next(place for place in places if place not in keys)] = displaced
+        self.saved.keys = {**keys, address: key}
 
     def visited(self, address: str, name: str) -> None:
         others = [server for server in self.saved.recent if server.address != address]

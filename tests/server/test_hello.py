@@ -100,3 +100,21 @@ class HelloTests(ServerCase):
         self.world.stop()
         for peer in (ada, idle):
             self.assertEqual(peer.last("error")["code"], "shutdown")
+
+
+class LogTests(ServerCase):
+    def test_a_rename_and_a_bot_are_marked_and_a_guest_is_not_mentioned(self):
+        ada = self.player("Ada")
+        ada.hang_up()
+        self.player("Countess", key=ada.key, bot=True)
+        self.player("Guest", guest=True).hang_up()
+        log = self.world.log
+        self.assertEqual(
+            log.named("player.renamed"), [{"player": 1, "name": "Countess", "was": "Ada"}]
+        )
+        self.assertEqual([each.get("bot") for each in log.named("player.connected")], [None, True])
+        self.assertNotIn("Guest", "".join(log.lines))
+
+    def test_an_option_that_is_not_set_is_left_out(self):
+        self.match("nimmt", "Ada", "Bo")
+        self.assertEqual(self.world.log.named("match.started")[0]["options"], "max_heads=66")

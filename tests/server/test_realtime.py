@@ -54,7 +54,7 @@ class RealTimeTests(ServerCase):
     def test_bad_inputs_are_named_and_change_nothing(self):
         [ada] = self.match("dials", "Ada")
         self.assertRefused(ada.say("input", seq=1, step=31, action={"by": 1}), "bad_step", "30")
-        self.assertRefused(ada.say("input", seq=1, action={"by": "far"}), "bad_action", "by")
+        self.assertRefused(ada.say("input", seq=1, action={"by": "far"}), "bad_action", "By")
         self.assertRefused(ada.say("input", seq=1, action={"by": -10}), "illegal", "Not so hard")
         self.assertRefused(ada.say("act", ask=1, action={}), "not_asked", "input")
         self.world.run(1)

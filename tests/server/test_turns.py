@@ -34,8 +34,8 @@ class TurnTests(ServerCase):
         self.assertRefused(bo.say("act", ask=3, action=centre), "not_asked")
         self.assertRefused(bo.say("input", seq=1, action=centre), "not_asked", "act")
         self.assertRefused(bo.act(row=0, col=0), "illegal")
-        self.assertRefused(bo.act(row=3, col=0), "bad_action", "row")
-        self.assertRefused(bo.act(row=1), "bad_action", "col")
+        self.assertRefused(bo.act(row=3, col=0), "bad_action", "Row")
+        self.assertRefused(bo.act(row=1), "bad_action", "Col")
         self.assertEqual(types(bo.act(**centre)), ["state"])
         self.assertEqual(taken(ada), 2)
 

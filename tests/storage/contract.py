@@ -4,7 +4,14 @@ from attrs import evolve
 from msgspec.structs import replace
 
 from twistedgames.server.ports.archive import Ban, Pruned, Retention
-from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom, SavedSeat
+from twistedgames.server.ports.store import (
+    Identity,
+    NewMatch,
+    Outcome,
+    SavedPage,
+    SavedRoom,
+    SavedSeat,
+)
 from twistedgames.wire.replies import Result
 
 DAY = 24 * 3600
@@ -76,6 +83,8 @@ class _Rooms(StoreHelpers):
         self.assertNotEqual(await self.store.add_player(b"other", "Ada"), ada)
         self.assertEqual(await self.store.find_player(b"\0\xff", "艾达"), ada)
         self.assertIsNone(await self.store.find_player(b"unknown", "Ada"))
+        self.assertEqual(await self.store.identities([b"x", b"\0"]), [Identity(b"\0\xff", "艾达")])
+        self.assertEqual(await self.store.identities([]), [])
 
     async def test_a_code_is_claimed_once_and_is_free_after_a_drop(self):
         first = SavedRoom("KXQ7", "pong", {}, False, False)

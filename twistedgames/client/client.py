@@ -1,6 +1,6 @@
 """A player's side of the protocol: what the daemon has said so far, kept current."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
@@ -9,6 +9,7 @@ from twistedgames.catalog import Catalog
 from twistedgames.client.dialer import Dialer
 from twistedgames.client.events import Event, Status
 from twistedgames.client.fast_lane import FastLane
+from twistedgames.client.keyring import Keyring
 from twistedgames.client.network import Network
 from twistedgames.client.playing import Playing, earlier_matches
 from twistedgames.client.quality import Quality
@@ -23,6 +24,7 @@ from twistedgames.wire.replies import (
     MatchOver,
     Nodes,
     Notice,
+    Recognised,
     Redirect,
     RoomInfo,
     Rooms,
@@ -57,7 +59,9 @@ class Client:
         catalog: Catalog | None = None,
         udp: bool = True,
         guest: bool = False,
+        other_keys: Sequence[str] | None = None,
     ) -> None:
+        """With `other_keys`, a daemon gets one of those, or `key`, only if it proves to know it."""
         self.address = address
         self.name = name
         self.key = key
@@ -73,6 +77,8 @@ class Client:
         # Datagrams are not encrypted, which is not what someone who chose TLS expects.
         self._wants_lane = udp and not address.tls
         self._lane = FastLane(network, self.quality, lambda: self.match, self._publish)
+        self._other_keys = other_keys
+        self._keyring: Keyring | None = None
         self._password = password
         self._bot = bot
         self._guest = guest
@@ -81,7 +87,7 @@ class Client:
         self._farewell = ""
         self._redirects = Redirects()
         self._dialer = Dialer(
-            network, address, opened=self._say_hello, received=self._receive, lost=self._lost
+            network, address, opened=self._opened, received=self._receive, lost=self._lost
         )
 
     @property
@@ -110,6 +116,15 @@ class Client:
         self._redirects.sent(request)
         self._dialer.stream.send(request)
         return True
+
+    def _opened(self) -> None:
+        assert self._dialer.stream is not None
+        self._keyring = None
+        if self._other_keys is not None and (self.key or self._other_keys):
+            self._keyring = Keyring(self.key, self._other_keys)
+            self._dialer.stream.send(self._keyring.question)
+        else:
+            self._say_hello()
 
     def _say_hello(self) -> None:
         assert self._dialer.stream is not None
@@ -152,8 +167,19 @@ class Client:
         self._publish(message)
 
     def _reroute(self, message: AnyReply) -> bool:
-        """True if it was only about which node serves us, which is no listener's business."""
+        """True if it was only about which daemon serves us, which is no listener's business."""
         match message:
+            case Recognised() if self._keyring and self._dialer.stream:
+                own = self._dialer.stream.transport.getHost()
+                self.key, self._keyring = (
+                    self._keyring.choose(message, getattr(own, "host", "")),
+                    None,
+                )
+                self._say_hello()
+            case Error(code=Code.UNKNOWN_TYPE) if self._keyring:
+                # Release 0.1.0 can prove nothing, and gets the key that it always got.
+                self._keyring = None
+                self._say_hello()
             case Welcome() if self.status is Status.ONLINE:
                 self._welcomed(message)
             case Redirect():

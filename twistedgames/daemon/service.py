@@ -28,6 +28,7 @@ from twistedgames.daemon.log.writer import LogWriter
 from twistedgames.daemon.parent import CannotStart
 from twistedgames.daemon.reload import Reloader, apply
 from twistedgames.daemon.tree import InOrder, Part
+from twistedgames.daemon.watchdog import Watchdog
 from twistedgames.server.access.socket_limits import SocketLimits
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.ports.archive import StoreError
@@ -99,8 +100,13 @@ class Daemon(InOrder):
         server.sockets.fit(self._descriptors)
         bots.limits = server.limits
         yield Part("bots", stop=bots.stop)
+        yield (watchdog := Watchdog(settings.state_dir, log, server.limits, server.processor))
         # "play" stops the server, unless the start fails before it.
-        yield Part("recovery", server.start, lambda: server.rooms.stopping or server.stop())
+        yield Part(
+            "recovery",
+            partial(server.start, watchdog.stuck_room),
+            lambda: server.rooms.stopping or server.stop(),
+        )
 
         reloader = Reloader(self._config, settings, server, self._writer, self._certificate)
         parent.on_signal(reactor, "SIGHUP", reloader.try_reload)

@@ -19,8 +19,9 @@ from twistedgames.server.sessions.roster import Roster
 from twistedgames.server.sessions.session import Session
 from twistedgames.wire.codec import require_protocol
 from twistedgames.wire.errors import Code, Refusal
-from twistedgames.wire.replies import Pong, Welcome
-from twistedgames.wire.requests import AnyRequest, Hello, Input, Ping
+from twistedgames.wire.recognition import HINT_BYTES, hash_key, proof
+from twistedgames.wire.replies import Pong, Recognised, Welcome
+from twistedgames.wire.requests import AnyRequest, Hello, Input, Ping, Recognise
 from twistedgames.wire.text import MAX_NAME, clean
 
 _SHUTDOWN = Refusal(Code.SHUTDOWN, "The server is shutting down.", fatal=True)
@@ -67,6 +68,8 @@ class Connections:
         try:
             if isinstance(request, Ping):
                 connection.send(Pong(request.id))
+            elif isinstance(request, Recognise):
+                await self._recognise(connection, request)
             elif isinstance(request, Hello) and session is None:
                 await self._greet(connection, request)
             elif isinstance(request, Hello):
@@ -105,6 +108,11 @@ class Connections:
                 session.room.dropped(session)
             self._roster.release(session)
 
+    async def _recognise(self, connection: Connection, request: Recognise) -> None:
+        known = await from_store(self._roster.identities(request.hints), self._clock, self._log)
+        proofs = [proof(each.key_hash, request.nonce, connection.address) for each in known]
+        connection.send(Recognised(connection.address, proofs))
+
     async def _greet(self, connection: Connection, hello: Hello) -> None:
         name = _check(hello)
         player, key = await self._identify(connection, hello, name)
@@ -140,13 +148,22 @@ class Connections:
                 player, key = self._roster.guest()
             else:
                 may_add = partial(self._admission.check_newcomer, connection.address)
-                identifying = self._roster.identify(hello.key, name, may_add)
+                identifying = self._identify_and_rename(hello.key, name, may_add)
                 player, key = await from_store(identifying, self._clock, self._log)
             known = player
             self._admission.check_player(player)
         except Refusal as refusal:
             self._log_refusal(connection, refusal, player=known, name=name)
             raise
+        return player, key
+
+    async def _identify_and_rename(
+        self, given: str | None, name: str, may_add: Callable[[], None]
+    ) -> tuple[int, str]:
+        before = await self._roster.identities([hash_key(given)[:HINT_BYTES]]) if given else []
+        player, key = await self._roster.identify(given, name, may_add)
+        if key == given and before and before[0].name != name:
+            self._log.info("player.renamed", player=player, name=name, was=before[0].name)
         return player, key
 
     def _attach(self, session: Session, connection: Connection) -> None:

@@ -16,6 +16,8 @@ class Limits:
     """No match starts while ticking takes more than this share of the time."""
     room_load: float = 0.5
     """The share of the time that rooms with slow games have between them."""
+    hook_seconds: float = 2
+    """A room closes if one call of its game takes longer."""
     view_bytes: int = 256 * 1024
     rules_bytes: int = 4 * 1024 * 1024
     """A room closes if a view, or its rules' state, outgrows these."""

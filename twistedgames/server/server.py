@@ -163,11 +163,10 @@ class Server:
         `stuck` is the code of a room whose game held that run up until it was killed.
         """
         await self.bans.load()
+        self.recovery.stuck_room = stuck
         # Someone who is found in two rooms keeps the seat that has a match.
         for room in sorted(await self.store.load_rooms(), key=lambda room: room.match is None):
-            if room.room.code == stuck:
-                await self.recovery.discard(room, "its game never returned from a call")
-            elif replayed := await self.recovery.replay(room):
+            if replayed := await self.recovery.replay(room):
                 self.recovery.reopen(replayed)
 
     async def stop(self) -> None:

@@ -5,9 +5,21 @@ from typing import Any
 
 import msgspec
 from attrs import asdict
-from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    delete,
+    false,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
 
 from twistedgames.server.ports.store import (
+    Identity,
     NewMatch,
     Outcome,
     SavedMatch,
@@ -33,6 +45,12 @@ from twistedgames.storage.schema import (
 
 def find_player(db: Connection, key_hash: bytes) -> int | None:
     return db.scalar(select(players.c.player).where(players.c.key_hash == key_hash))
+
+
+def identities(db: Connection, hints: Sequence[bytes]) -> list[Identity]:
+    ranges = [players.c.key_hash.between(hint, hint.ljust(32, b"\xff")) for hint in hints]
+    found = db.execute(select(players.c.key_hash, players.c.name).where(or_(false(), *ranges)))
+    return [Identity(*row) for row in found]
 
 
 def note_visit(db: Connection, player: int, name: str, now: float) -> None:

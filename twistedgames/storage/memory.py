@@ -10,6 +10,7 @@ from attrs import Factory, define, evolve
 
 from twistedgames.server.ports.archive import Ban, FinishedMatch, Pruned, Retention, StoreError
 from twistedgames.server.ports.store import (
+    Identity,
     NewMatch,
     Outcome,
     SavedMatch,
@@ -64,6 +65,10 @@ class MemoryStore:
         player = self.players.setdefault(key_hash, next(self._player_numbers))
         self._seen[player], self._names[player] = self._now(), name
         return player
+
+    async def identities(self, hints: Sequence[bytes]) -> list[Identity]:
+        known = (each for each in self.players.items() if each[0].startswith(tuple(hints)))
+        return [Identity(key_hash, self._names[player]) for key_hash, player in known]
 
     async def claim_room(self, room: SavedRoom) -> bool:
         return self.rooms.setdefault(room.code, room) is room

@@ -10,7 +10,14 @@ from typing import Any
 from twisted.internet.threads import deferToThreadPool
 
 from twistedgames.server.ports.archive import Ban, FinishedMatch, Pruned, Retention, StoreError
-from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom, StoredRoom
+from twistedgames.server.ports.store import (
+    Identity,
+    NewMatch,
+    Outcome,
+    SavedPage,
+    SavedRoom,
+    StoredRoom,
+)
 from twistedgames.storage import live, records, upkeep
 from twistedgames.storage.database import Database
 from twistedgames.storage.worker import Worker
@@ -42,6 +49,9 @@ class SqlStore:
             with suppress(StoreError):
                 await self.worker.write(live.note_visit, player, name, self._now())
         return player
+
+    async def identities(self, hints: Sequence[bytes]) -> list[Identity]:
+        return await self.worker.read(live.identities, hints)
 
     async def add_player(self, key_hash: bytes, name: str) -> int:
         return await self.worker.write(live.add_player, key_hash, name, self._now())

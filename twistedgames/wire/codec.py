@@ -6,6 +6,7 @@ from typing import Any, TypeVar, get_args
 
 import msgspec
 
+from twistedgames.wire.complaints import refuse
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import AnyReply
 from twistedgames.wire.requests import PROTOCOL, AnyRequest
@@ -81,7 +82,7 @@ def _action_decoder(kind: Any) -> Callable[[msgspec.Raw | bytes], Any]:
         try:
             return decode(action)
         except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
-            raise Refusal(Code.BAD_ACTION, f"Bad action: {error}") from None
+            raise refuse(Code.BAD_ACTION, error, "The action") from None
 
     return decode_action
 

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import inspect
 
 from twistedgames.api import AnyGame
+from twistedgames.wire.complaints import label_of, refuse
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import GameInfo, OptionInfo
 
@@ -14,8 +15,6 @@ T = TypeVar("T")
 
 
 def describe_game(game: AnyGame) -> GameInfo:
-    defaults = msgspec.to_builtins(game.options())
-    fields = getattr(inspect.type_info(game.options), "fields", ())
     return GameInfo(
         name=game.name,
         version=game.version,
@@ -25,13 +24,19 @@ def describe_game(game: AnyGame) -> GameInfo:
         max_seats=game.seats[-1],
         cooperative=game.cooperative,
         levels=list(game.bots),
-        options=[_describe_option(field, defaults[field.encode_name]) for field in fields],
+        options=_describe_options(game.options()),
         action=msgspec.json.schema(game.action),
     )
 
 
+def _describe_options(options: object) -> list[OptionInfo]:
+    values = msgspec.to_builtins(options)
+    fields = getattr(inspect.type_info(type(options)), "fields", ())
+    return [_describe_option(field, values[field.encode_name]) for field in fields]
+
+
 def _describe_option(field: inspect.Field, default: object) -> OptionInfo:
-    facts = {"title": field.name.replace("_", " ").capitalize(), **_facts(field.type)}
+    facts = {"title": label_of(field.name), **_facts(field.type)}
     return OptionInfo(name=field.encode_name, default=default, **facts)
 
 
@@ -65,4 +70,5 @@ def change_options(options: T, changes: Mapping[str, object]) -> T:
     try:
         return msgspec.convert({**values, **changes}, type(options))
     except msgspec.ValidationError as error:
-        raise Refusal(Code.BAD_OPTION, f"Bad option: {error}") from None
+        labels = {each.name: each.title for each in _describe_options(options)}
+        raise refuse(Code.BAD_OPTION, error, "The options", labels) from None

@@ -67,6 +67,12 @@ class Welcome(Reply, tag="welcome", frozen=True):
     version: str = ""
 
 
+class Recognised(Reply, tag="recognised", frozen=True):
+    address: str
+    """The client's, as the daemon sees it."""
+    proofs: list[bytes]
+
+
 class Nodes(Reply, tag="nodes", frozen=True):
     """A daemon has joined the cluster. This replaces the list in `welcome`."""
 
@@ -279,6 +285,7 @@ class Error(Reply, tag="error", frozen=True):
 
 AnyReply: TypeAlias = (
     Welcome
+    | Recognised
     | Nodes
     | Redirect
     | Rooms

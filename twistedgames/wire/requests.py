@@ -4,6 +4,8 @@ from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Raw, Struct
 
+from twistedgames.wire.recognition import HINT_BYTES, MAX_HINTS
+
 PROTOCOL = 1
 DEFAULT_PORT = 7420
 MAX_STEPS_AHEAD = 30
@@ -11,6 +13,7 @@ MAX_STEPS_AHEAD = 30
 # The largest whole number that every JSON library holds exactly.
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**53)]
 Word: TypeAlias = Annotated[str, Meta(max_length=128)]
+Hint: TypeAlias = Annotated[bytes, Meta(min_length=HINT_BYTES, max_length=HINT_BYTES)]
 
 
 class Request(Struct, frozen=True, omit_defaults=True):
@@ -30,6 +33,13 @@ class Hello(Request, tag="hello", frozen=True):
     """The client was in a match and has had no result. If it has ended since, `over` follows."""
     local: bool = False
     """The client cannot follow a `redirect`, so in a cluster it gets this node's rooms only."""
+
+
+class Recognise(Request, tag="recognise", frozen=True):
+    """Before `hello`: which of these keys did you issue?"""
+
+    nonce: Annotated[bytes, Meta(max_length=64)]
+    hints: Annotated[list[Hint], Meta(max_length=MAX_HINTS)]
 
 
 class ListRooms(Request, tag="list", frozen=True):
@@ -124,6 +134,7 @@ Entry: TypeAlias = Quick | Create | Join | Watch
 RecordRequest: TypeAlias = AskHistory | AskStory | AskLeaderboard | AskReplay
 AnyRequest: TypeAlias = (
     Hello
+    | Recognise
     | ListRooms
     | Quick
     | Create

@@ -4,7 +4,7 @@ from collections.abc import Container, Generator, Iterator
 from contextlib import suppress
 
 import msgspec
-from attrs import frozen
+from attrs import define, frozen
 from twisted.python.failure import Failure
 
 from twistedgames.api import AnyGame
@@ -33,7 +33,7 @@ class Replayed:
     running: tuple[AnyMatch, SavedMatch] | None
 
 
-@frozen
+@define
 class Recovery:
     _log: EventLog
     _catalog: Catalog
@@ -42,26 +42,33 @@ class Recovery:
     _rooms: OpenRooms
     _work_queue: WorkQueue
     _processor: Processor
+    stuck_room: str | None = None
+    """Its game held an earlier run up."""
 
     async def replay(self, stored: StoredRoom) -> Replayed | None:
         """Play its match's inputs again, a little at a time.
 
         A room that cannot come back stays in the store, for a run that has its game.
         """
+        if stored.room.code == self.stuck_room:
+            await self._discard(stored)
+            return None
         try:
             return await self._work_queue.run(self._replay(stored))
         except GeneratorExit:
             raise
         except Stuck:
             self._log.failure("game.failed", Failure(), **_about(stored))
-            await self.discard(stored, "its game never returned from a call")
+            await self._discard(stored)
         except BaseException as error:
             self._log.error("room.unrecoverable", **_about(stored), cause=str(error) or repr(error))
         return None
 
-    async def discard(self, stored: StoredRoom, reason: str) -> None:
+    async def _discard(self, stored: StoredRoom) -> None:
         """For a room that would hold up every daemon that tried it."""
-        self._log.error("room.discarded", **_about(stored), reason=reason)
+        self._log.error(
+            "room.discarded", **_about(stored), reason="its game never returned from a call"
+        )
         # If this fails, the next to try the room will discard it.
         with suppress(Exception):
             await self._store.drop_room(stored.room.code)

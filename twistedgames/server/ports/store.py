@@ -5,6 +5,7 @@ tried again with the same arguments, so every write but `claim_room` is idempote
 come one at a time and in order.
 """
 
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import msgspec
@@ -120,7 +121,16 @@ class StoredRoom:
     """Why the room cannot be read. Then only its code is true."""
 
 
+@frozen
+class Identity:
+    key_hash: bytes = field(repr=False)
+    name: str
+
+
 class Store(Archive, Protocol):
+    async def identities(self, hints: Sequence[bytes]) -> list[Identity]:
+        """Those whose keys' hashes start with one of these."""
+
     async def find_player(self, key_hash: bytes, name: str) -> int | None:
         """The player who has this key, noting that they came by under this name."""
 

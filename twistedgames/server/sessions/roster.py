@@ -1,29 +1,24 @@
 """Who is here, and whose key is whose."""
 
-from collections.abc import Callable, Iterator
-from hashlib import sha256
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from random import Random
 
 from twisted.internet.defer import Deferred
 
-from twistedgames.server.ports.store import Store
+from twistedgames.server.ports.store import Identity, Store
 from twistedgames.server.room.room import Room
 from twistedgames.server.sessions.session import Session
+from twistedgames.wire.recognition import HINT_BYTES, hash_key
 
 KEY_BYTES = 24
-
-
-def hash_key(key: str) -> bytes:
-    """A key is long and random, so a fast hash is enough to keep it out of the store."""
-    return sha256(key.encode()).digest()
 
 
 class Roster:
     def __init__(self, store: Store, entropy: Random) -> None:
         self._store, self._entropy = store, entropy
         self._sessions: dict[int, Session] = {}
-        self._players: dict[bytes, int] = {}
+        self._by_hint: dict[bytes, Session] = {}
         self._guests = count(-1, -1)
 
     def __iter__(self) -> Iterator[Session]:
@@ -37,7 +32,9 @@ class Roster:
 
     def holder(self, key: str | None) -> int | None:
         """The player of this key, if they have a session."""
-        return self._players.get(hash_key(key)) if key else None
+        key_hash = hash_key(key or "")
+        session = self._by_hint.get(key_hash[:HINT_BYTES])
+        return session.player if session and session.key_hash == key_hash else None
 
     async def identify(
         self, key: str | None, name: str, may_add: Callable[[], None]
@@ -57,6 +54,12 @@ class Roster:
         key = self._entropy.randbytes(KEY_BYTES).hex()
         return await self._store.add_player(hash_key(key), name), key
 
+    async def identities(self, hints: Sequence[bytes]) -> list[Identity]:
+        """The store is not asked if the first is someone who is here."""
+        if hints and (session := self._by_hint.get(hints[0])) and session.key_hash:
+            return [Identity(session.key_hash, session.name)]
+        return await self._store.identities(hints)
+
     def guest(self) -> tuple[int, str]:
         """A number that no stored player has, and no key."""
         return next(self._guests), ""
@@ -66,7 +69,7 @@ class Roster:
         session = self._sessions.setdefault(player, Session(player, name))
         if key:
             session.key_hash = hash_key(key)
-            self._players[session.key_hash] = player
+            self._by_hint[session.key_hash[:HINT_BYTES]] = session
         return session
 
     def in_room(self, room: Room) -> list[Session]:
@@ -82,4 +85,4 @@ class Roster:
         if session.connection is None and session.room is None:
             self._sessions.pop(session.player, None)
             if session.key_hash is not None:
-                self._players.pop(session.key_hash, None)
+                self._by_hint.pop(session.key_hash[:HINT_BYTES], None)
