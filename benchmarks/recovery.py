@@ -27,9 +27,9 @@ from twistedgames.games import pong
 from twistedgames.server.ports.store import NewMatch, SavedPage, SavedRoom, SavedSeat
 from twistedgames.server.room.match.realtime import STEPS_PER_SAVE
 from twistedgames.server.room.match.recorder import CHECKPOINT_STEPS
-from twistedgames.wire.recognition import hash_key
 from twistedgames.storage import live
 from twistedgames.storage.sqlite import FILE_NAME, SqliteDatabase
+from twistedgames.wire.recognition import hash_key
 
 
 def save_match(db: Connection, code: str, steps: int) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
     python -m benchmarks.stress [CASE ...] [--seconds N]
 
-Each case has a fresh daemon on the default limits. Loopback is exempt from the limits by address,
+Each case has a fresh daemon on the default limits. 127.0.0.1 is exempt from the limits by address,
 so the trouble is worse than one stranger could make. It runs in a process of its own, while this
 one plays pong over TCP and watches the daemon's memory. The `clock` case needs libfaketime.
 """
@@ -21,12 +21,14 @@ from threading import Thread
 import psutil
 
 from benchmarks.stress_peers import Player, Target
+from benchmarks.stress_shares import SHARES
 from benchmarks.stress_troubles import TROUBLES, warm_up
 from tests.processes import Daemon
 
 COLUMNS = "{:12}{:>8}{:>8}{:>22}{:>13}{:>7}{:>6}  {}"
 HEADINGS = ("case", "steps/s", "gap ms", "MB before/peak/after", "descriptors", "lines", "load", "")
 SETTLE_SECONDS = 3
+CASES = TROUBLES | SHARES
 
 
 class Witness(Thread):
@@ -59,7 +61,9 @@ class Witness(Thread):
 @contextmanager
 def daemon(folder: Path, case: str) -> Iterator[tuple[psutil.Process, int, int]]:
     env = _movable_clock(folder) if case == "clock" else None
-    with Daemon("--web-port=0", env=env, copy_to=folder / "log") as running:
+    flags = ["--web-port=0", "--game-file", Path(__file__).resolve().with_name("unfair_game.py")]
+    (config := folder / "games.toml").write_text('exempt = ["127.0.0.1"]')
+    with Daemon(*flags, "--config", config, env=env, copy_to=folder / "log") as running:
         yield psutil.Process(running.process.pid), running.port, running.web_port
 
 
@@ -86,7 +90,7 @@ def measure(case: str, seconds: float) -> str:
             time.sleep(SETTLE_SECONDS)
             memory, descriptors = [process.memory_info().rss], [_descriptors(process)]
             lines, start = len(target.log.splitlines()), time.perf_counter()
-            trouble = troublemaker.apply_async(TROUBLES[case], (target,))
+            trouble = troublemaker.apply_async(CASES[case], (target,))
             while not trouble.ready():
                 memory.append(process.memory_info().rss)
                 trouble.wait(0.2)
@@ -115,13 +119,13 @@ def _descriptors(process: psutil.Process) -> int:
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(TROUBLES))
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
     parser.add_argument("--seconds", type=float, default=10, help="of each flood (default: 10)")
     options = parser.parse_args()
-    if unknown := set(options.cases) - TROUBLES.keys():
-        parser.error(f"there is no case {min(unknown)!r}; there are: {', '.join(TROUBLES)}")
+    if unknown := set(options.cases) - CASES.keys():
+        parser.error(f"there is no case {min(unknown)!r}; there are: {', '.join(CASES)}")
     print(COLUMNS.format(*HEADINGS))
-    for case in options.cases or TROUBLES:
+    for case in options.cases or CASES:
         print(measure(case, options.seconds), flush=True)
 
 

@@ -34,9 +34,9 @@ class Target:
             yield
 
 
-def connect(port: int) -> socket.socket:
+def connect(port: int, source: str = HOST) -> socket.socket:
     """It closes with a reset, so that a flood does not use up the machine's ports."""
-    peer = socket.create_connection((HOST, port), PATIENCE)
+    peer = socket.create_connection((HOST, port), PATIENCE, None if source == HOST else (source, 0))
     peer.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
     peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return peer
@@ -51,8 +51,8 @@ def hello(name: str) -> bytes:
 
 
 class Player:
-    def __init__(self, port: int, name: str) -> None:
-        self.socket = connect(port)
+    def __init__(self, port: int, name: str, source: str = HOST) -> None:
+        self.socket = connect(port, source)
         self._lines = self.socket.makefile("rb")
         self.socket.sendall(hello(name))
 
@@ -66,6 +66,11 @@ class Player:
                 if (message := json.loads(raw))["type"] in types:
                     return dict(message)
         return None
+
+    def discard_all(self) -> None:
+        with suppress(OSError):
+            while self.socket.recv(1 << 16):
+                pass
 
     def until(self, *types: str) -> dict[str, Any]:
         message = self.next(*types, "error")

@@ -103,7 +103,7 @@ class RoomTests(ServerCase):
             ("join", {"room": ada.code}, "room_full", ada.code),
             ("create", {"game": "pong", "options": {"speed": 1}}, "unknown_option", "speed"),
             ("create", {"game": "pong", "options": {"points": 100}}, "bad_option", "Points to win"),
-            ("configure", {"options": {"max_heads": "a"}}, "bad_option", "max_heads"),
+            ("configure", {"options": {"max_heads": "a"}}, "bad_option", "Heads that end"),
             ("add_bot", {"level": "godlike"}, "unknown_level", "easy, hard"),
             ("remove_bot", {"seat": 0}, "no_bot", ""),
             ("start", {}, "too_few", "2"),

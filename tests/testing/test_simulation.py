@@ -13,6 +13,7 @@ from tests.testing.planted import assert_caught
 from twistedgames.api import Over
 from twistedgames.games import nimmt, tictactoe
 from twistedgames.server.connections import Connections
+from twistedgames.server.lobby.shares import Shares
 from twistedgames.server.records import ratings
 from twistedgames.server.room import statistics
 from twistedgames.server.room.match import realtime
@@ -21,6 +22,7 @@ from twistedgames.server.room.match.recorder import Recorder
 from twistedgames.server.room.match.runner import MatchRunner
 from twistedgames.server.room.match.turns import Turns
 from twistedgames.server.room.outbox import Outbox
+from twistedgames.server.room.ready_check import ReadyCheck
 from twistedgames.server.room.seating import Seating
 from twistedgames.storage.memory import MemoryStore
 from twistedgames.testing.simulation import Invariant, Simulation, Violation, auction, command
@@ -183,6 +185,14 @@ class PlantedFaultTests(SynchronousTestCase):
     def test_no_bot_ever_answers(self):
         self.patch(Turns, "_prompt_bot", lambda turns: None)
         self.assertCaught(Invariant.ENDS, "is stuck", seed=0)
+
+    def test_a_room_closes_on_its_spectators(self):
+        self.patch(ReadyCheck, "seat_a_spectator", lambda ready_check: None)
+        self.assertCaught(Invariant.FAIR, "closes on", seed=0)
+
+    def test_a_closed_room_still_counts_against_its_address(self):
+        self.patch(Shares, "closed", lambda shares, room: None)
+        self.assertCaught(Invariant.FAIR, "still charged", seed=0)
 
     def test_the_server_raises(self):
         self.patch(MatchRunner, "forfeit", lambda *arguments: 1 / 0)

@@ -110,6 +110,7 @@ class Server:
             new_seed=partial(entropy.randbytes, SEED_BYTES),
             new_runner=new_runner,
         )
+        self.shares = Shares(limits, self.admission.limits_apply)
         self.room_list = room_list = RoomList(clock, limits)
         self.rooms = rooms = OpenRooms(
             clock,
@@ -118,7 +119,7 @@ class Server:
             store,
             entropy,
             ticker,
-            Shares(limits, self.admission.limits_apply),
+            self.shares,
             roster,
             room_list,
             placement,

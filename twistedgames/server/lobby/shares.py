@@ -24,6 +24,9 @@ class Shares:
     _bots: Counter[str] = Factory(Counter)
     _bots_by_room: Counter[Hashable] = Factory(Counter)
 
+    def __bool__(self) -> bool:
+        return bool(self._rooms or self._bots)
+
     def require_room(self, address: str | None) -> None:
         if self._rooms[_ALL] >= (limit := self._limits.rooms):
             raise Refusal(Code.SERVER_FULL, f"This server has its limit of {limit} rooms.")

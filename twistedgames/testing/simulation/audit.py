@@ -1,8 +1,9 @@
 """The checks that look at a whole server, or at a whole match."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
+from typing import Any
 
 import msgspec
 
@@ -46,6 +47,14 @@ def check_seats(verdict: Verdict, servers: Iterable[Server]) -> None:
             verdict.require(count == 1, Invariant.ONE_OWNER, f"there are {count} {what}")
     for code, count in codes.items():
         verdict.require(count == 1, Invariant.ONE_OWNER, f"{count} servers run room {code}")
+
+
+def check_closing(verdict: Verdict, fields: Mapping[str, Any], servers: Iterable[Server]) -> None:
+    """A room does not close on a person who is in it, unless its game has broken a limit."""
+    for server in servers:
+        if (room := server.rooms.get(fields["room"])) and "the limit is" not in fields["reason"]:
+            present = [member.name for member in room.members if member.connection]
+            verdict.require(not present, Invariant.FAIR, f"room {room.code} closes on {present}")
 
 
 def check_client(verdict: Verdict, servers: Iterable[Server], client: Client) -> None:

@@ -12,6 +12,7 @@ from twisted.python.failure import Failure
 
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
+from twistedgames.server.boundary import OverLimit
 from twistedgames.server.limits import Limits
 from twistedgames.server.ports.store import Store
 from twistedgames.server.server import Server
@@ -155,6 +156,7 @@ class Simulation:
         for server in self._servers():
             left = [*server.rooms, *(session.name for session in server.roster)]
             self.verdict.require(not left, Invariant.ENDS, f"the server still holds {left}")
+            self.verdict.require(not server.shares, Invariant.FAIR, "an address is still charged")
         # A room whose claim was saved, but never answered, is found by the next start.
         self._restart()
         self._pass(1)
@@ -212,10 +214,12 @@ class Simulation:
                 self._crash()
 
     def _logged(self, event: LogEvent) -> None:
-        if "log_failure" in event:
+        if "log_failure" in event and not event["log_failure"].check(OverLimit):
             self.verdict.fail(Invariant.NO_TRACEBACK, event["log_failure"].getTraceback())
         if (name := event.get("event_name")) is None:
             return
+        if name == "room.closed":
+            audit.check_closing(self.verdict, event["fields"], self._servers())
         self.verdict.note(name, event["line"].removeprefix(name).strip())
         self.verdict.require(name != "room.unrecoverable", Invariant.SAVED, event["line"])
 
@@ -229,6 +233,9 @@ class Simulation:
             recovery_seconds=choice([2, 30]),
             resume_seconds=choice([0.2, 3]),
             seat_seconds=choice([2, 60]),
+            rooms_per_address=choice([2, 200]),
+            bots_per_address=choice([3, 600]),
+            view_bytes=choice([250, *[2**18] * 4]),
             host_seconds=choice([5, 60]),
             ready_seconds=choice([3, 60]),
             deserted_seconds=choice([5, 120]),

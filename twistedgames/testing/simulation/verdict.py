@@ -14,6 +14,7 @@ class Invariant(Enum):
     SECRET = "no hidden card leaks"
     REPLAYS = "every replay reproduces its result"
     ENDS = "every match ends once the faults stop"
+    FAIR = "nobody is stranded, or takes another's share"
     NO_TRACEBACK = "nothing raises"
 
 
