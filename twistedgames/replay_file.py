@@ -24,7 +24,8 @@ from msgspec import Meta, Struct, msgpack
 from twistedgames.api import STEPS_PER_SECOND, Action, AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.engine.inputs import Event, EventEntry, JournalEntry, event_of
-from twistedgames.engine.replay import Replay
+from twistedgames.engine.match import AnyMatch
+from twistedgames.engine.replay import Replay, first_players
 from twistedgames.wire.replies import MatchRecord
 from twistedgames.wire.text import MAX_NAME, clean
 
@@ -81,7 +82,14 @@ class Recording:
     @property
     def names(self) -> list[str]:
         """By seat, and safe to show."""
-        return [clean(result.name[:MAX_NAME]) or "?" for result in self.record.results]
+        names = {result.seat: result.name for result in self.record.results}
+        return [_safe(names.get(seat, "")) for seat in range(max(names, default=-1) + 1)]
+
+    def names_in(self, match: AnyMatch) -> list[str]:
+        """The same, of whoever had last taken each seat when a replay stood at this point."""
+        return (
+            [_safe(each.name) for each in match.lineup.players] if self.game.drop_in else self.names
+        )
 
 
 def write_heading(heading: Heading) -> bytes:
@@ -113,7 +121,6 @@ def parse(data: bytes, catalog: Catalog) -> Recording:
     heading = _decode(next(frames, b""), Heading)
     game = _find_game(catalog, heading)
     action: Any = game.action
-    seats = len(heading.record.results)
     entries: list[JournalEntry[Any]] = []
     for frame in frames:
         inputs: _InputsWithEvents[Any] = _decode(frame, _InputsWithEvents[action])
@@ -121,11 +128,13 @@ def parse(data: bytes, catalog: Catalog) -> Recording:
             raise BadReplay(f"too large for a replay: it has over {MAX_INPUTS:,} inputs")
         steps, events = accumulate(inputs.gaps), inputs.events or repeat(None)
         entries += map(EventEntry, steps, inputs.seats, inputs.actions, events)
+    seats = len(first_players(entries) or heading.record.results)
+    most = game.seats[-1] if game.drop_in else seats
     if seats not in game.seats or not all(
-        0 <= entry.seat < seats and entry.step <= heading.steps for entry in entries
+        0 <= entry.seat < most and entry.step <= heading.steps for entry in entries
     ):
         raise BadReplay("the replay is damaged: its inputs do not fit its seats and steps")
-    return Recording(game, heading.record, _play_through(game, heading, entries))
+    return Recording(game, heading.record, _play_through(game, heading, seats, entries))
 
 
 def _frame(value: object) -> bytes:
@@ -190,27 +199,35 @@ def _find_game(catalog: Catalog, heading: Heading) -> AnyGame:
 
 
 def _play_through(
-    game: AnyGame, heading: Heading, entries: list[JournalEntry[Any]]
+    game: AnyGame, heading: Heading, seats: int, entries: list[JournalEntry[Any]]
 ) -> Replay[Any, Any]:
     results = heading.record.results
     misfit = f"the replay does not fit the rules of {game.name} that are installed"
     try:
         options = msgspec.convert(heading.options, game.options)
-        replay = Replay(len(results), options, heading.seed, heading.steps, entries)
+        replay = Replay(seats, options, heading.seed, heading.steps, entries)
         match = replay.start(game)
         for _ in replay.play(match):
             pass
         over = match.result
     except Exception as error:
         raise BadReplay(f"{misfit}: {_quote(error)}") from None
-    scores = [(result.seat, result.score) for result in results]
-    # Release 0.1.0 let all who were left at an early end tie, whatever their scores.
-    ranks = tuple(result.rank for result in results)
-    if not (
-        over and scores == [*enumerate(over.scores)] and (match.ended_early or ranks == over.ranks)
+    if (
+        over is None
+        or [result.seat for result in results] != match.lineup.occupied
+        or any(
+            result.score != over.scores[result.seat]
+            # Release 0.1.0 let all who were left at an early end tie, whatever their scores.
+            or (result.rank != over.ranks[result.seat] and not match.ended_early)
+            for result in results
+        )
     ):
         raise BadReplay(f"{misfit}: it comes to another result")
     return replay
+
+
+def _safe(name: str) -> str:
+    return clean(name[:MAX_NAME]) or "?"
 
 
 def _quote(error: Exception) -> str:

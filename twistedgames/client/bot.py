@@ -6,6 +6,8 @@ from typing import Any
 
 from twistedgames.client.client import Client
 from twistedgames.client.events import Event
+from twistedgames.client.playing import Playing
+from twistedgames.engine.bot_choice import is_command
 from twistedgames.wire.replies import MatchOver, State
 from twistedgames.wire.requests import Ready
 
@@ -28,6 +30,14 @@ class Autopilot:
         if isinstance(event, MatchOver):
             self._client.send(Ready())
         elif isinstance(event, State) and match.ask is not None:
-            match.act(self._bot(match.view, match.seat, self._random))
+            self._play(match, match.seat, match.view, match.act)
         elif isinstance(event, State) and match.realtime:
-            match.steer(self._bot(match.predicted()[1], match.seat, self._random))
+            self._play(match, match.seat, match.predicted()[1], match.steer)
+
+    def _play(self, match: Playing, seat: int, view: object, act: Callable[[Any], None]) -> None:
+        choice = self._bot(view, seat, self._random)
+        if match.game is None or not is_command(match.game, choice):
+            act(choice)
+        elif not match.commands.waiting:
+            # In a turn, the state that follows asks the bot again.
+            match.command(choice, this_ask=True)

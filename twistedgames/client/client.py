@@ -29,6 +29,7 @@ from twistedgames.wire.replies import (
     RoomInfo,
     Rooms,
     State,
+    Taken,
     Welcome,
 )
 from twistedgames.wire.requests import PROTOCOL, AnyRequest, Hello
@@ -160,7 +161,7 @@ class Client:
                     self.room = self.match = None
             case RoomInfo():
                 self._enter(message)
-            case State() | Answered() | MatchOver():
+            case State() | Answered() | Taken() | MatchOver():
                 self._follow_match(message)
             case Error():
                 self._refused(message)
@@ -225,20 +226,22 @@ class Client:
         self._redirects.entered(room, moved=moved)
         # The last match may have ended while we were away, and with it our seat's number.
         ended = self.match and (self.match.over or self.match.earlier != earlier_matches(room))
-        if moved or (ended and room.phase in ("playing", "paused")):
+        # In a drop-in match, someone who was watching may have taken a seat.
+        reseated = self.match and self.match.seat != room.seat
+        if moved or ((ended or reseated) and room.phase in ("playing", "paused")):
             self.match = None
         self.room = room
         if self.match:
             self.match.update(room)
 
-    def _follow_match(self, message: State | Answered | MatchOver) -> None:
+    def _follow_match(self, message: State | Answered | Taken | MatchOver) -> None:
         by = "tls" if self.address.tls else "tcp"
         if self.match:
             self.match.update(message, by)
         elif self.room and isinstance(message, State):
             info = self.games.get(self.room.game)
             game = self._catalog.find(info.name, info.version) if info else None
-            clock, by_lane = self._network.clock, self._lane.carry_input
+            clock, by_lane = self._network.clock, self._lane.carry
             match = Playing(clock, self.send, game, self.room, self.quality, by_lane)
             match.update(message, by)
             self.match = match

@@ -51,8 +51,8 @@ class FastLane:
         if self._reporter is not None and self._readable_match():
             self._reporter.wake()
 
-    def carry_input(self) -> bool:
-        return self._reporter is not None and self._reporter.carry_input()
+    def carry(self, encoded: bytes) -> bool:
+        return self._reporter is not None and self._reporter.carry(encoded)
 
     def _readable_match(self) -> Playing | None:
         """Without the game's types, its datagrams could not be read."""

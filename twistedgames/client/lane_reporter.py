@@ -1,15 +1,27 @@
 """The client's end of the fast lane. It reports, and so finds out whether UDP works."""
 
 from collections.abc import Callable
+from itertools import islice
 
+from msgspec.structs import asdict
 from twisted.internet.interfaces import IDelayedCall
 
 from twistedgames.client.network import Datagrams, Network
 from twistedgames.client.playing import Playing
 from twistedgames.client.quality import Quality
+from twistedgames.client.sent_commands import SentCommand
 from twistedgames.wire import datagrams
 from twistedgames.wire.address import Address
-from twistedgames.wire.datagrams import MAX_DATAGRAM, MAX_INPUTS, Challenge, Echo, LaneState, Report
+from twistedgames.wire.datagrams import (
+    MAX_COMMANDS,
+    MAX_DATAGRAM,
+    MAX_INPUTS,
+    Challenge,
+    Echo,
+    LaneState,
+    Report,
+    ReportWithCommands,
+)
 
 REPORT_SECONDS = 1 / 20
 # Where datagrams get lost, each input is repeated this soon and this often.
@@ -56,14 +68,13 @@ class LaneReporter:
         if self._call is None:
             self._report()
 
-    def carry_input(self) -> bool:
-        """Send the match's newest input. False if the stream had better take it."""
+    def carry(self, encoded: bytes) -> bool:
+        """Send the match's newest input or command. False if the stream had better take it."""
         match = self._match()
-        fits = match is not None and len(match.inputs.pending[-1].encoded) < MAX_DATAGRAM // 2
-        if not (self.working and fits):
+        if match is None or not self.working or len(encoded) >= MAX_DATAGRAM // 2:
             return False
         self._carrying = True
-        self._repeats = REPEATS if self._quality.loss else 0
+        self._repeats = REPEATS if self._quality.loss or match.commands.waiting else 0
         self._report()
         return True
 
@@ -95,9 +106,8 @@ class LaneReporter:
                 del self._asked[next(iter(self._asked))]
         inputs = [(p.seq, p.step, p.encoded) for p in match.inputs.pending[-MAX_INPUTS:]]
         head = (self._token, self._proof, self._serial, working, wants_echo, match.epoch)
-        while len(report := datagrams.encode_report(Report(*head, inputs))) > MAX_DATAGRAM:
-            del inputs[0]
-        self._socket.send(report)
+        commands = list(islice(match.commands.waiting, MAX_COMMANDS))
+        self._socket.send(_fit(Report(*head, inputs), commands))
         wait = REPEAT_SECONDS if self._repeats else REPORT_SECONDS
         self._repeats = max(0, self._repeats - 1)
         self._call = self._clock.callLater(wait, self._report)
@@ -113,3 +123,17 @@ class LaneReporter:
             case LaneState() as state:
                 self._heard_at = now
                 self._deliver(state)
+
+
+def _fit(report: Report, commands: list[SentCommand]) -> bytes:
+    """Old inputs give way first, since the newest replaces them. Then new commands wait."""
+    while True:
+        whole = (
+            ReportWithCommands(**asdict(report), commands=tuple(commands)) if commands else report
+        )
+        if len(data := datagrams.encode_report(whole)) <= MAX_DATAGRAM:
+            return data
+        if len(report.inputs) > 1 or not commands:
+            del report.inputs[0]
+        else:
+            commands.pop()

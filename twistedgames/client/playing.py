@@ -6,13 +6,14 @@ from typing import Any
 from msgspec import Raw, convert
 from twisted.internet.interfaces import IReactorTime
 
-from twistedgames.api import AnyGame
+from twistedgames.api import STEPS_PER_SECOND, AnyGame
 from twistedgames.client.prediction import Prediction
 from twistedgames.client.quality import Quality
+from twistedgames.client.sent_commands import SentCommands
 from twistedgames.client.sent_inputs import SentInputs
 from twistedgames.wire import codec, datagrams
 from twistedgames.wire.packing import packer
-from twistedgames.wire.replies import Answered, MatchOver, RoomInfo, State
+from twistedgames.wire.replies import Answered, MatchOver, RoomInfo, State, Taken
 from twistedgames.wire.requests import Act, AnyRequest, Input
 
 
@@ -21,7 +22,7 @@ def earlier_matches(room: RoomInfo) -> int:
 
 
 class Playing:
-    """What the daemon last said of one match, and the two ways of playing it.
+    """What the daemon last said of one match, and the ways of playing it.
 
     `view` has the game's own type, or is plain JSON data if that game is not installed here.
     """
@@ -33,25 +34,32 @@ class Playing:
         game: AnyGame | None,
         room: RoomInfo,
         quality: Quality | None = None,
-        by_lane: Callable[[], bool] = lambda: False,
+        by_lane: Callable[[bytes], bool] = lambda encoded: False,
     ) -> None:
         self.game = game
         self.earlier = earlier_matches(room)
         self.seat = room.seat
         self.names = [seat.name for seat in room.seats]
         self.options = room.options
+        self.teams = [seat.team for seat in room.seats]
         self.step = 0
         self.view: Any = None
         self.ask: int | None = None
         self.waiting: list[int] = []
         self.answer: Any = None
+        self.seconds: float | None = None
+        """The whole length of a timed ask."""
         self.realtime = False
         self.over: MatchOver | None = None
         self.epoch: int | None = None
         self.inputs = SentInputs()
+        self.commands = SentCommands(send)
         self._clock = clock
         self._send = send
         self._by_lane = by_lane
+        self._steps_per_state = datagrams.steps_per_state(
+            game.steps_per_second if game else STEPS_PER_SECOND
+        )
         self._quality = quality or Quality()
         self._quality.corrections = 0
         self._deadline: float | None = None
@@ -60,8 +68,13 @@ class Playing:
 
     @property
     def seconds_left(self) -> float | None:
-        """Until a bot answers for whoever has not; None outside a turn."""
+        """Until a timed ask ends, or else a bot answers for whoever has not. None in real time."""
         return None if self._deadline is None else max(0, self._deadline - self._clock.seconds())
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds since a timed ask was put, for drawing the game's clocks. Otherwise 0."""
+        return 0 if self.seconds is None else self.seconds - (self.seconds_left or 0)
 
     def act(self, action: object) -> None:
         """Answer the open ask, if there is one."""
@@ -79,8 +92,25 @@ class Playing:
             return
         step = self._prediction.stamp(self._clock.seconds()) if self._prediction else None
         self.inputs.add(action, step)
-        if not self._by_lane():
+        if not self._by_lane(self.inputs.pending[-1].encoded):
             self.resend()
+
+    def command(self, command: object, *, this_ask: bool = False) -> bool:
+        """Do something once, at any time. It is kept and sent again until the server has it.
+
+        With `this_ask` it is refused as late if the open ask has closed by then. A dict does for
+        a command, as in `steer`. The result is False if this client cannot send one now.
+        """
+        if self.game is not None and self.game.command and isinstance(command, dict):
+            command = convert(command, self.game.command)
+        ask = self.step + 1 if this_ask and not self.realtime else None
+        encoded = codec.encode(command)
+        if self.seat is None or self.over or not self.commands.add(encoded, ask, self._seen()):
+            return False
+        few = len(self.commands.waiting) <= datagrams.MAX_COMMANDS
+        if not (self.realtime and few and self._by_lane(encoded)):
+            self.commands.stream()
+        return True
 
     def frame(self) -> Any:
         """The view to draw now: in real time, predicted and smoothed."""
@@ -93,7 +123,8 @@ class Playing:
         return self._prediction.expected(self._clock.seconds())
 
     def resend(self) -> None:
-        """Put the newest input on the stream."""
+        """Put the newest input on the stream, and the commands that it has not had."""
+        self.commands.stream()
         for pending in self.inputs.pending[-1:]:
             self._send(Input(pending.seq, Raw(pending.encoded), pending.step))
 
@@ -101,35 +132,50 @@ class Playing:
         """This is a new connection, perhaps to a daemon that has gone back to an earlier step."""
         self.inputs, self._prediction = SentInputs(), None
         self.realtime, self.epoch = False, None
+        self.commands.stream_lost()
 
-    def update(self, message: State | Answered | MatchOver | RoomInfo, by: str = "tcp") -> None:
+    def update(
+        self, message: State | Answered | Taken | MatchOver | RoomInfo, by: str = "tcp"
+    ) -> None:
         match message:
             case State():
                 self._take_state(message, by)
             case Answered():
                 self.waiting = [seat for seat in self.waiting if seat != message.seat]
+            case Taken():
+                self.commands.taken(message.seq)
             case RoomInfo():
+                if self.over is None and message.phase in ("playing", "paused"):
+                    self.names = [seat.name for seat in message.seats]
+                    self.teams = [seat.team for seat in message.seats]
                 self._paused = message.phase == "paused"
                 if self._paused and self._prediction:
                     self._prediction.stand_still()
             case MatchOver():
                 self.over, self.seat = message, message.seat
-                self.names = [result.name for result in message.results]
+                names = dict(enumerate(self.names)) | {r.seat: r.name for r in message.results}
+                self.names = [names.get(seat, "") for seat in range(max(names) + 1)]
 
     def unpack(self, datagram: datagrams.LaneState) -> State | None:
         """The state in a datagram; None if it is stale, foreign or damaged."""
         step = datagrams.nearest(datagram.step, self.step)
         if self.game is None or datagram.epoch != self.epoch or step <= self.step:
             return None
-        seats = len(self.names)
+        seats = len(self.names) if datagram.seats is None else datagram.seats
         try:
             view = packer(self.game.view).unpack(datagram.body[seats:])
         except codec.Garbled:
             return None
         acks = list(datagram.body[:seats])
-        if self.seat is not None:
+        if self.seat is not None and self.seat < len(acks):
             acks[self.seat] = datagrams.latest(acks[self.seat], self.inputs.seq)
         return State(step, codec.embed(view), None, acks=acks, epoch=self.epoch)
+
+    def _seen(self) -> float | None:
+        if not (self.game and self.game.lag_compensation and self._prediction):
+            return None
+        drawn = self._prediction.seen(self._clock.seconds())
+        return self.step if drawn is None else drawn
 
     def _take_state(self, state: State, by: str) -> None:
         was_realtime, steps_on = self.realtime, state.step - self.step
@@ -141,12 +187,15 @@ class Playing:
         self.realtime, self.epoch = state.acks is not None, state.epoch
         now = self._clock.seconds()
         self._deadline = None if state.deadline is None else now + state.deadline
+        self.seconds = state.seconds
+        if by != "udp":
+            self.commands.state_came(state.taken, realtime=self.realtime)
         if state.acks is None:
             self._prediction = None
             return
         if was_realtime and steps_on:
-            self._quality.state_came(steps_on, by)
-        ack = 0 if self.seat is None else state.acks[self.seat]
+            self._quality.state_came(steps_on // self._steps_per_state, by)
+        ack = state.acks[self.seat] if self.seat is not None and self.seat < len(state.acks) else 0
         if self.game is None:
             self.inputs.acknowledge(ack)
             return

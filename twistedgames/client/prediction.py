@@ -7,18 +7,20 @@ and the inputs that it has not yet played are played on top of it again.
 
 from typing import Any
 
-from twistedgames.api import STEPS_PER_SECOND, AnyGame
-from twistedgames.client.coordinates import Path, coordinates
+from twistedgames.api import AnyGame
+from twistedgames.client.interpolation import Interpolation
 from twistedgames.client.quality import Quality
 from twistedgames.client.sent_inputs import SentInputs
 from twistedgames.client.smoothing import Smoother
 from twistedgames.client.timeline import Timeline
+from twistedgames.engine.coordinates import Path, coordinates
 from twistedgames.wire.requests import MAX_STEPS_AHEAD
 
-# One step because inputs are stamped with the step that has begun, and one for luck.
-MARGIN_STEPS = 2
+# For luck, beyond the one step by which an input is stamped with the step that has begun.
+MARGIN_SECONDS = 1 / 60
 # Time for two more copies of an input to follow a lost one.
-LOSS_MARGIN_STEPS = 2
+LOSS_MARGIN_SECONDS = 2 / 60
+MAX_SECONDS_AHEAD = 0.5
 
 
 class Prediction:
@@ -31,7 +33,9 @@ class Prediction:
         self._seat = seat
         self._quality = quality
         self._coordinates = coordinates(game.view)
+        self._rate = game.steps_per_second
         self._smoother = Smoother()
+        self._past = Interpolation(game, self._smoother) if game.lag_compensation else None
         self._timeline: Timeline | None = None
         self._inputs = inputs
         self._drawn = False
@@ -49,12 +53,14 @@ class Prediction:
         steps_on = step - self._step
         self._inputs.acknowledge(ack)
         self._step, self._views, self._read = step, [view], {}
+        if self._past is not None:
+            self._past.heard(step, view, now)
         if moving:
-            self._timeline = self._timeline or Timeline()
+            self._timeline = self._timeline or Timeline(self._rate)
             self._timeline.heard(step, now, self._lead())
         if guessed is not None and steps_on > 0:
             self._smoother.learn(self._coordinates_at(0), steps_on)
-            right = self._guess(now)
+            right = self._own(self._guess(now), now)
             if any(abs(value - guessed.get(path, value)) >= 1 for path, value in right.items()):
                 self._quality.corrections += 1
                 self._smoother.correct(guessed, right, self._ahead(now) + steps_on, now)
@@ -72,26 +78,44 @@ class Prediction:
         ahead = int(self._ahead(now))
         return self._step + ahead, self._view_at(ahead)
 
+    def seen(self, now: float) -> float | None:
+        """With lag compensation: the step at which the last frame showed the others."""
+        return self._past.seen(now) if self._past else None
+
     def frame(self, now: float) -> Any:
         # If the game's `predict` raises here, states must not run into it too.
         self._drawn = False
         view = self._view_at(int(self._ahead(now)))
         if self._timeline is not None:
-            view = self._coordinates.write(view, self._smoother.glide(self._guess(now), now))
+            drawn = self._smoother.glide(self._own(self._guess(now), now), now)
+            if self._past is not None:
+                view, others = self._past.world(now)
+                drawn = others | drawn
+                if self._predict is not None and self._seat is not None:
+                    # Whatever else follows the player's input at once, such as their aim.
+                    view = self._predict(view, self._seat, self._inputs.held)
+            view = self._coordinates.write(view, drawn)
         self._drawn = True
         return view
+
+    def _own(self, guess: dict[Path, float], now: float) -> dict[Path, float]:
+        """The part of a guess that is drawn."""
+        if self._past is None:
+            return guess
+        return {path: guess[path] for path in self._past.own(guess, now)}
 
     def _lead(self) -> float:
         if self._seat is None:
             return 0
-        margin = MARGIN_STEPS + (LOSS_MARGIN_STEPS if self._quality.loss else 0)
-        return self._quality.slow_round_trip * STEPS_PER_SECOND + margin
+        margin = MARGIN_SECONDS + (LOSS_MARGIN_SECONDS if self._quality.loss else 0)
+        return (self._quality.slow_round_trip + margin) * self._rate + 1
 
     def _ahead(self, now: float) -> float:
         """Steps from the newest state to the picture. The server takes no input beyond the cap."""
         if self._timeline is None or self._predict is None:
             return 0
-        return max(0, min(self._timeline.at(now) - self._step, MAX_STEPS_AHEAD))
+        most = min(MAX_STEPS_AHEAD, MAX_SECONDS_AHEAD * self._rate + 1)
+        return max(0, min(self._timeline.at(now) - self._step, most))
 
     def _guess(self, now: float) -> dict[Path, float]:
         whole, fraction = divmod(self._ahead(now), 1)

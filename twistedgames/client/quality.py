@@ -6,7 +6,6 @@ from statistics import median
 # About five seconds of each.
 _ROUND_TRIPS = 10
 _STATES = 150
-_STEPS_PER_STATE = 2
 
 
 class Quality:
@@ -39,6 +38,6 @@ class Quality:
         if by_udp or self.transport != "udp":
             self._round_trips.append(round_trip)
 
-    def state_came(self, steps_on: int, transport: str) -> None:
+    def state_came(self, states_on: int, transport: str) -> None:
         self.transport = transport
-        self._gaps.append(max(0, steps_on // _STEPS_PER_STATE - 1))
+        self._gaps.append(max(0, states_on - 1))

@@ -7,6 +7,7 @@ from twistedgames.wire.replies import NodeAddress, Redirect, RoomInfo
 from twistedgames.wire.requests import (
     Act,
     AnyRequest,
+    Command,
     Create,
     Entry,
     Input,
@@ -87,7 +88,7 @@ class Redirects:
 
     def keep(self, request: AnyRequest) -> bool:
         """For the next node. Moves are not kept, since its first state asks for them anew."""
-        if isinstance(request, Act | Input) or len(self._kept) >= MAX_KEPT:
+        if isinstance(request, Act | Input | Command) or len(self._kept) >= MAX_KEPT:
             return False
         self._kept.append(request)
         return True

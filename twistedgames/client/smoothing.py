@@ -8,7 +8,7 @@ The coordinates of one point, or of one object, glide or jump together.
 from collections.abc import Mapping
 from math import exp
 
-from twistedgames.client.coordinates import Path
+from twistedgames.engine.coordinates import Path
 
 # A correction is down to a third after this long.
 GLIDE_SECONDS = 0.06
@@ -33,9 +33,9 @@ class Smoother:
         self._known, self._speeds = known, speeds
 
     def between(
-        self, before: Mapping[Path, int], after: Mapping[Path, int], fraction: float
+        self, before: Mapping[Path, int], after: Mapping[Path, int], fraction: float, steps: int = 1
     ) -> dict[Path, float]:
-        moves = self._without_jumps(_moves(before, after), steps=1)
+        moves = self._without_jumps(_moves(before, after), steps)
         return {path: value + fraction * moves.get(path, 0) for path, value in before.items()}
 
     def correct(

@@ -14,7 +14,7 @@ from twisted.python.failure import Failure
 from twistedgames.client.quality import Quality
 from twistedgames.wire import codec
 from twistedgames.wire.replies import AnyReply, Pong
-from twistedgames.wire.requests import AnyRequest, Input, Ping
+from twistedgames.wire.requests import AnyRequest, Command, Input, Ping
 
 BEAT_SECONDS = 2
 # In a match on a cluster, where another node takes over within seconds.
@@ -55,12 +55,12 @@ class Stream(LineOnlyReceiver):
         self._ping()
 
     def sent_after(self, count: int) -> list[AnyRequest]:
-        """The latest requests that followed so many messages, inputs and pings aside."""
+        """The latest requests that followed so many messages, inputs, commands and pings aside."""
         return [request for number, request in self._sent if number > count]
 
     def send(self, request: AnyRequest) -> None:
         self._count += 1
-        if not isinstance(request, Input | Ping):
+        if not isinstance(request, Input | Command | Ping):
             self._sent.append((self._count, request))
         self._expecting = True
         self.transport.write(codec.encode(request) + self.delimiter)

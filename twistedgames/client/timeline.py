@@ -8,15 +8,14 @@ receives has each input arrive just before the step that the player meant it for
 from collections import deque
 from statistics import median
 
-from twistedgames.api import STEPS_PER_SECOND
-
 # Time runs up to this much faster or slower to get back in step. Nobody sees a tenth.
 SLEW = 0.1
-JUMP_STEPS = 15
+JUMP_SECONDS = 0.25
 
 
 class Timeline:
-    def __init__(self) -> None:
+    def __init__(self, steps_per_second: int) -> None:
+        self._rate = steps_per_second
         self._offsets: deque[float] = deque(maxlen=15)
         self._offset = 0.0
         self._lead = 0.0
@@ -25,14 +24,15 @@ class Timeline:
 
     def heard(self, step: int, now: float, lead: float) -> None:
         """A state came. `lead` is how many steps ahead of the states to be."""
-        self._offsets.append(step - now * STEPS_PER_SECOND)
+        self._offsets.append(step - now * self._rate)
         self._offset, self._lead = median(self._offsets), lead
 
     def at(self, now: float) -> float:
-        wanted = now * STEPS_PER_SECOND + self._offset + self._lead
-        passed = (now - self._read_at) * STEPS_PER_SECOND
+        wanted = now * self._rate + self._offset + self._lead
+        passed = (now - self._read_at) * self._rate
         step = wanted if self._step is None else self._step + passed
         error = wanted - step
-        step += error if abs(error) > JUMP_STEPS else max(-SLEW * passed, min(SLEW * passed, error))
+        jumps = abs(error) > JUMP_SECONDS * self._rate
+        step += error if jumps else max(-SLEW * passed, min(SLEW * passed, error))
         self._step, self._read_at = step, now
         return step

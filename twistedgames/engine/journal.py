@@ -11,10 +11,11 @@ from zlib import crc32
 import msgspec
 from msgspec import Raw, Struct, msgpack
 
-from twistedgames.api import Action, AnyGame
+from twistedgames.api import Action, Answers, AnyGame
 from twistedgames.engine.inputs import EventEntry
+from twistedgames.engine.lineup import Lineup
 from twistedgames.engine.match import AnyMatch
-from twistedgames.engine.replay import Diverged, Replay
+from twistedgames.engine.replay import Diverged, Replay, first_players
 
 
 class Line(Struct, array_like=True, frozen=True):
@@ -44,6 +45,21 @@ class _Checkpoint(Struct, Generic[Action], array_like=True, frozen=True):
     forfeits: list[int]
 
 
+class _Extras(Struct, array_like=True, frozen=True):
+    lineup: Lineup
+    timed: bool
+    ms: int
+    sealed_ms: dict[int, int]
+    commanded: dict[int, int]
+    past: list[dict[int, bytes]]
+
+
+class _CheckpointWithExtras(_Checkpoint[Action], frozen=True):
+    """For a game with clocks, hooks or teams. Any checkpoint reads as one."""
+
+    extras: _Extras | None = None
+
+
 def digest(match: AnyMatch) -> int:
     return crc32(msgpack.encode(match.view(None)))
 
@@ -66,27 +82,38 @@ def read_page(data: bytes, action: Any = Any) -> Page[Any]:
 
 def checkpoint(match: AnyMatch) -> bytes | None:
     """None for rules that do not come back from msgspec as they were: those replay from step 0."""
+    if not match.game.checkpoints:
+        return None
     try:
         rules = msgpack.encode(match.rules)
         if msgpack.decode(rules, type=type(match.rules)) != match.rules:
             return None
     except (TypeError, OverflowError, msgspec.DecodeError):
         return None
-    return msgpack.encode(
-        _Checkpoint(match.step, Raw(rules), match.sealed, match.held, match.forfeits)
-    )
+    core = match.step, Raw(rules), match.sealed, match.held, match.forfeits
+    if not (match.timed or match.game.teams or match.game.drop_in):
+        return msgpack.encode(_Checkpoint(*core))
+    past = list(match.past.kept) if match.past else []
+    extras = _Extras(match.lineup, match.timed, match.ms, match.sealed_ms, match.commanded, past)
+    return msgpack.encode(_CheckpointWithExtras(*core, extras))
 
 
 def restore(match: AnyMatch, data: bytes) -> None:
     """Put a match that has just been set up into a checkpoint's state."""
     action: Any = match.game.action
     try:
-        saved: _Checkpoint[Any] = msgpack.decode(data, type=_Checkpoint[action])
+        saved: _CheckpointWithExtras[Any] = msgpack.decode(data, type=_CheckpointWithExtras[action])
         match.rules = msgpack.decode(saved.rules, type=type(match.rules))
     except msgspec.DecodeError as error:
         raise Diverged(f"the checkpoint does not fit the rules: {error}") from None
     match.step, match.pending = saved.step, match.rules.pending()
-    match.sealed, match.held, match.forfeits = saved.sealed, saved.held, saved.forfeits
+    match.sealed, match.held = saved.sealed, Answers(saved.held)
+    match.lineup.forfeits = saved.forfeits
+    if (extras := saved.extras) is not None:
+        match.lineup, match.timed, match.commanded = extras.lineup, extras.timed, extras.commanded
+        match.ms, match.sealed_ms = extras.ms, extras.sealed_ms
+        if match.past is not None:
+            match.past.kept.extend(extras.past)
 
 
 def resuming(
@@ -103,6 +130,10 @@ def resuming(
     """
     read = [read_page(page, game.action) for page in pages]
     entries = [entry for page in read[bool(start) :] for entry in page.entries]
+    if players := first_players(entries):
+        seats = len(players)
+    elif start and game.drop_in:
+        seats = game.seats[0]  # Any number will do for rules that are about to be replaced.
     replay = Replay(seats, options, seed, read[-1].steps if read else 0, entries)
     match = replay.start(game)
     if start:

@@ -1,17 +1,25 @@
 """Whether a `Game` meets the API, as far as the daemon needs to know."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from math import isfinite
 
 import msgspec
 from msgspec import inspect
 
-from twistedgames.api import AnyGame, Ask, Game, Over, Tick
+from twistedgames.api import STEPS_PER_SECOND, AnyGame, Ask, Game, Illegal, Over, Tick
 
 MAX_SEATS = 64
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,31}")
 _NAME_RULE = "1 to 32 lower-case letters, digits, _ and -, starting with a letter"
 _PLAIN_DATA = "Use numbers, text, None, enums, lists, tuples, dicts and attrs classes of those"
+_HOOKS = {
+    "on_command": "on_command(self, seat, command, ms)",
+    "on_join": "on_join(self, seat, player)",
+    "on_leave": "on_leave(self, seat)",
+    "profile": "profile(self, seat)",
+}
 
 
 class Unfit(Exception):
@@ -28,27 +36,67 @@ def vet(game: object) -> AnyGame:
         _vet_type(role, getattr(game, role))
     _vet_options(game.options)
     _vet_action(game.action)
+    _vet_extras(game)
     return game
 
 
-def vet_pending(pending: object, seats: int) -> Ask | Tick | Over:
-    """What `Rules.pending` returned, or else `Unfit`: a room would wait for ever on nonsense."""
+def vet_hooks(game: AnyGame, rules: object) -> set[str]:
+    """The optional hooks that the rules have, or `Unfit` if one that the game needs is missing."""
+    hooks = {name for name in _HOOKS if callable(getattr(rules, name, None))}
+    for field, hook in (("command", "on_command"), ("profile", "profile"), ("profile", "on_join")):
+        if getattr(game, field) is not None and hook not in hooks:
+            raise Unfit(
+                f"The game has a {field} type, and its rules no {hook}.\nAdd {_HOOKS[hook]}."
+            )
+    return hooks
+
+
+def vet_pending(pending: object, occupied: Sequence[int], lengths: range) -> Ask | Tick | Over:
+    """What `Rules.pending` returned, or else `Unfit`: a room would wait for ever on nonsense.
+
+    A result's tuples may have any of these `lengths`.
+    """
     match pending:
         case Tick():
             return pending
-        case Ask(asked):
-            if _whole(asked) and 0 < len(asked) == len(set(asked) & set(range(seats))):
+        case Ask(_, seconds) if seconds is not None and not _is_duration(seconds):
+            advice = "seconds is a finite number, or None."
+        case Ask(asked, seconds):
+            there = _whole(asked) and len(asked) == len(set(asked) & set(range(lengths[-1])))
+            if there and (seconds is not None or not set(asked).isdisjoint(occupied)):
                 return pending
-            advice = f"Ask takes a tuple of different seats from 0 to {seats - 1}: Ask((seat,))."
+            advice = (
+                f"Ask takes a tuple of different seats out of {list(occupied)}: Ask((seat,)). "
+                "An ask of nobody needs seconds."
+            )
         case Over(won=won) if won is not None and not isinstance(won, bool):
             advice = "won is True, False or None."
         case Over(ranks, scores):
-            if _whole(ranks) and _whole(scores) and len(ranks) == len(scores) == seats:
+            if _whole(ranks) and _whole(scores) and len(ranks) == len(scores) in lengths:
                 return pending
+            seats = lengths[0]
             advice = f"Give each of the {seats} seats a whole-number score: Over.by_score(scores)."
         case _:
             advice = "Return Ask(seats), TICK or Over(ranks, scores), on every path."
     raise Unfit(f"pending returned {pending!r}.\n{advice}")
+
+
+def _secret_options(kind: type) -> tuple[str, ...]:
+    """The names of the options that are marked `Secret`."""
+    fields = getattr(inspect.type_info(kind), "fields", ())
+    return tuple(field.encode_name for field in fields if _is_secret(field.type))
+
+
+secret_options: Callable[[type], tuple[str, ...]] = cache(_secret_options)
+
+
+def _is_secret(shape: inspect.Type) -> bool:
+    return isinstance(shape, inspect.Metadata) and bool((shape.extra or {}).get("secret"))
+
+
+def _is_duration(seconds: object) -> bool:
+    """One below zero, as a clock that has run out may give, counts as zero."""
+    return isinstance(seconds, int | float) and isfinite(seconds * 1000)
 
 
 def _whole(numbers: object) -> bool:
@@ -125,19 +173,55 @@ def _vet_options(kind: type) -> None:
     shape = inspect.type_info(kind)
     if not isinstance(shape, inspect.DataclassType | inspect.StructType):
         raise Unfit("options must be an attrs class. NoOptions is one, for a game that has none")
+    _vet_defaults(kind, shape.fields, "option")
     for field in shape.fields:
-        _require(not field.required, f"the option {field.name} needs a default")
+        if any(_is_secret(part) for _, part in _parts("", field.type, ())):
+            text = _is_secret(field.type) and isinstance(
+                getattr(field.type, "type", 0), inspect.StrType
+            )
+            _require(text, f"the secret option {field.name} must be text: Annotated[str, Secret]")
+
+
+def _vet_defaults(kind: type, fields: Sequence[inspect.Field], noun: str) -> None:
+    for field in fields:
+        _require(not field.required, f"the {noun} {field.name} needs a default")
     try:
         msgspec.convert(msgspec.to_builtins(kind()), kind)
-    except msgspec.ValidationError as error:
-        raise Unfit(f"the default of an option breaks its own type: {error}") from None
+    except (msgspec.ValidationError, Illegal) as error:
+        raise Unfit(f"the default of some {noun} breaks its own type: {error}") from None
 
 
-def _vet_action(kind: type) -> None:
+def _vet_extras(game: AnyGame) -> None:
+    rate, teams = game.steps_per_second, game.teams
+    _require(
+        type(rate) is int and rate > 0 and STEPS_PER_SECOND % rate == 0,
+        f"steps_per_second must be a divisor of {STEPS_PER_SECOND}, such as 20, not {rate!r}",
+    )
+    _require(
+        teams is None or (type(teams) is int and 2 <= teams <= game.seats[-1]),
+        f"teams must be None, or a number from 2 to the most seats, not {teams!r}",
+    )
+    _require(game.command or not game.lag_compensation, "lag_compensation needs a command type")
+    if game.command is not None:
+        _vet_type("command", game.command)
+        _vet_schema("command", game.command)
+    if game.profile is not None:
+        _vet_type("profile", game.profile)
+        shape = inspect.type_info(game.profile)
+        if not isinstance(shape, inspect.DataclassType | inspect.StructType):
+            raise Unfit("profile must be an attrs class")
+        _vet_defaults(game.profile, shape.fields, "profile field")
+
+
+def _vet_schema(role: str, kind: type) -> None:
     try:
         msgspec.json.schema(kind)
     except TypeError as error:
-        raise Unfit(f"action has no JSON Schema: {error}") from None
+        raise Unfit(f"{role} has no JSON Schema: {error}") from None
+
+
+def _vet_action(kind: type) -> None:
+    _vet_schema("action", kind)
     try:
         msgspec.json.decode(b"null", type=kind)
     except msgspec.ValidationError:

@@ -74,7 +74,7 @@ def _decode_request(text: str) -> AnyRequest:
         raise Refusal(Code.BAD_MESSAGE, f"Bad {kind} message: {error}") from None
 
 
-def _action_decoder(kind: Any) -> Callable[[msgspec.Raw | bytes], Any]:
+def _action_decoder(kind: Any, noun: str = "action") -> Callable[[msgspec.Raw | bytes], Any]:
     """It raises the `Refusal` that says what is wrong."""
     decode = msgspec.json.Decoder(kind).decode
 
@@ -82,16 +82,20 @@ def _action_decoder(kind: Any) -> Callable[[msgspec.Raw | bytes], Any]:
         try:
             return decode(action)
         except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
-            raise refuse(Code.BAD_ACTION, error, "The action") from None
+            raise refuse(Code.BAD_ACTION, error, f"The {noun}") from None
 
     return decode_action
 
 
-action_decoder: Callable[[type], Callable[[msgspec.Raw | bytes], Any]] = cache(_action_decoder)
+action_decoder: Callable[..., Callable[[msgspec.Raw | bytes], Any]] = cache(_action_decoder)
 
 
 def decode_action(action: msgspec.Raw | bytes, kind: Any) -> Any:
     return action_decoder(kind)(action)
+
+
+def decode_command(command: msgspec.Raw | bytes, kind: Any) -> Any:
+    return action_decoder(kind, "command")(command)
 
 
 def decode_reply(data: bytes) -> AnyReply | None:

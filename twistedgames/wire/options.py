@@ -6,12 +6,16 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
-from twistedgames.api import AnyGame
+from twistedgames.api import AnyGame, Illegal
+from twistedgames.engine.vetting import secret_options
 from twistedgames.wire.complaints import label_of, refuse
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import GameInfo, OptionInfo
 
 T = TypeVar("T")
+
+# As JSON. It leaves room in a message for the other options.
+MAX_SECRET_BYTES = 48 * 1024
 
 
 def describe_game(game: AnyGame) -> GameInfo:
@@ -26,13 +30,24 @@ def describe_game(game: AnyGame) -> GameInfo:
         levels=list(game.bots),
         options=_describe_options(game.options()),
         action=msgspec.json.schema(game.action),
+        command=None if game.command is None else msgspec.json.schema(game.command),
+        steps_per_second=game.steps_per_second,
+        lag_compensation=game.lag_compensation,
+        drop_in=game.drop_in,
+        teams=game.teams,
     )
 
 
 def _describe_options(options: object) -> list[OptionInfo]:
-    values = msgspec.to_builtins(options)
+    values = public_options(options)
     fields = getattr(inspect.type_info(type(options)), "fields", ())
     return [_describe_option(field, values[field.encode_name]) for field in fields]
+
+
+def public_options(options: object) -> dict[str, Any]:
+    """As plain data, with an empty text for each secret."""
+    values: dict[str, Any] = msgspec.to_builtins(options)
+    return values | dict.fromkeys(secret_options(type(options)), "")
 
 
 def _describe_option(field: inspect.Field, default: object) -> OptionInfo:
@@ -42,9 +57,9 @@ def _describe_option(field: inspect.Field, default: object) -> OptionInfo:
 
 def _facts(kind: inspect.Type) -> dict[str, Any]:
     match kind:
-        case inspect.Metadata(type=inner, extra_json_schema=extra):
-            title = (extra or {}).get("title")
-            return _facts(inner) | ({"title": title} if title else {})
+        case inspect.Metadata(type=inner, extra_json_schema=schema, extra=extra):
+            given = {"title": (schema or {}).get("title"), "secret": (extra or {}).get("secret")}
+            return _facts(inner) | {name: fact for name, fact in given.items() if fact}
         case inspect.UnionType(types=members):
             return {key: fact for member in members for key, fact in _facts(member).items()}
         case inspect.NoneType():
@@ -67,8 +82,18 @@ def change_options(options: T, changes: Mapping[str, object]) -> T:
         if name not in values:
             known = f"The options are: {', '.join(values)}." if values else "This game has none."
             raise Refusal(Code.UNKNOWN_OPTION, f"There is no option {name[:40]!r}. {known}")
+    values |= changes
+    for name in changes.keys() & secret_options(type(options)):
+        if (size := len(msgspec.json.encode(changes[name]))) > MAX_SECRET_BYTES + len('""'):
+            limit = f"{size:,} bytes as sent, and the limit is {MAX_SECRET_BYTES:,}"
+            raise Refusal(Code.BAD_OPTION, f"That text is too long: it takes {limit}.", field=name)
+        if changes[name] == "":
+            del values[name]  # Messages give its default as an empty text.
     try:
-        return msgspec.convert({**values, **changes}, type(options))
+        return msgspec.convert(values, type(options))
+    except Illegal as error:
+        field = next(iter(changes)) if len(changes) == 1 else None
+        raise Refusal(Code.BAD_OPTION, str(error), field=field) from None
     except msgspec.ValidationError as error:
         labels = {each.name: each.title for each in _describe_options(options)}
         raise refuse(Code.BAD_OPTION, error, "The options", labels) from None

@@ -21,6 +21,8 @@ class OptionInfo(Struct, frozen=True):
     maximum: int | None = None
     choices: list[Any] | None = None
     nullable: bool = False
+    secret: bool = False
+    """Text that the host brings. Messages hold an empty text in its place."""
 
 
 class GameInfo(Struct, frozen=True):
@@ -35,6 +37,12 @@ class GameInfo(Struct, frozen=True):
     action: dict[str, Any] = {}
     """The JSON Schema of an action, for a client that has no scene for this game."""
     cooperative: bool = False
+    command: dict[str, Any] | None = None
+    """The JSON Schema of a command, if the game has any."""
+    steps_per_second: int = 60
+    lag_compensation: bool = False
+    drop_in: bool = False
+    teams: int | None = None
 
 
 class NodeAddress(Struct, frozen=True, omit_defaults=True):
@@ -122,6 +130,7 @@ class SeatInfo(Struct, frozen=True):
     """Their `welcome.player`. None for the daemon's own bots."""
     helped: bool = False
     """A bot has played for this person in this match."""
+    team: int | None = None
 
 
 class PlayerStats(Struct, frozen=True):
@@ -158,6 +167,8 @@ class RoomInfo(Reply, tag="room", frozen=True):
     stats: Stats | None
     starts_in: float | None
     """Seconds until a quick room starts or a paused match moves again."""
+    secrets: dict[str, int] = {}
+    """The secret options that a host has set, with the number of characters in each."""
 
 
 class State(Reply, tag="state", frozen=True):
@@ -167,13 +178,23 @@ class State(Reply, tag="state", frozen=True):
     waiting: list[int] | None = None
     """In a turn: the seats that still owe an answer."""
     deadline: float | None = None
-    """In a turn: seconds until a bot answers for them."""
+    """In a turn: seconds until a bot answers for them, or until a timed ask ends."""
     answer: Any = None
     """In a turn: this seat's own sealed answer."""
     acks: list[int] | None = None
     """In real time: by seat, the `seq` of the last input that was applied."""
     epoch: int | None = None
     """In real time: what this match's datagrams carry, to tell them from an earlier one's."""
+    seconds: float | None = None
+    """In a timed ask: its whole length."""
+    taken: int = 0
+    """As in `Taken`, for a seat that has just connected."""
+
+
+class Taken(Reply, tag="taken", frozen=True):
+    """This seat's commands, up to `seq`, have been applied or refused."""
+
+    seq: int
 
 
 class Answered(Reply, tag="answered", frozen=True):
@@ -195,6 +216,7 @@ class Result(Struct, frozen=True):
     """In a cooperative or solo game: whether they beat it."""
     own_score: int | None = None
     """If a stand-in played for them, or for one of their team: the score until then."""
+    team: int | None = None
 
 
 class MatchOver(Reply, tag="over", frozen=True):
@@ -292,6 +314,7 @@ AnyReply: TypeAlias = (
     | RoomInfo
     | State
     | Answered
+    | Taken
     | MatchOver
     | History
     | MatchStory

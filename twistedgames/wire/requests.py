@@ -95,6 +95,20 @@ class Input(Request, tag="input", frozen=True):
     step: Count | None = None
 
 
+class Command(Request, tag="command", frozen=True):
+    command: Raw
+    ask: Count | None = None
+    """It is refused as `late` if this ask has closed."""
+    seq: Count | None = None
+    """Rises from 1 through a match. One that is not above the last is a repeat, and is ignored."""
+    seen: float | None = None
+    """With lag compensation: the step that the screen showed, which may lie between two."""
+
+
+class ChooseTeam(Request, tag="team", frozen=True):
+    team: Count
+
+
 class Say(Request, tag="chat", frozen=True):
     text: str
 
@@ -147,6 +161,8 @@ AnyRequest: TypeAlias = (
     | RemoveBot
     | Act
     | Input
+    | Command
+    | ChooseTeam
     | Say
     | Leave
     | Ping

@@ -27,6 +27,12 @@ class Coordinates:
             return view
         return self._walk(view, (), lambda path, old: round(values.get(path, old)))
 
+    def between(self, before: Any, after: object, fraction: float) -> Any:
+        """A copy of `before`, with its coordinates this far towards those of `after`."""
+        start, end = self.read(before), self.read(after)
+        moved = {path: at + fraction * (end.get(path, at) - at) for path, at in start.items()}
+        return self.write(before, moved)
+
 
 coordinates: Callable[[type], Coordinates] = cache(Coordinates)
 
