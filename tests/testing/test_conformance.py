@@ -5,6 +5,7 @@ import sys
 from attrs import define, evolve
 from twisted.trial.unittest import SynchronousTestCase
 
+from tests import party_games
 from tests.testing import broken_games as toys
 from tests.testing.broken_games import Move, Race, Sight, Sprint, after_step, noting, with_rules
 from twistedgames.api import Ask, Illegal, Over, Rng, who
@@ -66,6 +67,56 @@ class FreshProcessTests(CheckCase):
             checked = Survey(game)
             checked.run([game.seats[-1]], range(2))
             self.assertEqual(checked.predictions.judged > 1000, game.predict is not None)
+
+
+class OptionalApiTests(CheckCase):
+    def setUp(self):
+        super().setUp()
+        self.patch(replays, "replay_afresh", lambda game, recordings: None)
+
+    def changed(self, game=party_games.fair, **methods):
+        rules = define(type("Changed", (party_games.Fair,), methods))
+        return evolve(game, start=lambda seats, options, rng: rules(options))
+
+    def test_each_feature_that_a_game_uses_is_tried(self):
+        tried = {"commands", "refused commands", "timeouts", "departures", "profiles"}
+        for game in (party_games.fair, party_games.league, party_games.loose):
+            checked = Survey(game, timer=self.timer)
+            checked.run([3], range(24))
+            self.assertEqual(set(checked.counts), tried | ({"arrivals"} if game.drop_in else set()))
+
+    def test_a_drop_in_match_may_be_left_running(self):
+        self.patch(playout, "MAX_SECONDS", 120)
+        checked = Survey(party_games.range20, timer=self.timer)
+        checked.run([2], range(2))
+        self.assertEqual(checked.unfinished, 2)
+
+    def test_a_command_that_changes_something_before_it_is_refused(self):
+        def on_command(rules, seat, command, ms):
+            rules.cap += 1
+            raise Illegal("No.")
+
+        game = evolve(
+            self.changed(on_command=on_command), bots={"easy": party_games.fair.bots["easy"]}
+        )
+        self.assertFails(game, Check.PURE, "before it refused", "rules.cap")
+
+    def test_rules_that_forget_those_who_are_too_slow_or_have_left(self):
+        def step(rules, actions):
+            [actions[seat] for seat in rules.purses if not rules.pausing]
+            return party_games.Fair.step(rules, actions)
+
+        self.assertFails(self.changed(step=step), Check.API, "KeyError", "too slow")
+
+    def test_a_bot_that_never_gets_to_its_action(self):
+        game = evolve(party_games.fair, bots={"easy": lambda *_: party_games.Shout("note")})
+        self.assertFails(game, Check.BOTS, "over 16 commands")
+
+    def test_predicting_others_spoils_lag_compensation(self):
+        def predict(view, seat, action):
+            return party_games.run_on(view, 0, party_games.Run(0 if seat is not None else 1))
+
+        self.assertFails(evolve(party_games.range20, predict=predict), Check.PREDICT, "own piece")
 
 
 class BrokenGameTests(CheckCase):
@@ -153,7 +204,7 @@ class BrokenGameTests(CheckCase):
 
     def test_matches_that_never_end(self):
         self.patch(playout, "MAX_TURNS", 50)
-        self.patch(playout, "MAX_TICKS", 100)
+        self.patch(playout, "MAX_SECONDS", 2)
         self.assertFails(with_rules(pending=lambda rules: Ask((0,))), Check.ENDS, "51 turns")
         self.assertFails(toys.sprint, Check.ENDS, "still going")
 

@@ -50,6 +50,7 @@ def _findings(survey: Survey) -> Iterator[str]:
     game = survey.game
     moves = ", ".join(f"{level} in {count:,}" for level, count in survey.bot_moves.items())
     details = {
+        Check.API: ", ".join(f"{count:,} {what}" for what, count in sorted(survey.counts.items())),
         Check.BOTS: f"{moves} positions",
         Check.TICK: f"{survey.seconds / max(survey.steps, 1) * 1e6:.0f} microseconds on average",
         Check.PREDICT: f"{survey.predictions.judged:,} predictions",
@@ -59,12 +60,17 @@ def _findings(survey: Survey) -> Iterator[str]:
         skipped[Check.PREDICT] = "it never changed a view" if game.predict else "it has no predict"
     if game.disguise is None:
         skipped[Check.SECRETS] = "all share one view" if game.shared_view else "it has no disguise"
+    if not game.checkpoints:
+        unchecked = [Check.CHECKPOINTS, Check.PURE, *[Check.SECRETS] * bool(game.disguise)]
+        skipped |= dict.fromkeys(unchecked, "it cannot be checked without checkpoints")
+    if survey.unfinished:
+        skipped[Check.ENDS] = f"{survey.unfinished} were left running, as drop-in matches may be"
     for check in Check:
         detail = skipped.get(check) or details.get(check)
         yield f"  {'--' if check in skipped else 'ok'}  {check.value}" + f" ({detail})" * bool(
             detail
         )
-    room = MAX_DATAGRAM - len(encode_state(0, 0, [0] * game.seats[-1], b""))
+    room = MAX_DATAGRAM - len(encode_state(0, 0, [0] * game.seats[-1], b"")) - game.drop_in
     if survey.largest_packed_view > room:
         yield (
             f"\nA view took {survey.largest_packed_view:,} bytes. One of over {room:,} fits no "

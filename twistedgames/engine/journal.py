@@ -82,7 +82,7 @@ def read_page(data: bytes, action: Any = Any) -> Page[Any]:
 
 def checkpoint(match: AnyMatch) -> bytes | None:
     """None for rules that do not come back from msgspec as they were: those replay from step 0."""
-    if not match.game.checkpoints:
+    if not match.game.checkpoints or match.ended_early:
         return None
     try:
         rules = msgpack.encode(match.rules)

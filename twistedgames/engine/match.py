@@ -86,7 +86,7 @@ class Match(Generic[Options, Action, View]):
             players = [Arrival(team=n % game.teams if game.teams else None) for n in range(seats)]
         if "on_join" in hooks or game.drop_in or game.teams:
             self._note(0, inputs.Began(list(players)))
-        self.opening: Story = [line for player in players for line in self._seat(player) or ()]
+        self.opening: Story = _joined(*map(self._seat, players))
         """What `on_join` said of the starting seats."""
         self.pending = self._vet(self.rules.pending())
 
@@ -265,7 +265,7 @@ class Match(Generic[Options, Action, View]):
         if not isinstance(self.pending, Ask):
             self.ms = 0
         elif self._overdue() or (asked and not self.waiting):
-            return [*(story or ()), *(self._close_ask() or ())]
+            return _joined(story, self._close_ask())
         return story
 
     def _allows(self, seat: int, action: Action) -> bool:
@@ -315,6 +315,12 @@ class _WatchedAnswers(Answers[Action]):
     def ms(self) -> dict[int, int]:
         self.ms_was_read = True
         return super().ms
+
+
+def _joined(*stories: Story) -> Story:
+    if any(isinstance(story, str) for story in stories):
+        raise Unfit("A hook returned text.\nReturn None, or a list of sentences.")
+    return [line for story in stories for line in story or ()]
 
 
 def tell(sentence: str, names: Sequence[str]) -> str:

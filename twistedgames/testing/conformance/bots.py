@@ -6,10 +6,11 @@ from typing import Any
 
 import msgspec
 
-from twistedgames.api import Tick
+from twistedgames.api import Illegal, Tick
+from twistedgames.engine.bot_choice import is_command
 from twistedgames.server.limits import Limits
 from twistedgames.testing.conformance.failure import Check, CheckFailed
-from twistedgames.testing.conformance.position import Position, send_action
+from twistedgames.testing.conformance.position import Position, send
 from twistedgames.testing.conformance.timing import TICK_SECONDS, TRIES, Timer
 from twistedgames.testing.conformance.values import brief
 
@@ -20,28 +21,36 @@ def legal_move(position: Position, rules: Any, level: str, seat: int, random: Ra
     # In real time a bot gets the very view that the rules made, and could spoil them through it.
     action = position.ask(rules, f"The {level} bot", lambda: game.bots[level](view, seat, random))
     chose = f"The {level} bot in seat {seat} chose {brief(action)}"
+    commands = is_command(game, action)
     try:
-        if send_action(game, action) != action:
-            raise TypeError(f"expected {brief(game.action)}")
+        if send(action, kind := game.command if commands else game.action) != action:
+            raise TypeError(f"expected {brief(kind)}")
     except (TypeError, msgspec.ValidationError) as error:
         advice = "Return an instance of the game's action type, with each field within its bounds."
         raise CheckFailed(Check.BOTS, f"{chose}, which is no action: {error}", advice) from None
-    if (objection := position.objection(rules, seat, action)) is not None:
-        raise CheckFailed(
-            Check.BOTS,
-            f"{chose}, and check refuses it: {objection}\nIts view: {brief(view)}",
-            "Have the bot choose among the actions that check allows. If its view does not show "
-            "which those are, add that to the view: players need it too.",
-        )
+    # Whether a command is legal shows only when it is applied.
+    if not commands and (objection := position.objection(rules, seat, action)) is not None:
+        raise refused(chose, "check", objection, view)
     return action
 
 
-def examine(position: Position, level: str, seat: int, seed: int, timer: Timer) -> float:
-    """Have a bot choose in a copy of a position. Returns the seconds that it took."""
+def refused(chose: str, hook: str, objection: str, view: object) -> CheckFailed:
+    return CheckFailed(
+        Check.BOTS,
+        f"{chose}, and {hook} refuses it: {objection}\nIts view: {brief(view)}",
+        f"Have the bot choose among those that {hook} allows. If its view does not show which "
+        "those are, add that to the view: players need it too.",
+    )
+
+
+def examine(position: Position, level: str, seat: int, seed: int, timer: Timer) -> None:
+    """Have a bot choose in a copy of a position."""
     rules, game = position.restore(), position.game
     realtime = isinstance(rules.pending(), Tick)
     view, bot = rules.view(None if game.shared_view else seat), game.bots[level]
-    spent = _time(timer, lambda: legal_move(position, rules, level, seat, Random(seed)))
+    began = timer()
+    choice = legal_move(position, rules, level, seat, Random(seed))
+    spent = timer() - began
     limit = TICK_SECONDS if realtime else Limits().bot_seconds
     again = (_time(timer, lambda: bot(view, seat, Random(seed))) for _ in range(TRIES))
     if spent > limit and (not realtime or min(again) > limit):
@@ -52,7 +61,12 @@ def examine(position: Position, level: str, seat: int, seed: int, timer: Timer) 
             if realtime
             else "Bound its search by depth or by the number of positions.",
         )
-    return spent
+    if is_command(game, choice):
+        try:
+            rules.on_command(seat, choice, 0, *[view] * game.lag_compensation)
+        except Illegal as error:
+            chose = f"The {level} bot in seat {seat} chose {brief(choice)}"
+            raise refused(chose, "on_command", str(error), view) from None
 
 
 def _time(timer: Timer, work: Callable[[], object]) -> float:

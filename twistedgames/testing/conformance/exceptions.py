@@ -7,13 +7,15 @@ from traceback import extract_tb, format_exception_only, format_list
 import attrs
 
 from twistedgames.api import Illegal
-from twistedgames.engine import match
+from twistedgames.engine import match, past_views
 from twistedgames.engine.vetting import Unfit
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 
 _SIGNATURES = (
     "The engine calls start(seats, options, rng), pending(), check(seat, action), step(actions), "
-    "view(seat) and bot(view, seat, random)."
+    "view(seat) and bot(view, seat, random); and if they exist, on_join(seat, player), "
+    "on_leave(seat), profile(seat) and on_command(seat, command, ms), which with lag_compensation "
+    "also gets the view that was seen."
 )
 
 
@@ -30,23 +32,27 @@ def explain(error: BaseException) -> CheckFailed:
 
 
 def _is_engine(path: Path) -> bool:
-    return path.parent == Path(__file__).parent or path == Path(match.__file__)
+    return path.parent == Path(__file__).parent or str(path) in (
+        match.__file__,
+        past_views.__file__,
+    )
 
 
 def _advice(error: BaseException, hook: str) -> str:
     match error, hook:
         case Illegal(), _:
-            return "Only check may raise Illegal. By the time of step, it is too late to refuse."
+            return "Only check and on_command may raise Illegal. Elsewhere it is too late."
         case attrs.exceptions.FrozenError() | dataclasses.FrozenInstanceError(), _:
             return "The rules change, so they are @define. Copy a frozen value with attrs.evolve."
-        case LookupError() | ValueError(), "check":
+        case LookupError() | ValueError(), "check" | "on_command":
             return (
-                "A client may send any value of the action's type. Narrow it with Meta, as in "
+                "A client may send any value of its type. Narrow it with Meta, as in "
                 "Annotated[int, Meta(ge=0, le=6)], or raise Illegal."
             )
         case LookupError() | ValueError(), "step":
             return (
                 "step gets any action that check lets through, so refuse the others there. In "
-                "real time, a seat that has sent nothing yet is missing from actions."
+                "real time, a seat that has sent nothing yet is missing from actions, and so is "
+                "one that was too slow for a timed ask."
             )
     return "An exception in a game closes its room. Mend the line above."

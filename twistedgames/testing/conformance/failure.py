@@ -9,7 +9,7 @@ class Check(Enum):
     ENDS = "matches end"
     REPLAYS = "replays match, in a fresh process too"
     CHECKPOINTS = "checkpoints restore"
-    PURE = "only step changes the state"
+    PURE = "only step and the hooks change the state"
     BOTS = "bots play legally"
     WIRE = "views and actions fit the wire"
     PREDICT = "predict agrees with the rules"

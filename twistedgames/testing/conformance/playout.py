@@ -1,10 +1,12 @@
 """One seeded match, examined as it is played.
 
-Every turn is examined. In real time the inputs change, and the match is examined, every few
-steps; in between it only ticks, which keeps a long match quick.
+Every turn is examined, and whatever follows a hook. In real time the inputs change, and the match
+is examined, every few steps; in between it only ticks, which keeps a long match quick.
 """
 
-import re
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
 from hashlib import blake2b
 from random import Random
 from typing import Any
@@ -13,24 +15,31 @@ import msgspec
 from attrs import evolve
 from msgspec import msgpack
 
-from twistedgames.api import STEPS_PER_SECOND, AnyGame, Rng, Story
+from twistedgames.api import AnyGame, Rng
+from twistedgames.engine.bot_choice import MAX_BOT_COMMANDS, is_command
 from twistedgames.engine.match import AnyMatch, Match
+from twistedgames.engine.replay import Replay
+from twistedgames.testing.conformance.bots import refused
 from twistedgames.testing.conformance.failure import Check, CheckFailed
+from twistedgames.testing.conformance.feeder import Feeder
 from twistedgames.testing.conformance.players import Players
-from twistedgames.testing.conformance.position import Position
+from twistedgames.testing.conformance.position import Position, UnsavedPosition
 from twistedgames.testing.conformance.prediction import PredictionCheck
-from twistedgames.testing.conformance.replays import PlayedMatch, digest
-from twistedgames.testing.conformance.timing import TICK_SECONDS, Timer
-from twistedgames.testing.conformance.values import brief, difference
+from twistedgames.testing.conformance.replays import PlayedMatch
+from twistedgames.testing.conformance.timing import Timer
+from twistedgames.testing.conformance.values import brief
 from twistedgames.wire.packing import packer
 
 MAX_TURNS = 10_000
-MAX_TICKS = 3600 * STEPS_PER_SECOND
+MAX_SECONDS = 3600
+# A drop-in match need never end, so it is left after this share of those limits.
+DROP_IN_SHARE = 1 / 12
 _TICKS_BETWEEN_INPUTS = range(1, 13)
 
 
 class Playout:
     match: AnyMatch
+    feeder: Feeder
 
     def __init__(
         self, game: AnyGame, seats: int, number: int, predictions: PredictionCheck
@@ -39,9 +48,6 @@ class Playout:
         self.options: Any = None
         self.positions: list[tuple[Position, int]] = []
         """Each with a seat that had to act there."""
-        self.slow_steps: dict[int, dict[int, Any]] = {}
-        """Those that took longer than a tick, with their actions."""
-        self.seconds = 0.0
         self.largest_packed_view = 0
         self.hid_something = False
         self._game = game
@@ -50,32 +56,39 @@ class Playout:
         self._predictions = predictions
         self._random = Random(f"{seats} {number}")
         self._seed = blake2b(f"{seats} {number}".encode(), digest_size=16).digest()
-        self._players = Players(game, self._random, wild=number % 2 == 1)
-        self._digests: list[int] = []
+        self._players = Players(game, number, self._random)
+        self._bot_commands: Counter[tuple[int, int]] = Counter()
 
     def play(self, timer: Timer) -> PlayedMatch:
-        self._timer = timer
-        self.options = self._players.options()
-        self._first_inputs = [self._players.first_input() for _ in range(self._seats)]
+        game, seats, players = self._game, self._seats, self._players
+        self.options = players.options()
+        self._first_inputs = {seat: players.first_input() for seat in range(seats)}
         options = msgspec.to_builtins(self.options, str_keys=True)
-        self.match = match = Match(
-            evolve(self._game, start=self._start), self._seats, self.options, self._seed
+        setup = (seats, self.options, self._seed, players.starters(seats))
+        self.match = match = Match(evolve(game, start=self._start), *setup)
+        position, turns, ticks = self._examine(), 0, 0
+        self.feeder = feeder = Feeder(
+            match, Match(game, *setup) if game.checkpoints else None, timer
         )
-        position = self._examine()
-        self._digests.append(digest(match, None))
-        turns = 0
-        while match.result is None:
-            twin = position.restore()
-            if match.ticking:
-                self._tick(position, twin)
+        while match.result is None and self._goes_on(turns, ticks):
+            feeder.restore_twin(position)
+            if self._interrupt(position):
+                pass
+            elif match.ticking:
+                self._tick(position)
+                ticks += match.step - position.step
             else:
                 turns += 1
-                self._turn(position, twin)
+                self._turn(position)
+            self.step = match.step
             position = self._examine()
-            _require_same(match.rules, twin)
-            _require_end(turns, match.step - turns)
-        entries = msgspec.to_builtins(match.journal, str_keys=True)
-        return PlayedMatch(self._number, self._seats, options, self._seed, entries, self._digests)
+            feeder.compare()
+        for seat in match.lineup.remaining:
+            self._take_profile(position, seat)
+        entries = msgpack.encode(match.journal)
+        return PlayedMatch(
+            self._number, seats, options, self._seed, match.step, entries, feeder.digests
+        )
 
     def _start(self, seats: int, options: Any, rng: Rng) -> Any:
         self._rng = rng
@@ -85,46 +98,128 @@ class Playout:
                 problem = f"start returned {brief(rules)}, which has no method {name}."
                 advice = "Return the rules: an object with pending, check, step and view."
                 raise CheckFailed(Check.API, problem, advice)
-        Position(self._game, seats, 0, rules).ask(rules, "pending", rules.pending)
+        if self._game.checkpoints and not hasattr(rules, "on_join"):
+            Position(self._game, [], 0, rules).ask(rules, "pending", rules.pending)
         return rules
 
-    def _examine(self) -> Position:
+    def _goes_on(self, turns: int, ticks: int) -> bool:
+        seconds = ticks / self._game.steps_per_second
+        used = max(turns / MAX_TURNS, seconds / MAX_SECONDS)
+        if self._game.drop_in:
+            return used <= DROP_IN_SHARE
+        if used > 1:
+            length = f"{turns:,} turns" if turns > MAX_TURNS else f"{seconds // 60:.0f} minutes"
+            raise CheckFailed(
+                Check.ENDS,
+                f"The match is still going after {length}.",
+                "Have pending return Over even when everyone plays badly, or equally well: add a "
+                "draw, a limit on turns or time, or something that speeds up.",
+            )
+        return True
+
+    def _position(self) -> Position:
         game, match = self._game, self.match
-        position = Position(game, self._seats, match.step, match.rules)
+        if game.checkpoints:
+            return Position(game, match.lineup.occupied, match.step, match.rules)
+        so_far = Replay(self._seats, self.options, self._seed, match.step, match.journal)
+        return UnsavedPosition(game, match.lineup.occupied, so_far)
+
+    def _examine(self) -> Position:
+        game, match, position = self._game, self.match, self._position()
         position.ask(match.rules, "pending", match.rules.pending)
         views = position.views(match.rules)
-        seat = self._random.choice([None, *range(self._seats)])
+        seat = self._random.choice([None, *position.seats])
         packed = packer(game.view).pack(views.get(seat, views[None]))
         if match.ticking:
             self.largest_packed_view = max(self.largest_packed_view, len(packed))
         if self._seed in msgpack.encode(list(views.values())):
             advice = "Keep the Rng out of the view: with its seed, a player knows every draw."
             raise CheckFailed(Check.SECRETS, "A view holds the match's seed.", advice)
-        if game.disguise is not None:
-            tries = self._players.tries() if match.ticking or seat in match.waiting else []
+        if game.disguise is not None and game.checkpoints:
+            acts = match.ticking or seat in match.waiting
+            tries = self._players.tries(game.action) if acts else []
             self.hid_something |= position.check_secrets(seat, tries, self._random)
         if game.scores is not None:
-            _check_scores(game.scores(views[None]), self._seats)
+            _check_scores(game.scores(views[None]), match)
         return position
 
-    def _turn(self, position: Position, twin: Any) -> None:
-        match = self.match
-        asked = sorted(match.waiting)
-        self.positions.append((position, self._random.choice(asked)))
-        actions = {seat: self._players.choose(position, match.rules, seat) for seat in asked}
-        began = self._timer()
-        for seat, action in actions.items():
-            story = match.answer(seat, action)
-        self._stepped(began, actions, story, twin)
+    def _interrupt(self, position: Position) -> bool:
+        """Perhaps a command, an arrival or a departure. True if there was one."""
+        game, match, feeder, players = self._game, self.match, self.feeder, self._players
+        # Real time comes here ten times a second.
+        share = 0.05 if match.ticking else 0.5
+        if game.drop_in and len(position.seats) < game.seats[-1] and players.restless(share):
+            newcomer = players.newcomer(match)
+            feeder.feed(lambda match: match.join(newcomer), "on_join")
+            feeder.counts["arrivals"] += 1
+            return True
+        notices = game.drop_in or game.teams or hasattr(match.rules, "on_leave")
+        if notices and len(match.lineup.remaining) > 1 and players.restless(share):
+            seat = self._random.choice(match.lineup.remaining)
+            self._take_profile(position, seat)
+            if game.drop_in:
+                feeder.feed(lambda match: match.leave(seat), "on_leave")
+            else:
+                feeder.feed(lambda match: match.forfeit(seat))
+            feeder.counts["departures"] += 1
+            return True
+        if game.command is not None and players.restless():
+            seat = self._random.choice(match.lineup.remaining)
+            seen = match.step - self._random.uniform(-0.1, 0.4) * game.steps_per_second
+            tries = players.tries(game.command)
+            return any(feeder.command(position, seat, each, seen) is None for each in tries)
+        return False
 
-    def _tick(self, position: Position, twin: Any) -> None:
+    def _take_profile(self, position: Position, seat: int) -> None:
+        if self._game.profile is not None:
+            profile = position.ask(self.match.rules, "profile", partial(self.match.profile, seat))
+            self._players.profiles.append(profile)
+            self.feeder.counts["profiles"] += 1
+
+    def _turn(self, position: Position) -> None:
+        match, feeder, players = self.match, self.feeder, self._players
+        asked, deadline = sorted(match.waiting), match.deadline_ms
+        if asked:
+            self.positions.append((position, self._random.choice(asked)))
+        for seat in asked:
+            if deadline is not None and (deadline <= match.ms or players.restless(1 / len(asked))):
+                break
+            feeder.feed(partial(Match.elapse, ms=players.answers_at(match)))
+            choice = players.choose(position, match.rules, seat)
+            if is_command(self._game, choice):
+                self._bot_command(position, seat, choice)
+                return
+            feeder.feed(partial(Match.answer, seat=seat, action=choice))
+            # Leave the ask open, so that a hook may find some answers sealed.
+            if match.step == position.step and match.timed and players.restless():
+                return
+        if match.step == position.step and deadline is not None:
+            feeder.feed(partial(Match.elapse, ms=deadline))
+            feeder.counts["timeouts"] += bool(asked)
+
+    def _bot_command(self, position: Position, seat: int, command: object) -> None:
+        self._bot_commands[position.step, seat] += 1
+        if self._bot_commands[position.step, seat] > MAX_BOT_COMMANDS:
+            problem = f"A bot returned over {MAX_BOT_COMMANDS} commands in one ask, and no action."
+            advice = "Show in the view that its command was taken, so that it goes on to answer."
+            raise CheckFailed(Check.BOTS, problem, advice)
+        if (objection := self.feeder.command(position, seat, command, None)) is not None:
+            chose = f"A bot in seat {seat} chose {brief(command)}"
+            raise refused(chose, "on_command", objection, self.match.view(seat))
+
+    def _tick(self, position: Position) -> None:
         match, random = self.match, self._random
-        seat = random.randrange(self._seats)
+        seat = random.choice(position.seats)
         self.positions.append((position, seat))
-        acting = random.choice([[seat], range(self._seats), range(self._seats)])
+        acting = random.choice([[seat], position.seats, position.seats])
         for each in acting:
-            if match.step >= self._first_inputs[each]:
-                match.hold(each, self._players.choose(position, match.rules, each))
+            if match.ticking and match.step >= self._first_inputs.get(each, 0):
+                choice = self._players.choose(position, match.rules, each)
+                if is_command(self._game, choice):
+                    self._bot_command(position, each, choice)
+                    position = self._position()
+                else:
+                    self.feeder.feed(partial(Match.hold, seat=each, action=choice))
         # A client knows its own new input, and the others' only once they have had an effect.
         first_foreseen = 0 if len(acting) == 1 else 1
         for tick in range(random.choice(_TICKS_BETWEEN_INPUTS)):
@@ -136,61 +231,18 @@ class Playout:
                 before = msgpack.decode(msgpack.encode(match.view(viewer)), type=self._game.view)
                 held = None if viewer is None else match.held.get(viewer)
                 guess = self._predictions.make(before, viewer, held)
-            draws, began = self._rng.draws, self._timer()
-            story = match.tick()
-            self._stepped(began, match.held, story, twin)
+            draws = self._rng.draws
+            story = self.feeder.feed(Match.tick)
+            self.step = match.step
             if predicting and not story and draws == self._rng.draws:
                 self._predictions.judge(viewer, before, guess, match.view(viewer))
 
-    def _stepped(self, began: float, actions: dict[int, Any], story: Story, twin: Any) -> None:
-        match = self.match
-        match.view(None)
-        seconds = self._timer() - began
-        self.seconds += min(seconds, TICK_SECONDS)
-        if seconds > TICK_SECONDS:
-            self.slow_steps[self.step] = dict(actions)
-        _check_story(story, self._seats)
-        twin.step(dict(actions))
-        self.step = match.step
-        self._digests.append(digest(match, story))
 
-
-def _check_story(story: object, seats: int) -> None:
-    if story is None:
-        return
-    if not isinstance(story, list | tuple) or not all(isinstance(line, str) for line in story):
-        advice = 'Return None, or a list of sentences: [f"{who(seat)} scores"].'
-        raise CheckFailed(Check.API, f"step returned {brief(story)}.", advice)
-    for line in story:
-        if any(int(seat) >= seats for seat in re.findall(r"\{(\d+)\}", line)):
-            problem = f"The story names a seat that is not there: {line!r}"
-            raise CheckFailed(Check.API, problem, f"Give who() a seat from 0 to {seats - 1}.")
-
-
-def _check_scores(scores: Any, seats: int) -> None:
-    if not isinstance(scores, list | tuple) or [type(score) for score in scores] != [int] * seats:
-        advice = f"Return a whole number for each of the {seats} seats."
+def _check_scores(scores: Any, match: AnyMatch) -> None:
+    by_seat = dict(enumerate(scores)) if isinstance(scores, list | tuple) else scores
+    seats = match.lineup.remaining
+    if not isinstance(by_seat, Mapping) or any(
+        type(by_seat.get(seat)) is not int for seat in seats
+    ):
+        advice = f"Return a whole number for each of the {len(seats)} seats."
         raise CheckFailed(Check.API, f"scores returned {brief(scores)}.", advice)
-
-
-def _require_same(rules: object, twin: object) -> None:
-    if rules != twin:
-        path, real, restored = difference("rules", rules, twin)
-        raise CheckFailed(
-            Check.CHECKPOINTS,
-            f"The same inputs made {path} {real} in the match, and {restored} in a copy that was "
-            "restored from a checkpoint.",
-            "Take chance only from the Rng that start is given, never from random or the time. "
-            "Keep all state in fields, and no list in two places, as [[0] * 3] * 3 does.",
-        )
-
-
-def _require_end(turns: int, ticks: int) -> None:
-    if turns > MAX_TURNS or ticks > MAX_TICKS:
-        length = f"{turns:,} turns" if turns > MAX_TURNS else f"{ticks // 3600} minutes"
-        raise CheckFailed(
-            Check.ENDS,
-            f"The match is still going after {length}.",
-            "Have pending return Over even when everyone plays badly, or equally well: add a draw, "
-            "a limit on turns or time, or something that speeds up.",
-        )

@@ -6,9 +6,11 @@ from random import Random
 from typing import Any, TypeVar
 
 import msgspec
+from attrs import evolve
 from msgspec import msgpack
 
 from twistedgames.api import AnyGame, Illegal
+from twistedgames.engine.replay import Replay
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 from twistedgames.testing.conformance.values import brief, difference
 from twistedgames.wire import codec
@@ -22,14 +24,19 @@ _MATCH_THE_ANNOTATION = (
     "Make the value match its annotation: a tuple where it says tuple, a number within its "
     "bounds, None only where it is allowed."
 )
+_ONLY_LOOK = (
+    "Change the state, and draw from the Rng, only in step and the on_ hooks. The rest is called "
+    "at other times in a replay, so it must work on copies: sorted(x), not x.sort()."
+)
 
 
 class Position:
     """The rules' state as a checkpoint holds it. Making one checks that it restores."""
 
-    def __init__(self, game: AnyGame, seats: int, step: int, rules: Any) -> None:
+    def __init__(self, game: AnyGame, seats: list[int], step: int, rules: Any) -> None:
         self.game = game
         self.seats = seats
+        """Those that are occupied."""
         self.step = step
         self._kind = type(rules)
         try:
@@ -40,7 +47,8 @@ class Position:
                 Check.CHECKPOINTS,
                 f"{self._kind.__name__} cannot be saved and restored: {error}",
                 "Make the rules an attrs class (@define) whose fields are annotated plain data. "
-                + _MATCH_THE_ANNOTATION,
+                + _MATCH_THE_ANNOTATION
+                + " Rules that must hold other objects set checkpoints=False.",
             ) from None
         if restored != rules:
             path, was, now = difference("rules", rules, restored)
@@ -54,19 +62,17 @@ class Position:
     def ask(self, rules: Any, what: str, question: Callable[[], T]) -> T:
         """Call something that may only look at the rules."""
         answer = question()
+        self.require_unchanged(rules, what, _ONLY_LOOK)
+        return answer
+
+    def require_unchanged(self, rules: Any, what: str, advice: str) -> None:
         if msgpack.encode(rules) != self._saved:
             path, was, now = difference("rules", self.restore(), rules)
-            raise CheckFailed(
-                Check.PURE,
-                f"{what} changed {path} from {was} to {now}.",
-                "Change the state, and draw from the Rng, only in step. The rest is called at "
-                "other times in a replay, so it must work on copies: sorted(x), not x.sort().",
-            )
-        return answer
+            raise CheckFailed(Check.PURE, f"{what} changed {path} from {was} to {now}.", advice)
 
     def views(self, rules: Any) -> dict[int | None, Any]:
         """Each viewer's, as a client would have it."""
-        viewers = [None] if self.game.shared_view else [None, *range(self.seats)]
+        viewers = [None] if self.game.shared_view else [None, *self.seats]
         return {
             seat: _send_view(self.game, self.ask(rules, f"view({seat})", partial(rules.view, seat)))
             for seat in viewers
@@ -104,9 +110,30 @@ class Position:
         return bool(real != other)
 
 
-def send_action(game: AnyGame, action: object) -> Any:
-    """The action as the daemon would get it. Raises `msgspec.ValidationError` or `TypeError`."""
-    return msgspec.json.decode(codec.encode(action), type=game.action)
+class UnsavedPosition(Position):
+    """In a game without checkpoints. It cannot tell whether the rules have changed."""
+
+    def __init__(self, game: AnyGame, seats: list[int], so_far: Replay[Any, Any]) -> None:
+        self.game = game
+        self.seats = seats
+        self.step = so_far.steps
+        self._so_far = so_far
+        self._entries = len(so_far.entries)
+
+    def restore(self) -> Any:
+        replay = evolve(self._so_far, entries=self._so_far.entries[: self._entries])
+        match = replay.start(self.game)
+        for _ in replay.play(match):
+            pass
+        return match.rules
+
+    def require_unchanged(self, rules: Any, what: str, advice: str) -> None:
+        pass
+
+
+def send(value: object, kind: Any) -> Any:
+    """The value as the daemon would get it. Raises `msgspec.ValidationError` or `TypeError`."""
+    return msgspec.json.decode(codec.encode(value), type=kind)
 
 
 def _objection(rules: Any, seat: int, action: object) -> str | None:

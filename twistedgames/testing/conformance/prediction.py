@@ -8,7 +8,7 @@ from typing import Any
 
 from twistedgames.api import AnyGame
 from twistedgames.testing.conformance.failure import Check, CheckFailed
-from twistedgames.testing.conformance.values import brief, leaves
+from twistedgames.testing.conformance.values import brief, difference, leaves
 from twistedgames.wire import codec
 
 # Where views are private, something unseen may get in the way now and then.
@@ -32,6 +32,14 @@ class PredictionCheck:
         if type(guess) is not type(view):
             problem = f"predict returned {brief(guess)}."
             raise CheckFailed(Check.PREDICT, problem, "Return a view, on every path.")
+        if self._game.lag_compensation and seat is None and guess != view:
+            path, was, now = difference("view", view, guess)
+            raise CheckFailed(
+                Check.PREDICT,
+                f"For a spectator, predict changed {path} from {was} to {now}.",
+                "With lag_compensation, move only the player's own piece. The rest must be drawn "
+                "where it really was, or shots at it cannot be judged.",
+            )
         return guess
 
     def judge(self, seat: int | None, before: Any, guess: Any, after: Any) -> None:

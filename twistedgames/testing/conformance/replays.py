@@ -3,9 +3,9 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib import import_module
-from itertools import zip_longest
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -29,29 +29,29 @@ class PlayedMatch(Struct):
     seats: int
     options: Any
     seed: bytes
-    entries: list[Any]
+    steps: int
+    entries: bytes
     digests: list[int]
-    """Before the first step, and after each."""
+    """At the start, and wherever its replay pauses."""
 
-    def play(self, game: AnyGame) -> Iterator[tuple[AnyMatch, int]]:
-        """The match and its digest, for each of `digests`."""
+    def replay(self, game: AnyGame) -> Replay[Any, Any]:
         action: Any = game.action
-        entries = convert(self.entries, list[EventEntry[action]], str_keys=True)
+        entries = msgpack.decode(self.entries, type=list[EventEntry[action]])
         options = convert(self.options, game.options, str_keys=True)
-        replay = Replay(self.seats, options, self.seed, len(self.digests) - 1, entries)
-        match = replay.start(game)
-        yield match, digest(match, None)
-        for story in replay.play(match):
-            yield match, digest(match, story)
+        return Replay(self.seats, options, self.seed, self.steps, entries)
 
     def first_difference(self, game: AnyGame) -> int | None:
         """The step at which a replay goes another way."""
         step = 0
         try:
-            for expected, again in zip_longest(self.digests, self.play(game)):
-                if again is None or again[1] != expected:
+            replay = self.replay(game)
+            match = replay.start(game)
+            for expected, story in zip(
+                self.digests, chain([None], replay.play(match)), strict=True
+            ):
+                step = match.step
+                if digest(match, story) != expected:
                     return step
-                step += 1
         except Exception:
             return step
         return None
@@ -66,7 +66,7 @@ class _Job(Struct):
 
 
 def digest(match: AnyMatch, story: Story) -> int:
-    viewers = [None] if match.game.shared_view else [None, *range(match.seats)]
+    viewers = [None] if match.game.shared_view else [None, *match.lineup.occupied]
     return crc32(msgpack.encode([list(map(match.view, viewers)), story, match.pending]))
 
 

@@ -2,6 +2,7 @@
 
 import shlex
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from random import Random
@@ -12,16 +13,17 @@ from twistedgames.testing.conformance import bots, replays
 from twistedgames.testing.conformance.exceptions import explain
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 from twistedgames.testing.conformance.playout import Playout
-from twistedgames.testing.conformance.position import Position
 from twistedgames.testing.conformance.prediction import PredictionCheck
 from twistedgames.testing.conformance.replays import PlayedMatch
-from twistedgames.testing.conformance.timing import Timer, confirm_slow_step
+from twistedgames.testing.conformance.timing import Timer, slow_step
 
 # Unless told how many: at each seat count, this many matches, or fewer if they are long.
 MATCHES = range(4, 51)
 STEPS = 30_000
 # Bots may be slow, so each level is asked in as many positions as it can take in this time.
 BOT_SECONDS = 2
+# A game that allows more seat counts than this is played at the smallest, a middling and the most.
+SEAT_COUNTS = 10
 
 
 def check_game(game: AnyGame, *, matches: int | None = None) -> None:
@@ -46,6 +48,9 @@ class Survey:
             raise CheckFailed(Check.API, "The daemon would reject it.", f"{error}.") from None
         self.played: list[PlayedMatch] = []
         self.predictions = PredictionCheck(game)
+        self.counts: Counter[str] = Counter()
+        """Of the commands, timeouts, arrivals and so on that were tried."""
+        self.unfinished = 0
         self.steps = 0
         self.seconds = 0.0
         self.largest_packed_view = 0
@@ -60,14 +65,14 @@ class Survey:
         seeds: range | None = None,
         progress: Callable[[int, int, int], None] = lambda seats, matches, steps: None,
     ) -> None:
-        seat_counts = list(seat_counts or self.game.seats)
+        seat_counts = list(seat_counts or _seat_counts(self.game))
         for seats in seat_counts:
             matches, steps = len(self.played), self.steps
             playouts = [self._play(seats, seed) for seed in seeds or self._enough_seeds()]
             self._examine_bots(seats, playouts, BOT_SECONDS / len(seat_counts))
             progress(seats, len(self.played) - matches, self.steps - steps)
         self._replay_afresh()
-        if self.game.disguise is not None and not self._hid_something:
+        if self.game.disguise is not None and self.game.checkpoints and not self._hid_something:
             advice = "Have it change, in place, what the seat must not know. It returns nothing."
             raise CheckFailed(Check.SECRETS, "disguise never changed the rules.", advice)
 
@@ -89,14 +94,17 @@ class Survey:
                     "Take chance only from the Rng that start is given, never from random or the "
                     "time. Keep nothing in globals, class attributes or the options.",
                 )
-            for match, _ in recording.play(self.game) if playout.slow_steps else ():
-                if (actions := playout.slow_steps.get(match.step)) is not None:
-                    playout.step = match.step
-                    position = Position(self.game, seats, match.step, match.rules)
-                    confirm_slow_step(position, actions, self._timer)
+            suspects = playout.feeder.slow
+            if suspects and (
+                slow := slow_step(self.game, recording.replay(self.game), suspects, self._timer)
+            ):
+                playout.step, failure = slow
+                raise failure
+        self.counts += playout.feeder.counts
+        self.unfinished += playout.match.result is None
         self.played.append(recording)
         self.steps += playout.match.step
-        self.seconds += playout.seconds
+        self.seconds += playout.feeder.seconds
         self.largest_packed_view = max(self.largest_packed_view, playout.largest_packed_view)
         self._hid_something |= playout.hid_something
         return seed, playout
@@ -105,13 +113,13 @@ class Survey:
         moments = [(seed, each, *moment) for seed, each in playouts for moment in each.positions]
         Random(0).shuffle(moments)
         for level in self.game.bots:
-            spent = 0.0
+            began = self._timer()
             for seed, playout, position, seat in moments[:2000]:
                 step, options = position.step, playout.options
                 with self._located(seats, seed, lambda: step, lambda: options):  # noqa: B023
-                    spent += bots.examine(position, level, seat, step + seed, self._timer)
+                    bots.examine(position, level, seat, step + seed, self._timer)
                 self.bot_moves[level] += 1
-                if spent > time:
+                if self._timer() - began > time:
                     break
 
     def _replay_afresh(self) -> None:
@@ -147,3 +155,12 @@ class Survey:
             failure.where = where()
             failure.again = f"twistedgames check {self._target} --seats {seats} --seed {seed}"
             raise failure from None
+
+
+def _seat_counts(game: AnyGame) -> list[int]:
+    counts = [seats for seats in game.seats if seats >= (game.teams or 1)]
+    return (
+        counts
+        if len(counts) <= SEAT_COUNTS
+        else [*counts[:3], counts[len(counts) // 4], counts[-1]]
+    )
