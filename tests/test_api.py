@@ -1,9 +1,18 @@
 import ast
 import re
+import sys
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
+from typing import get_args
+from unittest.mock import patch
 
+from attrs import fields_dict
 from twisted.trial.unittest import SynchronousTestCase
+
+from twistedgames.api import Game
+from twistedgames.engine.vetting import vet
+from twistedgames.wire.requests import AnyRequest
 
 ROOT = Path(__file__).parent.parent
 
@@ -32,3 +41,22 @@ class PublicApiTests(SynchronousTestCase):
         }
         ours = {module for module in imported if module.startswith("twisted")}
         self.assertEqual(ours, {"twistedgames.api", "twistedgames_clients.scene"})
+
+    def test_the_page_gives_each_of_a_games_arguments_and_each_request(self):
+        page = (ROOT / "docs/api.md").read_text("utf-8")
+        requests = [each.__name__ for each in get_args(AnyRequest)]
+        missing = [
+            n for n in [*fields_dict(Game), *requests] if not re.search(rf"[`|] ?{n}\b", page)
+        ]
+        self.assertEqual(missing, [])
+
+    def test_the_manuals_code_runs(self):
+        for name, games in (("api", 0), ("game-features", 7)):
+            text = (ROOT / f"docs/{name}.md").read_text("utf-8")
+            blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+            source = "\n".join(block for block in blocks if "reactor.run()" not in block)
+            module = ModuleType(f"manual_{games}")
+            with patch.dict(sys.modules, {module.__name__: module}):
+                exec(compile(source, f"{name}.md", "exec"), vars(module))
+                found = [vet(each) for each in vars(module).values() if isinstance(each, Game)]
+            self.assertEqual(len(found), games)

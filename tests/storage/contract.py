@@ -5,17 +5,18 @@ from msgspec.structs import replace
 
 from twistedgames.server.ports.archive import Ban, Pruned, Retention
 from twistedgames.server.ports.store import (
+    NOBODY,
     Identity,
     NewMatch,
     Outcome,
     SavedPage,
+    SavedProfile,
     SavedRoom,
     SavedSeat,
 )
 from twistedgames.wire.replies import Result
 
 DAY = 24 * 3600
-NOBODY = 0
 RULE = Retention(
     journal_seconds=30 * DAY,
     journal_bytes=1e9,
@@ -323,5 +324,50 @@ class _Upkeep(StoreHelpers):
         self.assertGreater((await self.seat("New")).player, gone.player)
 
 
-class StoreContract(_Rooms, _Records, _Upkeep):
+class _Players(StoreHelpers):
+    async def test_a_page_stores_its_seats_and_profiles_once(self):
+        ada, bo = await self.seat("Ada"), await self.seat("Bo")
+        room, number = await self.begin(ada)
+        joined = replace(room, seats=[ada, bo])
+        first, second = (
+            SavedPage(
+                n, b"page", room=joined, profiles=(SavedProfile(ada.player, "pong", b"%d" % n),)
+            )
+            for n in range(2)
+        )
+        for page in (first, second, first):
+            await self.store.append(number, page)
+        self.assertEqual((await self.store.load_rooms())[0].room, joined)
+        wanted = [(ada, "pong"), (ada, "nimmt"), (bo, "pong")]
+        found = [await self.store.load_profile(seat.player, game) for seat, game in wanted]
+        self.assertEqual(found, [b"1", None, None])
+
+    async def test_a_profile_is_stored_with_the_result_and_goes_with_its_identity(self):
+        room, number = await self.begin(ada := await self.seat("Ada"))
+        last = SavedPage(0, b"", profiles=(SavedProfile(ada.player, "pong", b"{}"),))
+        await self.store.close_match(room, number, last, outcome_of(room, [1]))
+        self.assertEqual(await self.store.load_profile(ada.player, "pong"), b"{}")
+        self.now += 400 * DAY
+        await self.prune()
+        self.assertIsNone(await self.store.load_profile(ada.player, "pong"))
+
+    async def test_a_match_opens_with_its_first_page_and_keeps_whose_its_replay_is(self):
+        room = SavedRoom("KXQ7", "pong", {}, False, False, [await self.seat("Ada")])
+        await self.store.claim_room(room)
+        number = await self.store.open_match(room, NewMatch(1, True, b"", SavedPage(0, b"who"), 7))
+        self.assertEqual((await self.store.load_rooms())[0].match.chunks, [SavedPage(0, b"who")])
+        await self.store.close_match(room, number, SavedPage(1, b""), outcome_of(room, [1]))
+        self.assertEqual((await self.store.finished_match(NOBODY, number)).replay_for, 7)
+
+    async def test_a_drop_in_result_belongs_to_those_who_sat_there_at_the_end(self):
+        ada, bo = await self.seat("Ada"), await self.seat("Bo")
+        room, number = await self.begin(ada, cooperative=True)
+        outcome = Outcome([Result(3, "Bo", 1, 50)], 9, 1.5, seats=[bo])
+        await self.store.close_match(room, number, SavedPage(0, b""), outcome)
+        self.assertEqual([each.seat for each in await self.history(bo.player, mine=True)], [3])
+        self.assertEqual(await self.history(ada.player, mine=True), [])
+        self.assertEqual(await self.values(), {"Bo": 50})
+
+
+class StoreContract(_Rooms, _Records, _Upkeep, _Players):
     pass

@@ -37,6 +37,7 @@ from twistedgames.storage.schema import (
     matches,
     pages,
     players,
+    profiles,
     rooms,
     standings,
     upsert,
@@ -63,6 +64,11 @@ def add_player(db: Connection, key_hash: bytes, name: str, now: float) -> int:
     row = {"key_hash": key_hash, "name": name, "seen": now, "played": False}
     player: int = db.execute(insert(players).returning(players.c.player), row).scalar_one()
     return player
+
+
+def load_profile(db: Connection, player: int, game: str) -> bytes | None:
+    theirs = select(profiles.c.profile).where(profiles.c.player == player, profiles.c.game == game)
+    return db.scalar(theirs)
 
 
 def claim_room(db: Connection, room: SavedRoom) -> bool:
@@ -95,15 +101,21 @@ def open_match(db: Connection, room: SavedRoom, match: NewMatch, now: float) -> 
         "seed": match.seed,
         "seats": document(room.seats),
         "started": now,
+        "replay_for": match.replay_for,
     }
     opened: int = db.execute(insert(matches).returning(matches.c.number), row).scalar_one()
     save_room(db, room, running=opened)
-    db.execute(update(players).where(players.c.player.in_(_people(room.seats))), {"played": True})
+    _note_played(db, room.seats)
+    if match.first_page is not None:
+        add_pages(db, [(opened, match.first_page)])
     return opened
 
 
 def add_pages(db: Connection, chunks: Sequence[tuple[int, SavedPage]]) -> None:
     """The pages of any number of matches, in one statement."""
+    for number, chunk in chunks:
+        if chunk.room or chunk.profiles:
+            _save_beside(db, number, chunk)
     rows = [
         {"number": number, "position": c.index, "page": c.page, "checkpoint": c.checkpoint}
         for number, c in chunks
@@ -123,6 +135,7 @@ def close_match(
             "results": document(outcome.results),
             "steps": outcome.steps,
             "seconds": outcome.seconds,
+            **({} if outcome.seats is None else {"seats": document(outcome.seats)}),
         },
     ).first()
     if match is None:
@@ -169,6 +182,24 @@ def _load_room(db: Connection, row: Row[Any]) -> StoredRoom:
     except msgspec.DecodeError as error:
         unread = SavedRoom(row.code, "unknown", {}, private=True, quick=False)
         return StoredRoom(unread, match, f"the room's record is damaged: {error}")
+
+
+def _save_beside(db: Connection, number: int, chunk: SavedPage) -> None:
+    its_page = (pages.c.number == number, pages.c.position == chunk.index)
+    if db.scalar(select(pages.c.position).where(*its_page)) is not None:
+        return  # An earlier try got through after all.
+    if chunk.room is not None:
+        save_room(db, chunk.room)
+        _note_played(db, chunk.room.seats)
+    if chunk.profiles:
+        put, key = upsert(db, profiles), [profiles.c.player, profiles.c.game]
+        put = put.on_conflict_do_update(index_elements=key, set_={"profile": put.excluded.profile})
+        db.execute(put, [asdict(each) for each in chunk.profiles])
+
+
+def _note_played(db: Connection, seats: Sequence[SavedSeat]) -> None:
+    newcomers = (players.c.player.in_(_people(seats)), ~players.c.played)
+    db.execute(update(players).where(*newcomers), {"played": True})
 
 
 def _shelve_journal(db: Connection, number: int, now: float) -> None:

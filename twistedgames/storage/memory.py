@@ -16,6 +16,7 @@ from twistedgames.server.ports.store import (
     SavedMatch,
     SavedPage,
     SavedRoom,
+    SavedSeat,
     StoredRoom,
 )
 from twistedgames.server.records import ratings
@@ -32,13 +33,17 @@ class _Match:
     outcome: Outcome | None = None
 
     @property
+    def seats(self) -> list[SavedSeat]:
+        return (self.outcome and self.outcome.seats) or self.room.seats
+
+    @property
     def players(self) -> list[int | None]:
-        return [seat.player for seat in self.room.seats]
+        return [seat.player for seat in self.seats]
 
     def record(self, number: int, viewer: int) -> MatchRecord:
         assert self.outcome is not None
-        seat = self.players.index(viewer) if viewer in self.players else None
         seconds, results = self.outcome.seconds, self.outcome.results
+        seat = results[self.players.index(viewer)].seat if viewer in self.players else None
         return MatchRecord(number, self.room.game, self.started, seconds, results, seat)
 
 
@@ -48,7 +53,9 @@ class MemoryStore:
         self.rooms: dict[str, SavedRoom] = {}
         self.matches: dict[int, _Match] = {}
         self.standings: defaultdict[str, dict[int, ratings.SavedStanding]] = defaultdict(dict)
+        self.profiles: dict[tuple[int, str], bytes] = {}
         self._now = now
+        self._played: set[int | None] = set()
         self._seen: dict[int, float] = {}
         self._names: dict[int, str] = {}
         self._running: dict[str, int] = {}
@@ -70,6 +77,9 @@ class MemoryStore:
         known = (each for each in self.players.items() if each[0].startswith(tuple(hints)))
         return [Identity(key_hash, self._names[player]) for key_hash, player in known]
 
+    async def load_profile(self, player: int, game: str) -> bytes | None:
+        return self.profiles.get((player, game))
+
     async def claim_room(self, room: SavedRoom) -> bool:
         return self.rooms.setdefault(room.code, room) is room
 
@@ -86,19 +96,23 @@ class MemoryStore:
         if room.code not in self._running:
             self._running[room.code] = number = next(self._match_numbers)
             self.matches[number] = _Match(room, match, self._now())
+            self._played |= {seat.player for seat in room.seats}
+            if match.first_page is not None:
+                self._add_page(number, match.first_page)
         return self._running[room.code]
 
     async def append(self, number: int, chunk: SavedPage) -> None:
-        self.matches[number].chunks[chunk.index] = chunk
+        self._add_page(number, chunk)
 
     async def close_match(
         self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome
     ) -> None:
         match = self.matches[number]
         if match.ended is None:
+            self._add_page(number, chunk)
+            match.outcome, match.ended = outcome, self._now()
             board, together = self.standings[room.game], match.new.cooperative
-            board |= ratings.settle(match.room.seats, outcome.results, board, cooperative=together)
-            match.chunks[chunk.index], match.outcome, match.ended = chunk, outcome, self._now()
+            board |= ratings.settle(match.seats, outcome.results, board, cooperative=together)
             self.rooms[room.code] = room
             del self._running[room.code]
 
@@ -122,7 +136,9 @@ class MemoryStore:
             return None
         record, new, steps = match.record(number, viewer), match.new, match.outcome.steps
         pages = max(match.chunks, default=-1) + 1
-        return FinishedMatch(record, new.version, match.room.options, new.seed, steps, pages)
+        return FinishedMatch(
+            record, new.version, match.room.options, new.seed, steps, pages, new.replay_for
+        )
 
     async def read_pages(self, number: int, first: int, count: int) -> list[bytes]:
         if (match := self.matches.get(number)) is None or match.outcome is None:
@@ -160,6 +176,15 @@ class MemoryStore:
     async def probe(self) -> None:
         pass
 
+    def _add_page(self, number: int, chunk: SavedPage) -> None:
+        chunks = self.matches[number].chunks
+        if chunk.index not in chunks:
+            self.profiles |= {(each.player, each.game): each.profile for each in chunk.profiles}
+            if chunk.room is not None:
+                self.rooms[chunk.room.code] = chunk.room
+                self._played |= {seat.player for seat in chunk.room.seats}
+        chunks[chunk.index] = chunk
+
     def _load_match(self, code: str) -> SavedMatch | None:
         if (number := self._running.get(code)) is None:
             return None
@@ -183,15 +208,15 @@ class MemoryStore:
         return pages
 
     def _prune_identities(self, rule: Retention) -> int:
-        played = {player for match in self.matches.values() for player in match.players}
         gone = {
             player
             for player, seen in self._seen.items()
             if (player, None) not in self._bans
             and self._now() - seen
-            > (rule.identity_seconds if player in played else rule.unused_identity_seconds)
+            > (rule.identity_seconds if player in self._played else rule.unused_identity_seconds)
         }
         self.players = {key: player for key, player in self.players.items() if player not in gone}
+        self.profiles = {key: kept for key, kept in self.profiles.items() if key[0] not in gone}
         for player in gone:
             del self._seen[player], self._names[player]
             for board in self.standings.values():

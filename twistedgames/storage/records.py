@@ -43,7 +43,9 @@ def finished_match(db: Connection, viewer: int, number: int) -> FinishedMatch | 
     if db.scalar(select(journals.c.size).where(journals.c.number == number)):
         last = db.scalar(select(func.max(pages.c.position)).where(pages.c.number == number))
     options, count = msgspec.json.decode(row.options), 0 if last is None else last + 1
-    return FinishedMatch(_record_of(row, viewer), row.version, options, row.seed, row.steps, count)
+    return FinishedMatch(
+        _record_of(row, viewer), row.version, options, row.seed, row.steps, count, row.replay_for
+    )
 
 
 def read_pages(db: Connection, number: int, first: int, count: int) -> list[bytes]:
@@ -82,5 +84,5 @@ def merit_of(row: Row[Any]) -> ratings.SavedStanding:
 def _record_of(row: Row[Any], viewer: int) -> MatchRecord:
     seated = [seat.player for seat in msgspec.json.decode(row.seats, type=list[SavedSeat])]
     results = msgspec.json.decode(row.results, type=list[Result])
-    seat = seated.index(viewer) if viewer in seated else None
+    seat = results[seated.index(viewer)].seat if viewer in seated else None
     return MatchRecord(row.number, row.game, row.started, row.seconds, results, seat)

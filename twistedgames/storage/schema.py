@@ -71,6 +71,7 @@ matches = Table(
     Column("results", Text),  # A list of Result.
     Column("steps", BigInteger),
     Column("seconds", Double),
+    Column("replay_for", BigInteger),  # If it had a secret option: the host who set that.
     Index("matches_by_game", "game", "number"),
     sqlite_autoincrement=True,
 )
@@ -113,6 +114,14 @@ standings = Table(
     Column("mu", Double, nullable=False),
     Column("sigma", Double, nullable=False),
     Index("standings_by_value", "game", "value"),
+)
+
+profiles = Table(
+    "profiles",
+    metadata,
+    Column("player", BigInteger, primary_key=True),
+    Column("game", Text, primary_key=True),
+    Column("profile", LargeBinary, nullable=False),
 )
 
 bans = Table(

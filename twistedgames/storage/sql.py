@@ -56,6 +56,9 @@ class SqlStore:
     async def add_player(self, key_hash: bytes, name: str) -> int:
         return await self.worker.write(live.add_player, key_hash, name, self._now())
 
+    async def load_profile(self, player: int, game: str) -> bytes | None:
+        return await self.worker.read(live.load_profile, player, game)
+
     async def claim_room(self, room: SavedRoom) -> bool:
         return await self.worker.write(live.claim_room, room)
 

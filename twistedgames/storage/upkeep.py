@@ -15,6 +15,7 @@ from twistedgames.storage.schema import (
     pages,
     players,
     probes,
+    profiles,
     standings,
     upsert,
 )
@@ -103,6 +104,6 @@ def _prune_identities(db: Connection, rule: Retention, now: float) -> int:
     )
     banned = exists().where(bans.c.player == players.c.player)
     gone = db.scalars(select(players.c.player).where(absent, ~banned).limit(PRUNE_ROWS)).all()
-    for table in (players, standings, appearances):
+    for table in (players, standings, appearances, profiles):
         db.execute(delete(table).where(table.c.player.in_(gone)))
     return len(gone)

@@ -25,6 +25,8 @@ class FinishedMatch:
     steps: int
     pages: int
     """How many its journal has; 0 once that is pruned."""
+    replay_for: int | None = None
+    """As in `NewMatch`."""
 
 
 @frozen(kw_only=True)

@@ -15,6 +15,9 @@ from msgspec import Struct
 from twistedgames.server.ports.archive import Archive
 from twistedgames.wire.replies import Result
 
+# No player has this number.
+NOBODY = 0
+
 
 class SavedSeat(Struct, frozen=True):
     name: str
@@ -74,16 +77,15 @@ class SavedRoom(Struct, frozen=True):
     over: bool = False
     statistics: SavedStatistics = msgspec.field(default=SavedStatistics(), name="tally")
     last_match: LastMatch | None = None
+    secret_owners: dict[str, int] = {}
+    """For each secret option that is not the game's own: the player who set it, or `NOBODY`."""
 
 
 @frozen
-class NewMatch:
-    """With its room's game, options and seats, all that a match starts from."""
-
-    version: int
-    cooperative: bool
-    seed: bytes = field(repr=False)
-    """Secret until the match ends, and never the same for two matches."""
+class SavedProfile:
+    player: int
+    game: str
+    profile: bytes = field(repr=False)
 
 
 @frozen
@@ -95,6 +97,25 @@ class SavedPage:
     checkpoint: bytes | None = field(default=None, repr=False)
     urgent: bool = field(default=True, eq=False)
     """Players are waiting for it. Otherwise the store may gather a larger batch first."""
+    room: SavedRoom | None = field(default=None, eq=False, repr=False)
+    """If its seats have changed with this page. It is stored in the same transaction."""
+    profiles: tuple[SavedProfile, ...] = field(default=(), eq=False)
+    """And so are these, once."""
+
+
+@frozen
+class NewMatch:
+    """With its room's game, options and seats, all that a match starts from."""
+
+    version: int
+    cooperative: bool
+    """It keeps best scores, and no ratings."""
+    seed: bytes = field(repr=False)
+    """Secret until the match ends, and never the same for two matches."""
+    first_page: SavedPage | None = None
+    """For a game whose journal begins with who plays."""
+    replay_for: int | None = None
+    """The only player who may have its replay, or `NOBODY`. None means anyone."""
 
 
 @frozen
@@ -102,6 +123,8 @@ class Outcome:
     results: list[Result]
     steps: int
     seconds: float
+    seats: list[SavedSeat] | None = None
+    """In a drop-in match: whose each result is."""
 
 
 @frozen
@@ -135,6 +158,8 @@ class Store(Archive, Protocol):
         """The player who has this key, noting that they came by under this name."""
 
     async def add_player(self, key_hash: bytes, name: str) -> int: ...
+
+    async def load_profile(self, player: int, game: str) -> bytes | None: ...
 
     async def claim_room(self, room: SavedRoom) -> bool:
         """Add a room, unless its code is taken. It comes before any other write to the room."""
