@@ -5,7 +5,6 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import get_args
-from unittest.mock import patch
 
 from attrs import fields_dict
 from twisted.trial.unittest import SynchronousTestCase
@@ -56,7 +55,8 @@ class PublicApiTests(SynchronousTestCase):
             blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
             source = "\n".join(block for block in blocks if "reactor.run()" not in block)
             module = ModuleType(f"manual_{games}")
-            with patch.dict(sys.modules, {module.__name__: module}):
-                exec(compile(source, f"{name}.md", "exec"), vars(module))
-                found = [vet(each) for each in vars(module).values() if isinstance(each, Game)]
+            sys.modules[module.__name__] = module
+            self.addCleanup(sys.modules.pop, module.__name__)
+            exec(compile(source, f"{name}.md", "exec"), vars(module))
+            found = [vet(each) for each in vars(module).values() if isinstance(each, Game)]
             self.assertEqual(len(found), games)
