@@ -25,7 +25,6 @@ from twistedgames.engine import journal
 from twistedgames.engine.match import Match
 from twistedgames.games import pong
 from twistedgames.server.ports.store import NewMatch, SavedPage, SavedRoom, SavedSeat
-from twistedgames.server.room.match.realtime import STEPS_PER_SAVE
 from twistedgames.server.room.match.recorder import CHECKPOINT_STEPS
 from twistedgames.storage import live
 from twistedgames.storage.sqlite import FILE_NAME, SqliteDatabase
@@ -46,7 +45,7 @@ def save_match(db: Connection, code: str, steps: int) -> dict[str, int]:
     match = Match(pong.game, 2, pong.game.options(**room.options), new.seed)
     chunks: list[tuple[int, SavedPage]] = []
     while match.step < steps:
-        for _ in range(STEPS_PER_SAVE // 2):
+        for _ in range(STEPS_PER_SECOND // 4):
             ball = match.view(None).ball[0]
             for seat in (0, 1):
                 match.hold(seat, pong.Steer(min(750, max(50, ball + random.randint(-30, 30)))))

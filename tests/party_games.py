@@ -143,7 +143,11 @@ fair = Game(
     command=Shout,
     view=FairView,
     start=lambda seats, options, rng: Fair(options),
-    bots={"easy": lambda view, seat, random: Bid(min(1, view.cap)), "chatty": chatty},
+    bots={
+        "easy": lambda view, seat, random: Bid(min(1, view.cap)),
+        "chatty": chatty,
+        "stuck": lambda *_: Shout("note"),
+    },
     scores=lambda view: view.coins,
     shared_view=True,
     drop_in=True,

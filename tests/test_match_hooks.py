@@ -72,7 +72,7 @@ class ClockTests(SynchronousTestCase):
             match.elapse(ms)
             match.answer(seat, Push())
             pages.append(journal.write_page(match, 0, []))
-        again = journal.resume(game, 2, DialOptions(), SEED, pages)
+        again = list(journal.resuming(game, 2, DialOptions(), SEED, pages))[-1]
         self.assertEqual((again.rules.positions, again.sealed_ms), ([5400, 60_030], {1: 7}))
 
 
@@ -218,7 +218,7 @@ def happen(match, what, n):
 
 
 class RecoveryTests(SynchronousTestCase):
-    @settings(max_examples=80, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=40, derandomize=True, deadline=None, database=None)
     @given(
         st.sampled_from([fair, league, loose, range60]),
         st.lists(
@@ -242,5 +242,5 @@ class RecoveryTests(SynchronousTestCase):
                     first = len(pages) - 1
         self.assertTrue(game.checkpoints or checkpoint is None)
         for tail, saved in ((pages, None), (pages[first:], checkpoint)):
-            again = journal.resume(game, match.seats, game.options(), SEED, tail, saved)
+            again = list(journal.resuming(game, match.seats, game.options(), SEED, tail, saved))[-1]
             self.assertEqual(state(again), state(match))

@@ -110,7 +110,7 @@ class PlantedFaultTests(SynchronousTestCase):
         self.assertCaught(Invariant.SAVED, "overwritten", seed=0)
 
     def test_real_time_runs_far_ahead_of_the_store(self):
-        self.patch(realtime, "MAX_UNSAVED_STEPS", 600)
+        self.patch(realtime, "MAX_UNSAVED_SECONDS", 10)
         self.assertCaught(Invariant.SAVED, "which is saved up to", TICKING, seed=2)
 
     def test_a_result_is_added_twice(self):

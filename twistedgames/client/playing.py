@@ -146,15 +146,15 @@ class Playing:
                 self.commands.taken(message.seq)
             case RoomInfo():
                 if self.over is None and message.phase in ("playing", "paused"):
-                    self.names = [seat.name for seat in message.seats]
-                    self.teams = [seat.team for seat in message.seats]
+                    names = [seat.name for seat in message.seats]
+                    self._seat(names, [seat.team for seat in message.seats], len(self.names))
                 self._paused = message.phase == "paused"
                 if self._paused and self._prediction:
                     self._prediction.stand_still()
             case MatchOver():
                 self.over, self.seat = message, message.seat
-                names = dict(enumerate(self.names)) | {r.seat: r.name for r in message.results}
-                self.names = [names.get(seat, "") for seat in range(max(names) + 1)]
+                by_seat = dict(enumerate(self.names)) | {r.seat: r.name for r in message.results}
+                self.names = [by_seat.get(seat, "") for seat in range(max(by_seat) + 1)]
 
     def unpack(self, datagram: datagrams.LaneState) -> State | None:
         """The state in a datagram; None if it is stale, foreign or damaged."""
@@ -170,6 +170,11 @@ class Playing:
         if self.seat is not None and self.seat < len(acks):
             acks[self.seat] = datagrams.latest(acks[self.seat], self.inputs.seq)
         return State(step, codec.embed(view), None, acks=acks, epoch=self.epoch)
+
+    def _seat(self, names: list[str], teams: list[int | None], seats: int) -> None:
+        """The lists never shrink, since a leaver may still be in the picture."""
+        self.names = names + [""] * (seats - len(names))
+        self.teams = teams + [None] * (seats - len(teams))
 
     def _seen(self) -> float | None:
         if not (self.game and self.game.lag_compensation and self._prediction):
@@ -193,6 +198,8 @@ class Playing:
         if state.acks is None:
             self._prediction = None
             return
+        # A state may overtake the news of who has taken a new seat.
+        self._seat(self.names, self.teams, len(state.acks))
         if was_realtime and steps_on:
             self._quality.state_came(steps_on // self._steps_per_state, by)
         ack = state.acks[self.seat] if self.seat is not None and self.seat < len(state.acks) else 0

@@ -25,6 +25,12 @@ class Line(Struct, array_like=True, frozen=True):
     text: str
 
 
+class ToldLine(Line, frozen=True):
+    """Where seats change hands, the names go in at once. Any line reads as one of these."""
+
+    told: bool = False
+
+
 class Page(Struct, Generic[Action], array_like=True, frozen=True):
     """What happened since the page before."""
 
@@ -34,7 +40,7 @@ class Page(Struct, Generic[Action], array_like=True, frozen=True):
     digest: int
     """Of the spectator's view, to notice rules that changed and inputs that were damaged."""
     entries: Sequence[EventEntry[Action]]
-    story: list[Line]
+    story: Sequence[ToldLine]
 
 
 class _Checkpoint(Struct, Generic[Action], array_like=True, frozen=True):
@@ -64,7 +70,7 @@ def digest(match: AnyMatch) -> int:
     return crc32(msgpack.encode(match.view(None)))
 
 
-def write_page(match: AnyMatch, seconds: float, story: list[Line]) -> bytes:
+def write_page(match: AnyMatch, seconds: float, story: list[Any]) -> bytes:
     """Drain the match's inputs onto a page."""
     entries: list[Any] = match.journal
     match.journal = []

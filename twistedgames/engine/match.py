@@ -132,6 +132,12 @@ class Match(Generic[Options, Action, View]):
     def view(self, seat: int | None) -> View:
         return self.rules.view(None if self.game.shared_view else seat)
 
+    def scores(self) -> list[int]:
+        """So far, by seat. A game that has no `scores` gives zeros."""
+        scores = self.game.scores(self.view(None)) if self.game.scores else ()
+        by_seat = scores if isinstance(scores, Mapping) else dict(enumerate(scores))
+        return [by_seat.get(seat, 0) for seat in range(self.seats)]
+
     def profile(self, seat: int) -> bytes:
         """What to store for a seat's player."""
         return write_profile(self.game, self._call("profile", seat))
@@ -297,10 +303,7 @@ class Match(Generic[Options, Action, View]):
 
     def _end(self) -> None:
         game = self.game
-        scores = game.scores(self.view(None)) if game.scores else ()
-        by_seat = dict(scores) if isinstance(scores, Mapping) else dict(enumerate(scores))
-        so_far = [by_seat.get(seat, 0) for seat in range(self.seats)]
-        over = Over.by_score(so_far, lowest_wins=game.lowest_wins)
+        over = Over.by_score(self.scores(), lowest_wins=game.lowest_wins)
         self.pending = Over(over.ranks, over.scores, False if game.cooperative else None)
         self.ended_early = True
 

@@ -21,7 +21,7 @@ from twistedgames.wire.codec import require_protocol
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.recognition import HINT_BYTES, hash_key, proof
 from twistedgames.wire.replies import Pong, Recognised, Welcome
-from twistedgames.wire.requests import AnyRequest, Hello, Input, Ping, Recognise
+from twistedgames.wire.requests import AnyRequest, Command, Hello, Input, Ping, Recognise
 from twistedgames.wire.text import MAX_NAME, clean
 
 _SHUTDOWN = Refusal(Code.SHUTDOWN, "The server is shutting down.", fatal=True)
@@ -66,6 +66,10 @@ class Connections:
     async def answer(self, connection: Connection, request: AnyRequest) -> None:
         session = self.sessions[connection]
         try:
+            if session is not None and session.commanding and not isinstance(request, Command):
+                await self._dispatcher.finish_commands(session)
+            if connection.closed:
+                return
             if isinstance(request, Ping):
                 connection.send(Pong(request.id))
             elif isinstance(request, Recognise):

@@ -39,10 +39,29 @@ class Dispatcher:
                     room.leave(session, "left")
                     await room.told()
                 self._room_list.show(session)
+            case r.Command():
+                await self._command(session, request)
+                return
             case _:
                 self._pass_to_room(session, request)
         if session.room is not None:
             await session.room.told()
+
+    async def finish_commands(self, session: Session) -> None:
+        session.commanding = False
+        if session.room is not None:
+            await session.room.told()
+
+    async def _command(self, session: Session, request: r.Command) -> None:
+        """The next one does not wait for its write, or a slow store would set their rate."""
+        try:
+            self._pass_to_room(session, request)
+        except Refusal:
+            await self.finish_commands(session)
+            raise
+        session.commanding = True
+        if session.room is not None:
+            await session.room.rested()
 
     def _pass_to_room(self, session: Session, request: r.AnyRequest) -> None:
         if session.room is None or session.room.closed:

@@ -49,6 +49,13 @@ class Limits:
     messages_per_second: float = 240
     """A client that sends faster is read more slowly."""
     message_burst: int = 500
+    commands_per_second: float = 120
+    """And so is one whose commands come faster."""
+    command_burst: int = 120
+    command_bytes: int = 8 * 1024
+    arrivals_per_minute: float = 60
+    """How often a player may enter rooms of drop-in games. A faster one waits."""
+    arrival_burst: int = 10
     chats_per_second: float = 1
     chat_burst: int = 10
     room_chat_bytes_per_second: float = 2_000
@@ -77,7 +84,7 @@ class Limits:
     resume_seconds: float = 3
     """The countdown before a paused match moves again."""
     seat_seconds: float = 60
-    """How long a dropped player keeps a seat between matches."""
+    """How long a dropped player keeps a seat between matches, or in a drop-in match."""
     host_seconds: float = 900
     """The same for a host for whom nobody is waiting: they may be sending the room's link."""
     deserted_seconds: float = 120

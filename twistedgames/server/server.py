@@ -33,6 +33,7 @@ from twistedgames.server.ports.store import Store
 from twistedgames.server.records.pruner import Pruner
 from twistedgames.server.records.queries import Records
 from twistedgames.server.room.match.runner import MatchRunner
+from twistedgames.server.room.profiles import Profiles
 from twistedgames.server.room.room import Room
 from twistedgames.server.room.time_share import Processor
 from twistedgames.server.sessions.connection import Connection
@@ -89,12 +90,14 @@ class Server:
         self.sockets = SocketLimits(clock, log, limits, self.admission)
         self.pruner = Pruner(clock, log, limits, store, roster)
 
+        profiles = Profiles(log, store)
         new_runner = partial(
             MatchRunner,
             clock=clock,
             log=log,
             limits=limits,
             store=store,
+            profiles=profiles,
             ticker=ticker,
             bots=bots,
             random=random,
@@ -125,9 +128,12 @@ class Server:
             placement,
             new_room,
         )
-        self.recovery = Recovery(log, catalog, store, roster, rooms, work_queue, self.processor)
+        self.recovery = Recovery(
+            log, catalog, store, roster, rooms, work_queue, self.processor, profiles
+        )
         self.code_guesses = Guesses(clock, limits, "room codes")
         lobby = Lobby(
+            clock,
             log,
             limits,
             self.games,
@@ -137,6 +143,7 @@ class Server:
             roster,
             placement,
             work_queue,
+            profiles,
         )
         rooms.on_all_ready = lobby.pair_soon
 

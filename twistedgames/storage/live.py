@@ -215,7 +215,7 @@ def _settle(
         standings.c.game == game, standings.c.player.in_(_people(seats))
     )
     before = {row.player: merit_of(row) for row in db.execute(theirs.with_for_update())}
-    after = ratings.settle(seats, outcome.results, before, cooperative=cooperative)
+    after = ratings.settle(seats, outcome, before, cooperative=cooperative)
     if after:
         key = [standings.c.player, standings.c.game]
         put = upsert(db, standings)

@@ -112,7 +112,7 @@ class MemoryStore:
             self._add_page(number, chunk)
             match.outcome, match.ended = outcome, self._now()
             board, together = self.standings[room.game], match.new.cooperative
-            board |= ratings.settle(match.seats, outcome.results, board, cooperative=together)
+            board |= ratings.settle(match.seats, outcome, board, cooperative=together)
             self.rooms[room.code] = room
             del self._running[room.code]
 

@@ -106,6 +106,8 @@ class RoomSummary(Struct, frozen=True):
     players: int
     max_seats: int
     spectators: int
+    open: bool = False
+    """It is of a drop-in game, and has a seat for a person even while its match runs."""
 
 
 class Rooms(Reply, tag="rooms", frozen=True):

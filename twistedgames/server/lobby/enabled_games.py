@@ -6,8 +6,9 @@ import msgspec
 
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
+from twistedgames.engine.vetting import secret_options
 from twistedgames.wire.errors import Code, Refusal
-from twistedgames.wire.options import change_options, describe_game
+from twistedgames.wire.options import change_options, describe_game, public_options
 from twistedgames.wire.replies import GameInfo
 
 
@@ -36,6 +37,10 @@ class EnabledGames:
     def options(self, game: AnyGame) -> object:
         return change_options(game.options(), self._defaults.get(game.name, {}))
 
+    def secret_options(self, name: str, version: int) -> Collection[str]:
+        game = self._catalog.find(name, version) or self._catalog.find(name)
+        return secret_options(game.options) if game else ()
+
     def describe(self, playing: AnyGame | None = None) -> list[GameInfo]:
         """With a player's own game even if it is withdrawn, or their client could not draw it."""
         if playing is None or playing.name in self._games:
@@ -43,6 +48,6 @@ class EnabledGames:
         return [*self._described, self._describe(playing)]
 
     def _describe(self, game: AnyGame) -> GameInfo:
-        info, values = describe_game(game), msgspec.to_builtins(self.options(game))
+        info, values = describe_game(game), public_options(self.options(game))
         options = [msgspec.structs.replace(o, default=values[o.name]) for o in info.options]
         return msgspec.structs.replace(info, options=options)

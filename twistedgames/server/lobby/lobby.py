@@ -1,11 +1,14 @@
 """Brings a player to a room: a new one, one by its code, or a quick match."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import partial
 
 from attrs import Factory, frozen
 from msgspec import to_builtins
 from twisted.internet.defer import DeferredLock
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
 
 from twistedgames.api import AnyGame
 from twistedgames.server.access.addresses import address_block
@@ -14,11 +17,13 @@ from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
 from twistedgames.server.lobby.codes import as_code
 from twistedgames.server.lobby.enabled_games import EnabledGames
-from twistedgames.server.lobby.open_rooms import OpenRooms, require_free_seat
+from twistedgames.server.lobby.open_rooms import OpenRooms, has_free_seat, require_free_seat
 from twistedgames.server.lobby.placement import Placement
 from twistedgames.server.lobby.room_list import RoomList
-from twistedgames.server.ports.patience import STORE_AWAY
+from twistedgames.server.ports.patience import STORE_AWAY, from_store
 from twistedgames.server.ports.store import SavedRoom
+from twistedgames.server.room import secrets
+from twistedgames.server.room.profiles import Profiles
 from twistedgames.server.room.room import Room
 from twistedgames.server.sessions.roster import Roster
 from twistedgames.server.sessions.session import Session
@@ -32,6 +37,7 @@ IN_MATCH = "You are in a match. Finish it, or leave it, first."
 
 @frozen
 class Lobby:
+    _clock: IReactorTime
     _log: EventLog
     _limits: Limits
     _games: EnabledGames
@@ -41,22 +47,39 @@ class Lobby:
     _roster: Roster
     _placement: Placement
     _work_queue: WorkQueue
+    _profiles: Profiles
     _to_pair: set[AnyGame] = Factory(set)
     _failures: dict[AnyGame, Refusal] = Factory(dict)
     _matchmaking: defaultdict[str, DeferredLock] = Factory(lambda: defaultdict(DeferredLock))
 
     async def admit(self, session: Session, request: r.Entry) -> None:
+        if isinstance(request, r.Join | r.Watch):
+            game = self._guess_room(session, request.room).game
+        else:
+            game = self._games.find(request.game)
+        if not await self._prepare(session, game):
+            return
         match request:
             case r.Quick():
-                await self._quick(session, self._games.find(request.game))
+                await self._quick(session, game)
             case r.Create():
-                game = self._games.find(request.game)
-                options = change_options(self._games.options(game), request.options or {})
-                await self._open(session, game, options, private=request.private, quick=False)
+                changes = request.options or {}
+                await self._open(session, game, changes, private=request.private, quick=False)
             case r.Join():
-                self._join(session, self._guess_room(session, request.room))
+                self._join(session, self._rooms.find(request.room))
             case r.Watch():
-                self._watch(session, self._guess_room(session, request.room))
+                self._watch(session, self._rooms.find(request.room))
+
+    async def _prepare(self, session: Session, game: AnyGame) -> bool:
+        """Wait for what entering a room of this game takes. False if they have gone by then."""
+        limits, clock, connection = self._limits, self._clock, session.connection
+        if game.drop_in:
+            rate = (limits.arrivals_per_minute / 60, limits.arrival_burst)
+            if wait := session.arrival_rate.spend(clock.seconds(), *rate, 1):
+                await deferLater(clock, wait)
+        if game.profile is not None and not (session.room and session.room.game.name == game.name):
+            await from_store(self._profiles.load(session, game), clock, self._log)
+        return session.connection is connection
 
     def pair_soon(self, game: AnyGame) -> None:
         """Someone may now wait alone for a quick match, while others wait in another room."""
@@ -66,7 +89,11 @@ class Lobby:
 
     def _pair(self, game: AnyGame) -> None:
         self._to_pair.remove(game)
-        waiting = self._rooms.waiting(game.name)
+        waiting = [
+            room
+            for room in self._rooms.waiting(game.name)
+            if has_free_seat(room) and not room.match
+        ]
         ready = [
             room for room in waiting if all(each.ready and each.connected for each in room.seats)
         ]
@@ -89,6 +116,7 @@ class Lobby:
             _require_no_match(session)
             self._rooms.require_may_play(game)
             here, waiting = session.room, self._rooms.waiting(game.name)
+            waiting = [room for room in waiting if has_free_seat(room, for_person=not session.bot)]
             if here and session.seat is not None and here in waiting:
                 here.handle(session, r.Ready())
             elif waiting:
@@ -98,9 +126,7 @@ class Lobby:
                 raise Refusal(Code.UNAVAILABLE, STORE_AWAY)
             else:
                 try:
-                    await self._open(
-                        session, game, self._games.options(game), private=False, quick=True
-                    )
+                    await self._open(session, game, {}, private=False, quick=True)
                 except Refusal as refusal:
                     if refusal.code is Code.UNAVAILABLE:
                         self._failures[game] = refusal
@@ -111,8 +137,8 @@ class Lobby:
             room.remind(session)
             return
         _require_no_match(session)
-        require_free_seat(room)
-        if room.match is not None:
+        require_free_seat(room, for_person=not session.bot)
+        if room.match is not None and not room.game.drop_in:
             raise Refusal(Code.IN_MATCH, f"Room {room.code} is in a match. You can watch it.")
         self._move(session, room, seated=True, ready=room.gathering)
 
@@ -141,10 +167,18 @@ class Lobby:
         return room
 
     async def _open(
-        self, session: Session, game: AnyGame, options: object, *, private: bool, quick: bool
+        self,
+        session: Session,
+        game: AnyGame,
+        changes: Mapping[str, object],
+        *,
+        private: bool,
+        quick: bool,
     ) -> None:
+        options = change_options(self._games.options(game), changes)
         _require_no_match(session)
-        saved = SavedRoom("", game.name, to_builtins(options), private, quick)
+        owners = secrets.owners(options, changes, session.player, {})
+        saved = SavedRoom("", game.name, to_builtins(options), private, quick, secret_owners=owners)
         room = await self._rooms.open(game, saved, session.address)
         self._log.info("room.created", **room.log_fields, **session.log_fields, private=private)
         if session.connection is None or session.playing:

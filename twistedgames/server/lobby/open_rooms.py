@@ -127,7 +127,8 @@ class OpenRooms(Mapping[str, Room]):
         self._shares.count_bots(room, sum(seat.level is not None for seat in room.seats))
         if room.match is not None and room.match.ticking:
             self._ticking.add(room.game)
-        if waiting := summary is not None and summary.phase == "waiting" and joinable(summary):
+        wanted = room.phase == "waiting" or room.match is not None
+        if waiting := summary is not None and wanted and joinable(summary):
             self._waiting[room.game.name].add(room)
             if all(seat.ready for seat in room.seats):
                 self.on_all_ready(room.game)
@@ -147,6 +148,14 @@ class OpenRooms(Mapping[str, Room]):
         self._roster.left_room(member.player)
 
 
-def require_free_seat(room: Room) -> None:
-    if len(room.seats) >= room.game.seats[-1]:
+def has_free_seat(room: Room, *, for_person: bool = False) -> bool:
+    """In a drop-in game, one of the daemon's bots gives its seat up to a person."""
+    taken = (
+        room.players if for_person and room.game.drop_in else [s for s in room.seats if not s.free]
+    )
+    return len(taken) < room.game.seats[-1]
+
+
+def require_free_seat(room: Room, *, for_person: bool = False) -> None:
+    if not has_free_seat(room, for_person=for_person):
         raise Refusal(Code.ROOM_FULL, f"Every seat in room {room.code} is taken.")

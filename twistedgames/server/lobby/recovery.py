@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Generator, Iterator
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 from attrs import define, frozen
@@ -16,6 +17,7 @@ from twistedgames.server.boundary import Stuck
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.lobby.open_rooms import OpenRooms
 from twistedgames.server.ports.store import SavedMatch, SavedRoom, Store, StoredRoom
+from twistedgames.server.room.profiles import Profiles
 from twistedgames.server.room.room import Room
 from twistedgames.server.room.time_share import Processor
 from twistedgames.server.sessions.roster import Roster
@@ -42,6 +44,7 @@ class Recovery:
     _rooms: OpenRooms
     _work_queue: WorkQueue
     _processor: Processor
+    _profiles: Profiles
     stuck_room: str | None = None
     """Its game held an earlier run up."""
 
@@ -84,6 +87,8 @@ class Recovery:
                 # Otherwise they had moved to another room just before the crash.
                 if session.room is None:
                     session.room, members[index] = room, session
+        for member in members.values() if room.game.profile else ():
+            room.save(partial(self._profiles.load, member, room.game))
         room.recover(members, resumed)
         return room
 

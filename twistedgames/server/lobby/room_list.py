@@ -17,7 +17,7 @@ BATCH_SECONDS = 0.1
 
 
 def joinable(room: RoomSummary) -> bool:
-    return room.phase in ("waiting", "over") and room.players < room.max_seats
+    return room.open or (room.phase in ("waiting", "over") and room.players < room.max_seats)
 
 
 class RoomList:

@@ -31,6 +31,7 @@ class SavedSeat(Struct, frozen=True):
     stand_in: bool = False
     helped: bool = False
     own_score: int | None = None
+    team: int | None = None
 
 
 class PlayerTotals(Struct, frozen=True):

@@ -123,7 +123,9 @@ class _Query:
             case r.AskStory():
                 return await self._story(await self._find(viewer, request.match), request.start)
             case r.AskReplay():
-                return await self._replay(await self._find(viewer, request.match), request.start)
+                return await self._replay(
+                    viewer, await self._find(viewer, request.match), request.start
+                )
 
     async def _history(self, viewer: int, request: r.AskHistory) -> History:
         game = None if request.game is None else self._games.find(request.game).name
@@ -134,7 +136,7 @@ class _Query:
     async def _leaderboard(self, viewer: int, name: str) -> Leaderboard:
         game, store = self._games.find(name), self._store
         best = await self._read(partial(store.leaderboard, viewer, game.name, LEADERBOARD_PLAYERS))
-        return Leaderboard(game.name, "score" if game.cooperative else "rating", best)
+        return Leaderboard(game.name, "rating" if game.rated else "score", best)
 
     async def _story(self, match: FinishedMatch, start: int) -> MatchStory:
         names = [result.name for result in match.record.results]
@@ -142,7 +144,11 @@ class _Query:
 
         def take(pages: list[journal.Page[Any]]) -> int:
             told = [
-                StoryLine(line.step, clean(tell(line.text, names)), page.seconds)
+                StoryLine(
+                    line.step,
+                    clean(line.text if line.told else tell(line.text, names)),
+                    page.seconds,
+                )
                 for page in pages
                 for line in page.story
             ]
@@ -152,11 +158,19 @@ class _Query:
         rest = await self._read_part(match, start, take)
         return MatchStory(match.record, lines, rest, pruned=not match.pages)
 
-    async def _replay(self, match: FinishedMatch, start: int) -> ReplayFile:
+    async def _replay(self, viewer: int, match: FinishedMatch, start: int) -> ReplayFile:
         record = match.record
         if not match.pages:
             raise Refusal(Code.NO_REPLAY, f"The replay of match {record.match} is no longer kept.")
-        heading = replay_file.Heading(record, match.version, match.options, match.seed, match.steps)
+        if match.replay_for not in (None, viewer):
+            whose = "goes only to the host who set its secret option"
+            raise Refusal(Code.NO_REPLAY, f"The replay of match {record.match} {whose}.")
+        options = match.options
+        if match.replay_for is None:
+            # They are the game's own, which whoever can play the replay has already.
+            secrets = self._games.secret_options(record.game, match.version)
+            options = {name: value for name, value in options.items() if name not in secrets}
+        heading = replay_file.Heading(record, match.version, options, match.seed, match.steps)
         frames = [] if start else [replay_file.write_heading(heading)]
 
         def take(pages: list[journal.Page[Any]]) -> int:

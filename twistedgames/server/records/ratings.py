@@ -1,11 +1,12 @@
 """What a result does to its players' standings. Every store runs this as it saves the result."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 from attrs import evolve, frozen
-from openskill.models import BradleyTerryFull
+from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
-from twistedgames.server.ports.store import SavedSeat
+from twistedgames.server.ports.store import Outcome, SavedSeat
 from twistedgames.wire.replies import Result, Standing
 
 # Among equals, this model never gives a better rank less. Plackett-Luce does, after a tie.
@@ -29,7 +30,7 @@ class SavedStanding:
 
 def settle(
     seats: Sequence[SavedSeat],
-    results: Sequence[Result],
+    outcome: Outcome,
     before: Mapping[int, SavedStanding],
     *,
     cooperative: bool,
@@ -37,13 +38,14 @@ def settle(
     """The standings that this match changes, by player."""
     people = {
         seat.player: result
-        for seat, result in zip(seats, results, strict=True)
+        for seat, result in zip(seats, outcome.results, strict=True)
         if seat.player is not None and not seat.bot
     }
     if not cooperative:
         # People are rated against each other alone, so beating a bot is worth nothing.
-        return _rate(people, before) if len(people) > 1 else {}
-    if len(people) < len(seats):
+        return _rate(people, before) if len(set(map(_side, people.values()))) > 1 else {}
+    # In a drop-in game each score is the player's own, whoever else was there.
+    if len(people) < len(seats) and outcome.seats is None:
         return {}
     return {
         player: _best(result, before.get(player))
@@ -65,13 +67,26 @@ def rank(best_first: Iterable[tuple[int, SavedStanding]], viewer: int) -> list[S
 def _rate(
     people: Mapping[int, Result], before: Mapping[int, SavedStanding]
 ) -> dict[int, SavedStanding]:
-    standings = [before.get(player, SavedStanding("", 0, _NEWCOMER)) for player in people]
-    teams = _MODEL.rate(
-        [[_MODEL.rating(saved.mu, saved.sigma)] for saved in standings],
-        ranks=[result.rank for result in people.values()],
-    )
+    standings = {player: before.get(player, SavedStanding("", 0, _NEWCOMER)) for player in people}
+    sides: dict[int, list[int]] = {}
+    for player, result in people.items():
+        sides.setdefault(_side(result), []).append(player)
+    ranks = {side: min(people[player].rank for player in mates) for side, mates in sides.items()}
+
+    def skills(ranks: Mapping[int, int]) -> dict[int, BradleyTerryFullRating]:
+        teams = [
+            [_MODEL.rating(standings[p].mu, standings[p].sigma) for p in mates]
+            for mates in sides.values()
+        ]
+        rated = _MODEL.rate(teams, ranks=list(ranks.values()))
+        return dict(zip(chain(*sides.values()), chain(*rated), strict=True))
+
     after = {}
-    for (player, result), was, (skill,) in zip(people.items(), standings, teams, strict=True):
+    for player, skill in skills(ranks).items():
+        result, was = people[player], standings[player]
+        if result.rank != ranks[_side(result)]:
+            # A leaver is rated as if their team had come where they did.
+            skill = skills(ranks | {_side(result): result.rank})[player]
         # The ordinal is a cautious guess, so that one lucky match does not top the board.
         value = _NEWCOMER + round(_POINTS_PER_SKILL * skill.ordinal())
         after[player] = SavedStanding(result.name, was.matches + 1, value, skill.mu, skill.sigma)
@@ -79,6 +94,10 @@ def _rate(
             # A stand-in's win is nobody's. Its loss counts, or dropping out would escape one.
             after[player] = evolve(was, name=result.name, matches=was.matches + 1)
     return after
+
+
+def _side(result: Result) -> int:
+    return result.seat if result.team is None else result.team
 
 
 def _best(result: Result, before: SavedStanding | None) -> SavedStanding:

@@ -39,6 +39,8 @@ class Member(Protocol):
     name: str
     bot: bool
     address: str | None
+    profiles: dict[str, bytes | None]
+    """By game: what is stored, or None for nothing yet. A game not here stores nothing."""
     chat_rate: RateLimit
 
     @property

@@ -51,6 +51,12 @@ class Outbox:
     def full(self) -> bool:
         return sum(1 + len(write.after) for write in self._writes) >= MAX_BACKLOG
 
+    @property
+    def last_waiting(self) -> object:
+        """The last write, if it holds the room and has not been begun."""
+        waiting = len(self._writes) > 1 and self._writes[-1].holds
+        return self._writes[-1].write if waiting else None
+
     def save(self, write: Callable[[], Awaitable[object]], *, holds: bool = True) -> None:
         """Queue a write. With `holds=False`, the room may go on talking meanwhile."""
         if self._abandoned:

@@ -6,6 +6,8 @@ from functools import partial
 from attrs import define
 
 from twistedgames.server.limits import Limits
+from twistedgames.server.ports.store import NOBODY
+from twistedgames.server.room import teams
 from twistedgames.server.room.member import Member
 from twistedgames.server.room.messenger import Messenger
 from twistedgames.server.room.seating import Seat, Seating
@@ -13,7 +15,6 @@ from twistedgames.server.room.state import RoomState
 from twistedgames.server.timing.timers import Timers
 from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code, Refusal
-from twistedgames.wire.options import change_options
 from twistedgames.wire.replies import Notice
 
 _COUNTDOWN = "countdown"
@@ -32,6 +33,7 @@ class ReadyCheck:
     _on_change: Callable[[], None]
     _on_start: Callable[[], None]
     _on_absent: Callable[[Member, str], None]
+    _lopsided: bool = False
 
     @property
     def starts_in(self) -> float | None:
@@ -51,8 +53,12 @@ class ReadyCheck:
                 self._add_bot(request.level)
             case r.RemoveBot():
                 self._remove_bot(request.seat)
-            case r.Input():
-                # After a match this is no mistake: inputs were on their way when it ended.
+            case r.ChooseTeam():
+                seats = self._seating.seats
+                teams.choose(self._state.game, seats, seats[seat], request.team)
+                self._on_change()
+            case r.Input() | r.Command(seq=int()):
+                # After a match this is no mistake: they were on their way when it ended.
                 if not self._state.statistics.matches:
                     raise Refusal(Code.NO_MATCH, "The match has not started.")
             case _:
@@ -64,6 +70,7 @@ class ReadyCheck:
         seats, wanted = self._seating.seats, self._state.game.seats
         self._watch_absent()
         self._watch_idlers()
+        self._watch_sides()
         ready, enough = self._ready(), self._enough()
         if any(seat.member for seat in ready) and len(seats) < wanted[0]:
             # A rematch is wanted and lacks players, so quick match may bring some.
@@ -87,6 +94,7 @@ class ReadyCheck:
                 self._seating.remove(seat)
         if self._state.statistics.matches and not self._state.game.cooperative:
             self._seating.rotate()
+        teams.fill(self._state.game, self._seating.seats)
         self._state.over, self._state.last_match = False, None
         return away
 
@@ -108,9 +116,7 @@ class ReadyCheck:
 
     def _configure(self, host: int, changes: Mapping[str, object]) -> None:
         self._require_host(host, "change the options")
-        options = change_options(self._state.options, changes)
-        if options != self._state.options:
-            self._state.options = options
+        if self._state.configure(changes, self._seating.seats[host].player or NOBODY):
             # The others agreed to the old options. A bot plays by any.
             for index, seat in enumerate(self._seating.seats):
                 if index != host and seat.member is not None and not seat.member.bot:
@@ -143,6 +149,8 @@ class ReadyCheck:
         self._require_may_start()
         if len({host, *self._ready()}) < (needed := game.seats[0]):
             raise Refusal(Code.TOO_FEW, f"{game.title} needs {needed} players who are ready.")
+        if not teams.can_fill(game, {host, *self._ready()}):
+            raise Refusal(Code.TOO_FEW, teams.EMPTY_SIDE)
         host.ready = True
         self._on_start()
 
@@ -169,6 +177,14 @@ class ReadyCheck:
             self._timers.start(_IDLERS, self._limits.ready_seconds, self._unseat_idlers)
         else:
             self._timers.cancel(_IDLERS)
+
+    def _watch_sides(self) -> None:
+        """Say once why a room in which all are ready does not start."""
+        game, seats = self._state.game, self._seating.seats
+        all_ready = len(seats) in game.seats and len(self._ready()) == len(seats)
+        before, self._lopsided = self._lopsided, all_ready and not teams.can_fill(game, seats)
+        if self._lopsided and not before:
+            self._messenger.broadcast(Notice(teams.EMPTY_SIDE))
 
     def _unseat_idlers(self) -> None:
         notice = Notice("You were not ready while others waited, so you are watching.")
@@ -200,8 +216,9 @@ class ReadyCheck:
         return [seat for seat in self._seating.seats if seat.ready and seat.connected]
 
     def _enough(self) -> bool:
-        ready = self._ready()
-        return len(ready) in self._state.game.seats and any(seat.member for seat in ready)
+        ready, game = self._ready(), self._state.game
+        anyone = any(seat.member for seat in ready)
+        return len(ready) in game.seats and anyone and teams.can_fill(game, ready)
 
     def _idlers(self) -> list[Seat]:
         return [seat for seat in self._seating.seats if seat.connected and not seat.ready]

@@ -19,12 +19,13 @@ from twistedgames.server.boundary import OverLimit, Stuck
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
 from twistedgames.server.ports.store import LastMatch, Outcome, SavedMatch, SavedRoom, Store
-from twistedgames.server.room import last_match, statistics
+from twistedgames.server.room import last_match, statistics, teams
 from twistedgames.server.room.chat import RoomChat
 from twistedgames.server.room.match.runner import MatchRunner
 from twistedgames.server.room.member import Member
 from twistedgames.server.room.messenger import Messenger
 from twistedgames.server.room.outbox import Outbox
+from twistedgames.server.room.profiles import arrival
 from twistedgames.server.room.ready_check import ReadyCheck
 from twistedgames.server.room.seating import Seat, Seating
 from twistedgames.server.room.state import RoomState
@@ -162,6 +163,9 @@ class Room:
         """Fires once its members have been told, and it has rested if it is over its share."""
         return self._outbox.told().addCallback(lambda _: self._boundary.rested())
 
+    def rested(self) -> Deferred[None]:
+        return self._boundary.rested()
+
     def flushed(self) -> Deferred[None]:
         return self._outbox.flushed()
 
@@ -180,10 +184,16 @@ class Room:
     def enter(self, member: Member, *, seated: bool, ready: bool = False) -> None:
         """Admit a player whom the lobby has checked, or move a member to or from a seat."""
         newcomer = member not in self.members
+        if seated and self.game.drop_in:
+            self._make_room()
         seat = self._seating.admit(member, seated=seated, ready=ready)
         event = "room.joined" if seated else "room.watched"
         self._log.info(event, **self.log_fields, **member.log_fields, seat=seat)
-        self._welcome(member)
+        if self._runner is not None and seat is not None:
+            teams.fill(self.game, self.seats)
+            self._runner.join(seat)
+        else:
+            self._welcome(member)
         if newcomer and not seated and self._state.over:
             self._retell(member)
 
@@ -221,12 +231,14 @@ class Room:
 
     @entrance
     def leave(self, member: Member, reason: str) -> None:
-        """In a match, this is a forfeit."""
+        """In a match this is a forfeit, unless it is a drop-in match."""
         self._leave(member, reason)
 
     @entrance
     def handle(self, member: Member, request: r.AnyRequest) -> None:
         """Carry out a member's request, or raise the `Refusal` for it."""
+        if self._runner is not None:
+            self._runner.catch_up()
         seat = self.members[member]
         if self._outbox.troubled and self._outbox.full:
             raise Refusal(Code.UNAVAILABLE, "The server cannot save at the moment.")
@@ -255,7 +267,7 @@ class Room:
             self._run(running[0]).carry_on(running[1])
         for seat in gone:
             if self._runner is not None:
-                self._runner.forfeit(self.seats.index(seat))
+                self._runner.depart(self.seats.index(seat))
             elif seat in self.seats:
                 self._seating.remove(seat)
         self._changed()
@@ -269,14 +281,18 @@ class Room:
     def close(self, reason: str, code: Code = Code.ROOM_CLOSED) -> None:
         if self.closed:
             return
+        # Nothing else records that the last player of a drop-in match has left.
+        holds = self._runner is not None and self.game.drop_in
         if self._runner is not None:
+            if code is not Code.GAME_FAILED:
+                self._runner.save_profiles()
             self._log.warn("match.abandoned", **self.log_fields, reason=reason)
             self._runner.stop()
             self._runner = None
         self._log.info("room.closed", **self.log_fields, reason=reason)
         self._timers.close()
         self._outbox.then(partial(self._evict, Error(code, f"The room has closed: {reason}.")))
-        self._outbox.save(partial(self._store.drop_room, self.code), holds=False)
+        self._outbox.save(partial(self._store.drop_room, self.code), holds=holds)
         self._owner.room_closed(self)
 
     @entrance
@@ -346,8 +362,8 @@ class Room:
 
     def _start_match(self) -> None:
         self._dismiss(self._ready_check.close(), "was away when the match began")
-        seed = self._new_seed()
-        runner = self._run(Match(self.game, len(self.seats), self._state.options, seed))
+        seed, players = self._new_seed(), [arrival(self.game, seat) for seat in self.seats]
+        runner = self._run(Match(self.game, len(players), self._state.options, seed, players))
         runner.open(self._state.snapshot(), seed)
 
     def _run(self, match: AnyMatch) -> MatchRunner:
@@ -359,6 +375,7 @@ class Room:
             self._boundary,
             self._outbox,
             self._messenger,
+            snapshot=self._state.snapshot,
             on_change=self._changed,
             on_result=self._match_over,
             on_absent=self._leave,
@@ -380,16 +397,32 @@ class Room:
         if self._state.last_match is last:
             self._state.last_match = replace(last, number=number)
 
+    def _make_room(self) -> None:
+        """In a full room of a drop-in game, a bot gives up its seat."""
+        if self._runner is not None:
+            self._runner.catch_up()
+        bot = self._seating.last_bot
+        if bot is None or len(self._seating.taken) < self.game.seats[-1]:
+            return
+        if self._runner is None:
+            self._seating.remove(self.seats[bot])
+        else:
+            self._runner.depart(bot)
+
     def _leave(self, member: Member, reason: str) -> None:
+        if self._runner is not None:
+            self._runner.catch_up()
         if self._runner and [each for each in self.players if each.connection] == [member]:
             self._runner.forfeit_absent()
-        index = self.members[member]
+        index, runner = self.members[member], None if self.closed else self._runner
+        if index is not None and runner is not None:
+            runner.keep_profile(index)
         self._dismiss([member], reason)
+        if index is not None and runner is not None:
+            runner.depart(index, member.address)
+            return
         if index is not None and not self.closed:
-            if self._runner is None:
-                self._seating.remove(self.seats[index])
-            else:
-                self._runner.forfeit(index, member.address)
+            self._seating.remove(self.seats[index])
         self._changed()
 
     def _dismiss(self, members: Collection[Member], reason: str) -> None:

@@ -30,6 +30,7 @@ class Seat:
     helped: bool = False
     own_score: int | None = None
     """These two are as in a `Result`."""
+    team: int | None = None
     untold: list[str] | None = None
     """Set if a bot has played for its player, who has yet to hear of it: with its last moves."""
 
@@ -43,6 +44,11 @@ class Seat:
     def left(self) -> bool:
         """Its player forfeited. The seat itself goes when the match ends."""
         return self.member is None and self.level is None
+
+    @property
+    def free(self) -> bool:
+        """In a drop-in match, it waits for a newcomer."""
+        return self.player is None and self.level is None
 
     @property
     def automatic(self) -> bool:
@@ -68,13 +74,14 @@ class Seat:
     def describe(self) -> SeatInfo:
         member = None if self.player is None else str(self.player)
         status = (self.bot, self.ready, self.connected, self.level, self.stand_in, self.left)
-        return SeatInfo(self.name, *status, member, self.helped)
+        return SeatInfo(self.name, *status, member, self.helped, self.team)
 
     def saved(self) -> SavedSeat:
         who = (self.name, self.player, self.level, self.bot)
         # A stand-in that has yet to play is not worth a write.
         stand_in = self.stand_in and self.helped
-        return SavedSeat(*who, self.ready, self.arrival, stand_in, self.helped, self.own_score)
+        help_had = (stand_in, self.helped, self.own_score)
+        return SavedSeat(*who, self.ready, self.arrival, *help_had, self.team)
 
 
 class Seating:
@@ -92,6 +99,14 @@ class Seating:
     @property
     def players(self) -> list[Member]:
         return [seat.member for seat in self.seats if seat.member is not None]
+
+    @property
+    def taken(self) -> list[Seat]:
+        return [seat for seat in self.seats if not seat.free]
+
+    @property
+    def last_bot(self) -> int | None:
+        return max((n for n, seat in enumerate(self.seats) if seat.level), default=None)
 
     @property
     def spectators(self) -> int:
@@ -136,11 +151,16 @@ class Seating:
             seat = Seat(was.name, was.player, was.level, was.bot, was.ready, members.get(index))
             seat.arrival, seat.helped, seat.own_score = was.arrival, was.helped, was.own_score
             seat.stand_in = was.stand_in or index in forfeits
+            seat.team = was.team
             seat.untold = [] if was.stand_in else None
             self.seats.append(seat)
         self.names |= {member: self.seats[index].name for index, member in members.items()}
         self._number()
-        return [seat for n, seat in enumerate(self.seats) if seat.left and n not in forfeits]
+        return [
+            seat
+            for n, seat in enumerate(self.seats)
+            if seat.left and not seat.free and n not in forfeits
+        ]
 
     def add_bot(self, level: str) -> None:
         names = (f"{level.capitalize()} bot" + (f" {n}" if n > 1 else "") for n in count(1))
@@ -160,6 +180,12 @@ class Seating:
         self.seats.remove(seat)
         self._number()
 
+    def free(self, index: int) -> None:
+        """In a drop-in match, where the other seats keep their numbers."""
+        self.seats[index] = Seat("")
+        while self.seats and self.seats[-1].free:
+            self.seats.pop()
+
     def rotate(self) -> None:
         self.seats.append(self.seats.pop(0))
         self._number()
@@ -173,7 +199,8 @@ class Seating:
 
     def _add(self, seat: Seat) -> None:
         seat.arrival = 1 + max((each.arrival for each in self.seats), default=0)
-        self.seats.append(seat)
+        index = next((n for n, each in enumerate(self.seats) if each.free), len(self.seats))
+        self.seats[index : index + 1] = [seat]
         self._number()
 
     def _number(self) -> None:

@@ -1,20 +1,33 @@
 """What a room is apart from its match, and the forms in which that is stored and shown."""
 
+from collections.abc import Mapping
+
 import msgspec
 
 from twistedgames.api import AnyGame
 from twistedgames.server.ports.store import SavedRoom
-from twistedgames.server.room import statistics
+from twistedgames.server.room import secrets, statistics
 from twistedgames.server.room.seating import Seating
+from twistedgames.wire.options import change_options, public_options
 from twistedgames.wire.replies import Phase, RoomInfo, RoomSummary
 
 
 class RoomState:
-    __slots__ = ("_seating", "game", "last_match", "options", "over", "saved", "statistics")
+    __slots__ = (
+        "_seating",
+        "game",
+        "last_match",
+        "options",
+        "over",
+        "saved",
+        "secret_owners",
+        "statistics",
+    )
 
     def __init__(self, game: AnyGame, saved: SavedRoom, seating: Seating) -> None:
         self.game = game
         self.options: object = msgspec.convert(saved.options, game.options)
+        self.secret_owners = saved.secret_owners
         self.statistics = saved.statistics
         self.last_match = saved.last_match
         self.over = saved.over
@@ -28,6 +41,12 @@ class RoomState:
         """A quick room before its first match, which waits a little for more players."""
         return self.saved.quick and not self.statistics.matches
 
+    def configure(self, changes: Mapping[str, object], host: int) -> bool:
+        """Returns whether anything changed."""
+        before, self.options = self.options, change_options(self.options, changes)
+        self.secret_owners = secrets.owners(self.options, changes, host, self.secret_owners)
+        return self.options != before
+
     def snapshot(self) -> SavedRoom:
         """The room as it is to be stored. Whoever takes it sees to that."""
         self.saved = msgspec.structs.replace(
@@ -37,6 +56,7 @@ class RoomState:
             over=self.over,
             last_match=self.last_match,
             statistics=self.statistics,
+            secret_owners=self.secret_owners,
         )
         return self.saved
 
@@ -45,7 +65,7 @@ class RoomState:
         return RoomInfo(
             room=self.saved.code,
             game=self.game.name,
-            options=self.saved.options,
+            options=public_options(self.options),
             phase=phase,
             seat=None,
             seats=[seat.describe() for seat in self._seating.seats],
@@ -54,6 +74,7 @@ class RoomState:
             spectators=self._seating.spectators,
             stats=statistics.describe(self.statistics),
             starts_in=starts_in,
+            secrets={name: len(self.saved.options[name]) for name in self.secret_owners},
         )
 
     def summarise(self, phase: Phase) -> RoomSummary | None:
@@ -66,7 +87,8 @@ class RoomState:
             game=self.game.name,
             phase=phase,
             host=seating.seats[seating.host].name,
-            players=len(seating.seats),
+            players=len(seating.taken),
             max_seats=self.game.seats[-1],
             spectators=seating.spectators,
+            open=self.game.drop_in and len(seating.players) < self.game.seats[-1],
         )

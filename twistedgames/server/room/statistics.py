@@ -38,7 +38,7 @@ def add_match(totals: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) 
     return SavedStatistics(
         matches=totals.matches + 1,
         records=[*records, *earlier.values()][:MAX_RECORDS],
-        last_seats=len(seats),
+        last_seats=len(outcome.results),
         last_seconds=outcome.seconds,
         total_seconds=round(totals.total_seconds + outcome.seconds, 3),
     )

@@ -15,7 +15,7 @@ from twistedgames.server.timing.work_queue import WorkQueue
 from twistedgames.wire import codec
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import AnyReply
-from twistedgames.wire.requests import AnyRequest, Input
+from twistedgames.wire.requests import AnyRequest, Command, Input
 
 # With this many messages waiting, the link stops reading.
 MAX_INBOX = 64
@@ -56,8 +56,9 @@ class Connection:
         """How many of its messages have been handled."""
         self._link, self._handler, self._work_queue = link, handler, work_queue
         self._clock, self._limits, self._counts = clock, limits, counts
-        self._inbox: list[bytes] = []
-        self._rate = RateLimit()
+        self._inbox: list[bytes | Command] = []
+        self._rate, self._command_rate = RateLimit(), RateLimit()
+        self._rest = 0.0
         self._busy = self._paused = self._deaf = False
         self._lost: str | None = None
         self._call: IDelayedCall | None = None
@@ -70,7 +71,12 @@ class Connection:
         """Nothing more will come, though what came before may not have been answered yet."""
         return self.closed or self._lost is not None
 
-    def received(self, message: bytes) -> None:
+    @property
+    def backlog(self) -> int:
+        return len(self._inbox)
+
+    def received(self, message: bytes | Command) -> None:
+        """From the stream, or a command from the fast lane."""
         if self._deaf:
             return
         self._inbox.append(message)
@@ -128,7 +134,7 @@ class Connection:
                 return
             if (answering := self._handle(self._inbox.pop(0))) is not None:
                 # Only inputs are cheap enough to take in a row. After the rest, others get a turn.
-                answering.addCallback(lambda _: self._work_later(0))
+                answering.addCallback(lambda _: self._work_later(self._rest))
                 return
         self._busy = False
         if self._lost:
@@ -143,22 +149,32 @@ class Connection:
         elif not self.closed:
             self._call = self._clock.callLater(seconds, self._work_later, 0)
 
-    def _handle(self, message: bytes) -> Deferred[None] | None:
+    def _handle(self, message: bytes | Command) -> Deferred[None] | None:
         if message is BLANK:
             return None
+        if isinstance(message, Command):
+            return self._answer(message)
         self.taken += 1
         try:
             request = codec.decode_request(message)
             if type(request) is not Input:
-                return Deferred.fromCoroutine(self._handler.answer(self, request))
+                return self._answer(request)
             if self.inputs is None:
                 self._handler.stray_input(self, request)
             else:
                 self.inputs.take(request.seq, request.step, request.action)
         except Refusal as refusal:
             self.refuse(refusal)
+            self._rest = 0
             return succeed(None)
         return None
+
+    def _answer(self, request: AnyRequest) -> Deferred[None]:
+        self._rest, limits = 0, self._limits
+        if isinstance(request, Command):
+            rate = (limits.commands_per_second, limits.command_burst)
+            self._rest = self._command_rate.spend(self._clock.seconds(), *rate, 1)
+        return Deferred.fromCoroutine(self._handler.answer(self, request))
 
     def _hello_overdue(self) -> None:
         self.refuse(Refusal(Code.HELLO_FIRST, "No hello came in time.", fatal=True))

@@ -11,18 +11,23 @@ from hashlib import blake2b
 from random import Random
 from typing import Any, Protocol
 
+from msgspec import Raw
+
 from twistedgames.server.limits import Limits
 from twistedgames.server.sessions.connection import Connection
 from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.wire.datagrams import (
+    MAX_COMMANDS,
     PROOF_BYTES,
     TOKEN_BYTES,
     Report,
+    ReportWithCommands,
     decode_report,
     encode_challenge,
     encode_echo,
 )
 from twistedgames.wire.errors import Refusal
+from twistedgames.wire.requests import Command
 
 # A client reports at least 20 times a second, so this is eight losses in a row.
 TRUST_SECONDS = 0.4
@@ -34,7 +39,7 @@ class DatagramPort(Protocol):
 
 
 class Lane:
-    __slots__ = ("connection", "open_until", "peer", "rate", "send", "serial", "token")
+    __slots__ = ("commanded", "connection", "open_until", "peer", "rate", "send", "serial", "token")
 
     send: Callable[[bytes], None]
 
@@ -43,6 +48,8 @@ class Lane:
         self.token = token
         self.peer: object = None
         self.serial = -1
+        self.commanded = (-1, 0)
+        """The epoch and `seq` of the last command that it passed on."""
         self.open_until = 0.0
         self.rate = RateLimit()
 
@@ -91,6 +98,8 @@ class Lanes:
                         lane.send(encode_echo(report.serial))
                 if report.inputs:
                     _pass_inputs(lane.connection, report)
+                if report.commands:
+                    _command(lane, report)
         return others
 
     def _follow(self, lane: Lane, report: Report, peer: object) -> bool:
@@ -119,3 +128,15 @@ def _pass_inputs(connection: Connection, report: Report) -> None:
                 # The client repeats an input until a later one is taken. One error will do.
                 inputs.newest = seq
                 connection.refuse(refusal)
+
+
+def _command(lane: Lane, report: ReportWithCommands) -> None:
+    """They join the stream's messages. Those that must wait will come again."""
+    connection = lane.connection
+    for seq, ask, seen, command in report.commands:
+        inputs, (epoch, last) = connection.inputs, lane.commanded
+        if inputs is None or inputs.epoch != report.epoch or connection.backlog >= MAX_COMMANDS:
+            return
+        if seq > last or epoch != report.epoch:
+            lane.commanded = report.epoch, seq
+            connection.received(Command(Raw(command), ask, seq, seen))

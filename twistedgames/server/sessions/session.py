@@ -26,6 +26,10 @@ class Session:
     """When they last connected, by the server's clock."""
     room: Room | None = None
     has_left_a_room: bool = False
+    profiles: dict[str, bytes | None] = field(factory=dict, repr=False)
+    commanding: bool = False
+    """Their last request was a command, whose answer may still wait for the store."""
+    arrival_rate: RateLimit = Factory(RateLimit)
     chat_rate: RateLimit = Factory(RateLimit)
     record_rate: RateLimit = Factory(RateLimit)
 

@@ -9,7 +9,6 @@ from twistedgames.catalog import Catalog
 from twistedgames.engine import journal
 from twistedgames.engine.inputs import is_forfeit
 from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom
-from twistedgames.server.room.match.realtime import MAX_UNSAVED_STEPS
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
 
 
@@ -78,7 +77,9 @@ class Ledger:
 
     def crashed(self) -> None:
         for account in self.running:
-            account.retaken.update(range(account.steps + 1, account.steps + 1 + MAX_UNSAVED_STEPS))
+            account.retaken.update(
+                range(account.steps + 1, account.steps + 1 + account.game.steps_per_second)
+            )
 
     def record(self, method: str, arguments: tuple[Any, ...], result: Any) -> None:
         match method, arguments:

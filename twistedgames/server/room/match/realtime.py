@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from twistedgames.api import STEPS_PER_SECOND, TICK, Illegal
+from twistedgames.engine.bot_choice import is_command
 from twistedgames.engine.match import AnyMatch
 from twistedgames.server.limits import Limits
 from twistedgames.server.room.match.inputs import SeatInputs
@@ -16,14 +17,18 @@ from twistedgames.server.room.seating import Seat
 from twistedgames.server.room.time_share import TimedBoundary
 from twistedgames.server.timing.ticker import Ticker
 from twistedgames.wire import codec
-from twistedgames.wire.datagrams import EPOCHS, MAX_DATAGRAM, encode_state
+from twistedgames.wire.datagrams import (
+    EPOCHS,
+    MAX_DATAGRAM,
+    encode_counted_state,
+    encode_state,
+    steps_per_state,
+)
 from twistedgames.wire.packing import packer
 from twistedgames.wire.replies import State
 
-STEPS_PER_STATE = 2
-STEPS_PER_SAVE = STEPS_PER_SECOND // 2
 # The match stands still rather than get further than this ahead of the store.
-MAX_UNSAVED_STEPS = STEPS_PER_SECOND
+MAX_UNSAVED_SECONDS = 1
 
 
 class RealTime:
@@ -53,7 +58,14 @@ class RealTime:
         self._pack = packer(match.game.view).pack
         self._shared = match.game.shared_view
         self._shown_step = match.step
-        self._running = False
+        self.running = False
+        game, rate = match.game, match.game.steps_per_second
+        self._ticks_per_step, self._spare_ticks = STEPS_PER_SECOND // rate, 0
+        self._steps_per_state, self._steps_per_save = steps_per_state(rate), max(1, rate // 2)
+        self._max_unsaved_steps = MAX_UNSAVED_SECONDS * rate
+        # Where people come and go, the others' states must not wait for each of those writes.
+        self._drop_in = game.drop_in
+        self._encode_state = encode_counted_state if game.drop_in else encode_state
 
     def run(self, seats: Iterable[Seat]) -> None:
         bots = self._match.game.bots
@@ -64,12 +76,12 @@ class RealTime:
         ]
         for inputs in self._inputs:
             inputs.wanted = True
-        self._running = True
+        self.running = True
         self._ticker.add(self)
 
     def halt(self) -> None:
-        if self._running:
-            self._running = False
+        if self.running:
+            self.running = False
             self._ticker.discard(self)
 
     def connect(self, members: Mapping[Member, int | None]) -> None:
@@ -91,6 +103,15 @@ class RealTime:
         self._inputs[seat].newest, self._acks[seat] = -1, 0
         self._queues[seat].clear()
 
+    def reseat(self, seat: int) -> None:
+        """A seat of a drop-in match has been taken or freed."""
+        if seat == len(self._inputs):
+            self._inputs.append(SeatInputs(self._match, seat, self._epoch, self._boundary))
+            self._queues.append(self._inputs[seat].queue)
+            self._acks.append(0)
+        self.forget_inputs(seat)
+        self._bots = [each for each in self._bots if each[0] != seat]
+
     def state(self, seat: int | None) -> State:
         view = encode_view(self._match, seat, self._limits)
         return State(self._match.step, view, None, acks=self._acks, epoch=self._epoch)
@@ -102,28 +123,32 @@ class RealTime:
                 self.advance(1 if rested < 1 else steps)
 
     def advance(self, steps: int) -> None:
-        if not self._running:
+        if not self.running:
             return
         match, recorder, boundary = self._match, self._recorder, self._boundary
         boundary.running[0] = boundary.mark
+        if self._ticks_per_step > 1:
+            steps, self._spare_ticks = divmod(self._spare_ticks + steps, self._ticks_per_step)
         try:
-            while steps and match.step < recorder.saved_step + MAX_UNSAVED_STEPS:
+            while steps and match.step < recorder.saved_step + self._max_unsaved_steps:
                 steps -= 1
-                self._take_inputs()
-                if story := match.tick():
+                if self._take_inputs() and (story := match.tick()):
                     recorder.note(story)
                 if match.pending is not TICK and not match.ticking:
                     self._on_last_tick()
                     return
-            if match.step - self._shown_step >= STEPS_PER_STATE and not self._outbox.holding:
+            if match.step - self._shown_step >= self._steps_per_state and (
+                not self._outbox.holding or self._drop_in
+            ):
                 self._shown_step = match.step
                 self._send_states()
-            if match.step - recorder.written_step >= STEPS_PER_SAVE:
+            if match.step - recorder.written_step >= self._steps_per_save:
                 recorder.save(holds=False)
         except BaseException:
             boundary.fail()
 
-    def _take_inputs(self) -> None:
+    def _take_inputs(self) -> bool:
+        """False if a bot's command has ended real time."""
         match = self._match
         step = match.step
         for seat, queue in enumerate(self._queues):
@@ -133,9 +158,16 @@ class RealTime:
                     match.hold(seat, action)
                 except Illegal:
                     pass  # It was legal when it came, and the player has done no wrong since.
-        if self._bots and step % STEPS_PER_STATE == 0:
+        if self._bots and step % self._steps_per_state == 0:
             for seat, bot in self._bots:
-                match.hold(seat, bot(match.view(seat), seat, self._random))
+                choice = bot(match.view(seat), seat, self._random)
+                if not is_command(match.game, choice):
+                    match.hold(seat, choice)
+                    continue
+                self._recorder.note(match.command(seat, choice))
+                if not match.ticking:
+                    return False
+        return True
 
     def _send_states(self) -> None:
         """Each form of a state is made only if someone needs it, and once for all who share it."""
@@ -154,4 +186,4 @@ class RealTime:
 
     def _datagram(self, seat: int | None) -> bytes:
         match = self._match
-        return encode_state(self._epoch, match.step, self._acks, self._pack(match.view(seat)))
+        return self._encode_state(self._epoch, match.step, self._acks, self._pack(match.view(seat)))

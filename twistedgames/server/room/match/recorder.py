@@ -1,52 +1,86 @@
 """Takes a running match's journal to the store."""
 
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
+from typing import Any
 
+from attrs import define
 from twisted.internet.interfaces import IReactorTime
 
-from twistedgames.api import STEPS_PER_SECOND, Story
+from twistedgames.api import Story
 from twistedgames.engine import journal
-from twistedgames.engine.match import AnyMatch
+from twistedgames.engine.inputs import JournalEntry
+from twistedgames.engine.match import AnyMatch, tell
 from twistedgames.server.limits import Limits
 from twistedgames.server.ports.store import (
     NewMatch,
     Outcome,
     SavedMatch,
     SavedPage,
+    SavedProfile,
     SavedRoom,
     Store,
 )
 from twistedgames.server.room.match.sizes import require_within, weigh_rules
 from twistedgames.server.room.outbox import Outbox
+from twistedgames.server.room.profiles import Profiles
+from twistedgames.server.room.secrets import replay_reader
 
 # Recovery plays the inputs again from the last checkpoint, so this bounds its work.
-CHECKPOINT_STEPS = 10 * STEPS_PER_SECOND
+CHECKPOINT_STEPS = 600
 WEIGH_PAGES = 4
+# With the largest commands, that is a megabyte.
+MAX_GATHERED_ENTRIES = 128
+
+
+@define(eq=False)
+class _Append:
+    """A page in the outbox. Until its turn comes, more may be put on it."""
+
+    write: Callable[[SavedPage, int], Awaitable[None]]
+    page: SavedPage
+    step: int
+    entries: list[JournalEntry[Any]]
+    story: list[journal.Line]
+
+    async def __call__(self) -> None:
+        await self.write(self.page, self.step)
 
 
 class Recorder:
     def __init__(
-        self, clock: IReactorTime, store: Store, limits: Limits, outbox: Outbox, match: AnyMatch
+        self,
+        clock: IReactorTime,
+        store: Store,
+        limits: Limits,
+        profiles: Profiles,
+        outbox: Outbox,
+        match: AnyMatch,
     ) -> None:
         self.number = 0
         """The store gives it, before anyone hears of the match."""
         self.written_step = self.saved_step = match.step
-        self._store = store
-        self._clock = clock
-        self._outbox = outbox
-        self._match, self._limits = match, limits
+        self._clock, self._store, self._outbox = clock, store, outbox
+        self._match, self._limits, self._profiles = match, limits, profiles
         self._began = self._clock.seconds()
         self._pages = 0
         self._checkpoint_step = match.step
         self._story: list[journal.Line] = []
+        self._kept: tuple[SavedProfile, ...] = ()
 
     @property
     def seconds(self) -> float:
         return round(self._clock.seconds() - self._began, 3)
 
     def open(self, room: SavedRoom, seed: bytes) -> None:
-        game = self._match.game
-        self._outbox.save(partial(self._open, room, NewMatch(game.version, game.cooperative, seed)))
+        match = self._match
+        self.note(match.opening)
+        first_page, reader = (
+            self._page() if match.journal else None,
+            replay_reader(room.secret_owners),
+        )
+        new = NewMatch(match.game.version, not match.game.rated, seed, first_page, reader)
+        self._outbox.save(partial(self._open, room, new))
 
     def carry_on(self, stored: SavedMatch) -> None:
         self.number = stored.number
@@ -55,36 +89,72 @@ class Recorder:
             self._began -= journal.read_page(stored.chunks[-1].page).seconds
 
     def note(self, story: Story) -> None:
-        self._story += [journal.Line(self._match.step, str(text)) for text in story or ()]
-
-    def save(self, *, holds: bool = True) -> None:
         match = self._match
-        checkpoint = None
+        if story and match.game.drop_in:
+            names = [player.name for player in match.lineup.players]
+            self._story += [journal.ToldLine(match.step, tell(str(t), names), True) for t in story]
+        elif story:
+            self._story += [journal.Line(match.step, str(text)) for text in story]
+
+    def keep(self, profiles: Iterable[SavedProfile | None]) -> None:
+        """Store these with the next page."""
+        self._kept += tuple(filter(None, profiles))
+
+    def save(self, *, holds: bool = True, room: SavedRoom | None = None) -> None:
+        """`room` is for a change of seats, which is stored with the inputs that made it."""
+        match, checkpoint, kept = self._match, None, self._kept
         if self._pages % WEIGH_PAGES == 0:
             weigh_rules(match, self._limits)
+        if waiting := self._reopen_page():
+            room = room or waiting.page.room
         if match.step - self._checkpoint_step >= CHECKPOINT_STEPS:
             checkpoint, self._checkpoint_step = journal.checkpoint(match), match.step
-        chunk = self._chunk(checkpoint, urgent=holds)
-        self._outbox.save(partial(self._append, chunk, match.step), holds=holds)
+        entries, story = match.journal, self._story
+        page = self._page(checkpoint, room, urgent=holds or bool(waiting))
+        if waiting:
+            waiting.page, waiting.step = page, match.step
+            waiting.entries, waiting.story = entries, story
+        else:
+            self._outbox.save(_Append(self._append, page, match.step, entries, story), holds=holds)
+        self._await_profiles(kept)
 
     def close(self, room: SavedRoom, outcome: Outcome) -> None:
-        self._outbox.save(partial(self._close, room, self._chunk(None), outcome))
+        kept = self._kept
+        self._outbox.save(partial(self._close, room, self._page(), outcome))
+        self._await_profiles(kept)
 
-    def _chunk(self, checkpoint: bytes | None, *, urgent: bool = True) -> SavedPage:
-        story, self._story = self._story, []
-        page = journal.write_page(self._match, self.seconds, story)
-        require_within(len(page), self._limits.rules_bytes, "a page of its journal")
-        chunk = SavedPage(self._pages, page, checkpoint, urgent)
-        self._pages += 1
+    def _reopen_page(self) -> _Append | None:
+        """Commands, arrivals and timed answers come in crowds, which share a write."""
+        match = self._match
+        waiting = self._outbox.last_waiting if match.timed else None
+        if not isinstance(waiting, _Append) or waiting.page.checkpoint:
+            return None
+        if len(waiting.entries) >= MAX_GATHERED_ENTRIES or (self._kept and waiting.page.profiles):
+            return None
+        match.journal, self._story = waiting.entries + match.journal, waiting.story + self._story
+        self._pages, self._kept = waiting.page.index, self._kept or waiting.page.profiles
+        return waiting
+
+    def _page(
+        self, checkpoint: bytes | None = None, room: SavedRoom | None = None, *, urgent: bool = True
+    ) -> SavedPage:
+        data = journal.write_page(self._match, self.seconds, self._story)
+        require_within(len(data), self._limits.rules_bytes, "a page of its journal")
+        page = SavedPage(self._pages, data, checkpoint, urgent, room, self._kept)
+        self._pages, self._story, self._kept = self._pages + 1, [], ()
         self.written_step = self._match.step
-        return chunk
+        return page
+
+    def _await_profiles(self, kept: Iterable[SavedProfile]) -> None:
+        for each in kept:
+            self._profiles.saving(each.player, self._outbox.flushed)
 
     async def _open(self, room: SavedRoom, match: NewMatch) -> None:
         self.number = await self._store.open_match(room, match)
 
-    async def _append(self, chunk: SavedPage, step: int) -> None:
-        await self._store.append(self.number, chunk)
+    async def _append(self, page: SavedPage, step: int) -> None:
+        await self._store.append(self.number, page)
         self.saved_step = step
 
-    async def _close(self, room: SavedRoom, chunk: SavedPage, outcome: Outcome) -> None:
-        await self._store.close_match(room, self.number, chunk, outcome)
+    async def _close(self, room: SavedRoom, page: SavedPage, outcome: Outcome) -> None:
+        await self._store.close_match(room, self.number, page, outcome)

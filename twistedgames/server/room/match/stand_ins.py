@@ -42,13 +42,16 @@ class StandIns:
             self._playing.remove(index)
             self._note([f"{who(index)} is back, and takes over from the bot."])
 
+    def freed(self, index: int) -> None:
+        self._playing.discard(index)
+
     def _freeze_scores(self, index: int) -> None:
         """From here on the score is not the player's own, nor in a team is anyone's."""
         game = self._match.game
-        so_far = game.scores(self._match.view(None)) if game.scores else None
+        so_far = self._match.scores()
         for each in range(len(self._seats)) if game.cooperative else [index]:
-            if (seat := self._seats[each]).own_score is None:
-                seat.own_score = so_far[each] if so_far else 0
+            if (seat := self._seats[each]).own_score is None and not seat.free:
+                seat.own_score = so_far[each]
 
 
 def describe(action: object) -> str:

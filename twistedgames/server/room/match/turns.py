@@ -1,76 +1,66 @@
-"""A match while its rules ask: answers, the deadline, and the bots that answer for seats."""
+"""A match while its rules ask: who may answer, and the bots that answer for seats."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
-from attrs import define
+from attrs import Factory, define
 from twisted.internet.defer import Deferred
 
 from twistedgames.api import Illegal
+from twistedgames.engine.bot_choice import MAX_BOT_COMMANDS, is_command
 from twistedgames.engine.match import AnyMatch
-from twistedgames.server.limits import Limits
+from twistedgames.server.boundary import OverLimit
 from twistedgames.server.ports.bots import BotRunner
+from twistedgames.server.room.match.ask_clock import AskClock
 from twistedgames.server.room.seating import Seat
 from twistedgames.server.room.time_share import TimedBoundary
-from twistedgames.server.timing.timers import Timers
 from twistedgames.wire import codec
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.requests import Act
-
-_DEADLINE = "deadline"
 
 
 @define(eq=False)
 class Turns:
     _match: AnyMatch
     _seats: Sequence[Seat]
-    _timers: Timers
+    _clock: AskClock
     _boundary: TimedBoundary
-    _limits: Limits
     _bots: BotRunner
     _log: Callable[..., None]
-    _on_answer: Callable[[int, object], None]
-    _on_bot_answer: Callable[[int, object], None]
+    _catch_up: Callable[[], None]
+    _on_bot_choice: Callable[[int, object], None]
     _on_absent: Callable[[int], None]
     stopped: bool = False
-    _open_ask: int | None = None
+    hooks: int = 0
+    """How many have been called. One may overtake a bot's thought."""
     _lapsed: bool = False
     _thinking: bool = False
-
-    @property
-    def seconds_left(self) -> float:
-        if self._open_ask != self._match.ask:
-            return self._limits.turn_seconds
-        return self._timers.remaining(_DEADLINE) or 0
+    _bot_commands: Counter[int] = Factory(Counter)
 
     def run(self) -> None:
-        if self._open_ask != self._match.ask:
-            self.halt()
-            self._open_ask = self._match.ask
-            self._timers.start(_DEADLINE, self._limits.turn_seconds, self._lapse)
+        self._clock.run()
         self._prompt_bot()
 
     def halt(self) -> None:
-        self._open_ask, self._lapsed = None, False
-        self._timers.cancel(_DEADLINE)
+        self._lapsed = False
+        self._bot_commands.clear()
+        self._clock.halt()
 
-    def act(self, seat: int, request: Act) -> None:
+    def read(self, seat: int, request: Act) -> object:
+        """The action, if this seat may answer this ask."""
         match = self._match
         if match.ticking:
             raise Refusal(Code.NOT_ASKED, "This match runs in real time: send input, not act.")
-        if request.ask < match.ask:
-            raise Refusal(Code.LATE, f"Ask {request.ask} is closed: that turn has been played.")
-        if request.ask > match.ask:
-            raise Refusal(Code.NOT_ASKED, f"Ask {request.ask} has not been put yet.")
+        require_open(match, request.ask)
         if seat in match.sealed:
             raise Refusal(Code.REPEATED, f"You have already answered ask {request.ask}.")
         if seat not in match.waiting:
             raise Refusal(Code.NOT_ASKED, "It is not your turn.")
-        try:
-            self._on_answer(seat, codec.decode_action(request.action, match.game.action))
-        except Illegal as error:
-            raise Refusal(Code.ILLEGAL, str(error)) from None
+        return codec.decode_action(request.action, match.game.action)
 
-    def _lapse(self) -> None:
+    def lapse(self) -> None:
+        if self._match.deadline_ms is not None:
+            return  # A hook has just given the clock to the game.
         self._lapsed = True
         for index in self._match.waiting:
             seat = self._seats[index]
@@ -83,9 +73,12 @@ class Turns:
 
     def _due(self) -> list[int]:
         """The seats for which a bot should answer now."""
-        if self._open_ask != self._match.ask:
+        match = self._match
+        if not self._clock.running:
             return []
-        return [seat for seat in self._match.waiting if self._lapsed or self._seats[seat].automatic]
+        if match.deadline_ms is not None:
+            return [seat for seat in match.waiting if self._seats[seat].member is None]
+        return [seat for seat in match.waiting if self._lapsed or self._seats[seat].automatic]
 
     def _prompt_bot(self) -> None:
         # One thought at a time, so that a room full of bots cannot crowd out other rooms.
@@ -94,21 +87,38 @@ class Turns:
             match, seat = self._match, due[0]
             level = self._seats[seat].level or next(iter(match.game.bots))
             thought = self._bots.think(match.game, level, match.view(seat), seat)
-            Deferred.fromCoroutine(self._await_bot(thought, match.ask, seat))
+            Deferred.fromCoroutine(self._await_bot(thought, match.ask, self.hooks, seat))
 
-    async def _await_bot(self, thought: Deferred[object], ask: int, seat: int) -> None:
+    async def _await_bot(self, thought: Deferred[object], ask: int, hooks: int, seat: int) -> None:
         try:
-            action = await thought
-        except GeneratorExit:
-            raise
-        except BaseException:
+            choice = await thought
+        except Exception:
             if not self.stopped:
                 self._boundary.fail()
             return
         await self._boundary.rested()
         with self._boundary:
+            self._catch_up()
             self._thinking = False
             # Meanwhile the player may have answered, or come back.
             if self._match.ask == ask and seat in self._due():
-                self._on_bot_answer(seat, action)
+                self._play(seat, choice, overtaken=hooks != self.hooks)
             self._prompt_bot()
+
+    def _play(self, seat: int, choice: object, *, overtaken: bool) -> None:
+        if is_command(self._match.game, choice):
+            self._bot_commands[seat] += 1
+            if self._bot_commands[seat] > MAX_BOT_COMMANDS:
+                raise OverLimit(f"has a bot that made over {MAX_BOT_COMMANDS} commands in one turn")
+        try:
+            self._on_bot_choice(seat, choice)
+        except Illegal:
+            if not overtaken:
+                raise
+
+
+def require_open(match: AnyMatch, ask: int) -> None:
+    if ask < match.ask:
+        raise Refusal(Code.LATE, f"Ask {ask} is closed: that turn has been played.")
+    if ask > match.ask:
+        raise Refusal(Code.NOT_ASKED, f"Ask {ask} has not been put yet.")

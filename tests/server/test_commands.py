@@ -1,0 +1,108 @@
+"""What a seated player does once, at any time."""
+
+from tests.server.party import PartyCase, view
+from tests.support import types
+
+
+def numbers(peer):
+    return [n for _, n, _ in view(peer)["notes"]]
+
+
+class CommandTests(PartyCase):
+    def test_every_member_sees_it_with_no_step_played_and_the_clock_going_on(self):
+        ada, bo = self.match("league", "Ada", "Bo")
+        eve = self.spectator(ada.code)
+        self.world.run(2)
+        self.assertEqual(types(self.shout(bo, "note", 7)), ["state"])
+        for peer in (ada, bo, eve):
+            state = peer.state
+            self.assertEqual((state["view"]["notes"], state["step"]), ([[1, 7, 2000]], 0))
+            self.assertEqual(state["deadline"], 8)
+
+    def test_bad_ones_are_refused_and_change_nothing(self):
+        ada, bo = self.room("league", "Ada", "Bo")
+        self.assertRefused(self.shout(ada, "note"), "no_match")
+        for peer in (ada, bo):
+            peer.say("ready")
+        self.shout(ada, "hurry")
+        eve, states = self.spectator(ada.code), len(bo.all("state"))
+        self.assertRefused(self.shout(ada, "cheat"), "illegal", "No cheating.")
+        self.assertRefused(self.shout(ada, "dance"), "bad_action", "Bad command")
+        self.assertRefused(self.shout(eve, "note"), "no_seat")
+        self.assertRefused(self.shout(ada, "note", ask=1), "late")
+        self.assertRefused(self.shout(ada, "note", ask=3), "not_asked")
+        long = {"what": "note", "text": "x" * 9000}
+        self.assertRefused(ada.say("command", command=long), "bad_action", "8,192")
+        self.assertEqual(len(bo.all("state")), states)
+
+    def test_a_game_without_commands_says_so(self):
+        self.build(games=None)
+        ada, _ = self.match("tictactoe", "Ada", "Bo")
+        self.assertRefused(ada.say("command", command={}), "bad_action", "no commands")
+
+    def test_a_repeat_is_ignored_even_after_a_crash(self):
+        [ada] = self.match("fair", "Ada")
+        self.assertEqual(self.shout(ada, "note", 1, seq=1)[-1], {"type": "taken", "seq": 1})
+        self.assertEqual(types(self.shout(ada, "cheat", seq=2)), ["taken", "error"])
+        self.shout(ada, "note", 3, seq=3)
+        self.restart()
+        ada = self.back(ada)
+        self.assertEqual(ada.state["taken"], 3)
+        for seq in (1, 3, 4):
+            self.shout(ada, "note", seq, seq=seq)
+        self.assertEqual(numbers(ada), [1, 3, 4])
+
+    def test_a_flood_is_read_more_slowly_and_none_is_lost(self):
+        ada, bo = self.match("league", "Ada", "Bo", options={"seconds": 100})
+        for n in range(600):
+            ada.post("command", command={"what": "note", "n": n})
+        self.world.run(1)
+        self.assertTrue(60 < numbers(bo)[-1] < 400, numbers(bo)[-1])
+        self.world.run(5)
+        self.assertEqual(numbers(bo), list(range(400, 600)))
+        self.assertLess(len(bo.all("state")), 200)
+
+    def test_they_wait_for_the_store_together_and_answers_keep_their_order(self):
+        ada, bo = self.match("league", "Ada", "Bo")
+        ada.take()
+        self.store.hold()
+        for n in range(5):
+            ada.post("command", command={"what": "note", "n": n})
+        self.assertEqual(ada.say("ping"), [])
+        self.store.release()
+        self.assertEqual(types(ada.take()), ["state"] * 5 + ["pong"])
+        self.assertEqual(len(self.store._store.matches[1].chunks), 3)
+        self.restart()
+        self.assertEqual(numbers(self.back(bo)), list(range(5)))
+
+    def test_an_answer_that_it_makes_illegal_is_asked_for_again(self):
+        ada, bo = self.match("league", "Ada", "Bo")
+        ada.act(coins=9)
+        self.shout(bo, "cap", 3)
+        self.assertEqual((ada.state["ask"], ada.state["waiting"]), (1, [0, 1]))
+
+    def test_one_may_end_the_match_and_is_in_its_story_and_replay(self):
+        ada, bo = self.match("league", "Ada", "Bo")
+        self.assertEqual(types(self.shout(bo, "quit")), ["state", "over", "room"])
+        lines = [line["text"] for line in self.ask(ada, "story", match=1)["lines"]]
+        self.assertEqual(lines, ["Ada arrives", "Bo arrives", "Bo calls it a day"])
+        self.assertEqual(self.recording(ada).names, ["Ada", "Bo"])
+
+
+class BotCommandTests(PartyCase):
+    def against(self, level):
+        [ada] = self.room("league", "Ada")
+        ada.say("add_bot", level=level)
+        ada.post("ready")
+        return ada
+
+    def test_a_bot_that_commands_is_asked_again(self):
+        ada = self.against("chatty")
+        self.world.run(1)
+        self.assertEqual((numbers(ada), ada.last("answered")["seat"]), ([0], 1))
+
+    def test_a_bot_that_only_commands_is_the_games_fault(self):
+        self.failures_expected = 1
+        ada = self.against("stuck")
+        self.world.run(5)
+        self.assertEqual((len(numbers(ada)), ada.last("error")["code"]), (16, "game_failed"))

@@ -1,0 +1,121 @@
+"""People come and go while a match runs."""
+
+from tests.server.party import PartyCase, view
+from tests.support import types
+from twistedgames.engine.match import tell
+
+
+def names(peer):
+    return [None if seat["left"] else seat["name"] for seat in peer.room["seats"]]
+
+
+class DropInTests(PartyCase):
+    def test_a_newcomer_takes_the_lowest_free_seat_and_joins_the_open_ask(self):
+        ada, bo, cy = self.match("fair", "Ada", "Bo", "Cy")
+        cy.act(coins=2)
+        bo.act(coins=9)
+        bo.say("leave")
+        self.assertEqual((names(cy), cy.room["seat"]), (["Ada", None, "Cy"], 2))
+        self.world.run(4)
+        di = self.player("Di")
+        self.assertEqual(types(di.say("join", room=ada.code)), ["room", "state"])
+        self.assertEqual((di.room["seat"], di.state["ask"], di.state["deadline"]), (1, 1, 6))
+        self.assertEqual((names(ada), sorted(ada.state["waiting"])), (["Ada", "Di", "Cy"], [0, 1]))
+        self.world.run(6)
+        self.assertEqual(view(ada)["coins"], {"0": 0, "1": 0, "2": 2})
+
+    def test_quick_match_and_the_list_lead_into_it_and_a_spectator_may_sit_down(self):
+        [ada] = self.match("fair", "Ada")
+        bo, eve = self.player("Bo"), self.spectator(ada.code)
+        self.assertTrue(bo.say("list")[0]["rooms"][0]["open"])
+        bo.say("quick", game="fair")
+        eve.say("join", room=ada.code)
+        self.assertEqual([(p.code, p.state["ask"]) for p in (bo, eve)], [(ada.code, 1)] * 2)
+
+    def test_a_bot_gives_up_its_seat_only_when_the_room_is_full(self):
+        [ada] = self.room("fair", "Ada")
+        for kind in ("add_bot", "add_bot", "ready"):
+            ada.say(kind)
+        self.enter("Bo", ada.code)
+        self.assertEqual(names(ada), ["Ada", "Easy bot", "Easy bot 2", "Bo"])
+        robot = self.player("Robot", bot=True)
+        self.assertRefused(robot.say("join", room=ada.code), "room_full")
+        for name in ("Cy", "Di"):
+            self.enter(name, ada.code)
+        self.assertEqual(names(ada), ["Ada", "Di", "Cy", "Bo"])
+        self.assertRefused(self.player("Ed").say("join", room=ada.code), "room_full")
+
+    def test_a_drop_pauses_nobody_and_keeps_the_seat_for_a_while(self):
+        ada, bo = self.match("range20", "Ada", "Bo")
+        bo.hang_up()
+        self.world.run(59)
+        self.assertEqual((ada.room["phase"], names(ada)), ("playing", ["Ada", "Bo"]))
+        self.assertGreater(ada.state["step"], 58 * 20)
+        self.assertEqual(view(ada)["shots"], 0)
+        self.world.run(2)
+        self.assertEqual((names(ada), list(view(ada)["places"])), (["Ada"], ["0"]))
+
+    def test_the_last_person_to_leave_closes_it_with_no_result(self):
+        [ada] = self.room("fair", "Ada")
+        for kind in ("add_bot", "ready", "leave"):
+            ada.say(kind)
+        self.assertEqual(
+            (len(self.world.server.rooms), self.ask(ada, "history")["matches"]), (0, [])
+        )
+
+    def test_records_name_whoever_sat_there_at_the_time(self):
+        ada, bo, cy = self.match("fair", "Ada", "Bo", "Cy")
+        bo.say("leave")
+        di = self.enter("{0}", ada.code)
+        ada.say("leave")
+        di.act(coins=5)
+        cy.act(coins=1)
+        self.shout(di, "quit")
+        results = [(r["seat"], r["name"], r["rank"]) for r in cy.last("over")["results"]]
+        self.assertEqual(results, [(1, "{0}", 1), (2, "Cy", 2)])
+        self.assertEqual(names(cy), ["{0}", "Cy"])
+        told = [line["text"] for line in self.ask(bo, "story", match=1)["lines"]]
+        self.assertEqual(told[3:7], ["Bo goes", "{0} arrives", "Ada goes", "{0} gains 5"])
+        recording = self.recording(bo)
+        match = recording.replay.start(recording.game)
+        played = recording.replay.play(match)
+        again = [tell(line, recording.names_in(match)) for story in played for line in story or ()]
+        self.assertEqual(again, told)
+        self.assertEqual(self.ask(cy, "history", mine=True)["matches"][0]["seat"], 2)
+        board = self.ask(cy, "leaderboard", game="fair")
+        self.assertEqual((board["by"], [s["value"] for s in board["standings"]]), ("score", [5, 1]))
+
+    def test_seats_come_back_after_a_crash_with_or_without_checkpoints(self):
+        for game in ("fair", "loose"):
+            options = {"seconds": 0.04, "pause": 0.04, "rounds": 1000}
+            ada, bo, _ = self.match(game, "Ada", "Bo", "Cy", options=options)
+            bo.say("leave")
+            di = self.enter("Di", ada.code)
+            self.world.run(26)
+            ada.say("leave")
+            before = di.state
+            self.restart()
+            di = self.back(di)
+            self.assertEqual((names(di), di.room["seat"]), ([None, "Di", "Cy"], 1))
+            self.assertEqual((di.state["step"], view(di)), (before["step"], before["view"]))
+            self.assertGreater(before["step"], 600)
+            self.assertEqual(self.enter("Ed", di.code).room["seat"], 0)
+            self.world.server.rooms[di.code].close("the test is over")
+
+    def test_arrivals_have_a_rate_and_a_slow_store_holds_up_no_states(self):
+        [ada] = self.match("range20", "Ada")
+        bo = self.player("Bo")
+        for _ in range(30):
+            bo.post("join", room=ada.code)
+            bo.post("leave")
+        self.world.run(5.5)
+        self.assertEqual(len(self.world.log.named("match.joined")), 15)
+        self.world.run(17)
+        bo.take()
+        self.store.hold()
+        bo.post("join", room=ada.code)
+        ada.take()
+        self.world.run(0.4)
+        self.assertEqual((types(ada.take()), bo.take()), (["state"] * 8, []))
+        self.store.release()
+        self.assertEqual(types(bo.take())[:2], ["room", "state"])
