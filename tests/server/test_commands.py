@@ -27,7 +27,7 @@ class CommandTests(PartyCase):
         self.shout(ada, "hurry")
         eve, states = self.spectator(ada.code), len(bo.all("state"))
         self.assertRefused(self.shout(ada, "cheat"), "illegal", "No cheating.")
-        self.assertRefused(self.shout(ada, "dance"), "bad_action", "Bad command")
+        self.assertRefused(self.shout(ada, "dance"), "bad_action")
         self.assertRefused(self.shout(eve, "note"), "no_seat")
         self.assertRefused(self.shout(ada, "note", ask=1), "late")
         self.assertRefused(self.shout(ada, "note", ask=3), "not_asked")

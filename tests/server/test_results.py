@@ -5,7 +5,7 @@ from itertools import combinations, product
 from tests.server.test_turns import first_wins
 from tests.support import ServerCase
 from twistedgames.server.limits import Limits
-from twistedgames.server.ports.store import SavedSeat
+from twistedgames.server.ports.store import Outcome, SavedSeat
 from twistedgames.server.records import ratings
 from twistedgames.wire.replies import Result
 
@@ -14,7 +14,7 @@ def gains(places, **fields):
     ranks = [1 + sum(other < place for other in places) for place in places]
     seats = [SavedSeat("", player, None, False, True) for player in range(len(places))]
     results = [Result(seat, "", rank, 0, **fields) for seat, rank in enumerate(ranks)]
-    after = ratings.settle(seats, results, {}, cooperative=False)
+    after = ratings.settle(seats, Outcome(results, 0, 0), {}, cooperative=False)
     return [after[player].value - 1000 for player in range(len(places))]
 
 

@@ -7,19 +7,20 @@ from collections import Counter
 
 import msgspec
 from attrs import evolve
+from msgspec.structs import replace
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.testing.planted import assert_caught
-from twistedgames.api import Over
 from twistedgames.games import nimmt, tictactoe
 from twistedgames.server.connections import Connections
 from twistedgames.server.lobby.shares import Shares
 from twistedgames.server.records import ratings
 from twistedgames.server.room import statistics
-from twistedgames.server.room.match import realtime
+from twistedgames.server.room.match import realtime, results
 from twistedgames.server.room.match.absences import Absences
 from twistedgames.server.room.match.recorder import Recorder
 from twistedgames.server.room.match.runner import MatchRunner
+from twistedgames.server.room.match.states import States
 from twistedgames.server.room.match.turns import Turns
 from twistedgames.server.room.outbox import Outbox
 from twistedgames.server.room.ready_check import ReadyCheck
@@ -87,7 +88,11 @@ class PlantedFaultTests(SynchronousTestCase):
         self.assertEqual(outcome(seed, CARDS).trace, outcome(seed, CARDS).trace)
 
     def test_a_move_is_told_before_it_is_saved(self):
-        self.wrap(Recorder, "save", lambda save, recorder, holds=True: save(recorder, holds=False))
+        self.wrap(
+            Recorder,
+            "save",
+            lambda save, recorder, **more: save(recorder, **more | {"holds": False}),
+        )
         self.assertCaught(Invariant.SAVED, "was told", seed=0)
 
     def test_a_failed_write_is_not_tried_again(self):
@@ -154,14 +159,14 @@ class PlantedFaultTests(SynchronousTestCase):
         def state(real, runner, seat):
             return msgspec.structs.replace(real(runner, seat), view=real(runner, seat or 0).view)
 
-        self.wrap(MatchRunner, "_state", state)
+        self.wrap(States, "_state", state)
         self.assertCaught(Invariant.SECRET, "the view of seat 0", seed=0)
 
     def test_a_sealed_card_is_shown_to_others(self):
         def state(real, runner, seat):
             return msgspec.structs.replace(real(runner, seat), answer=real(runner, 0).answer)
 
-        self.wrap(MatchRunner, "_state", state)
+        self.wrap(States, "_state", state)
         self.assertCaught(Invariant.SECRET, "sealed answer", seed=0)
 
     def test_another_seed_is_stored_than_was_played(self):
@@ -172,10 +177,13 @@ class PlantedFaultTests(SynchronousTestCase):
         self.assertCaught(Invariant.REPLAYS, "", seed=5)
 
     def test_the_result_is_not_what_was_played(self):
-        def finish(real, runner, over, **keywords):
-            real(runner, Over(over.ranks[::-1], over.scores), **keywords)
+        def outcome_of(real, *arguments):
+            true = real(*arguments)
+            ranks = [result.rank for result in reversed(true.results)]
+            swapped = [replace(each, rank=ranks[n]) for n, each in enumerate(true.results)]
+            return evolve(true, results=swapped)
 
-        self.wrap(MatchRunner, "_finish", finish)
+        self.wrap(results, "outcome_of", outcome_of)
         self.assertCaught(Invariant.REPLAYS, "its replay gives", seed=0)
 
     def test_a_paused_match_never_resumes(self):
@@ -195,5 +203,5 @@ class PlantedFaultTests(SynchronousTestCase):
         self.assertCaught(Invariant.FAIR, "still charged", seed=0)
 
     def test_the_server_raises(self):
-        self.patch(MatchRunner, "forfeit", lambda *arguments: 1 / 0)
+        self.patch(MatchRunner, "depart", lambda *arguments: 1 / 0)
         self.assertCaught(Invariant.NO_TRACEBACK, "ZeroDivisionError", seed=0)

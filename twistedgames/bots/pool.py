@@ -181,4 +181,4 @@ def _read_answer(reply: bytes, game: AnyGame) -> Any:
     answer = msgpack.decode(reply, type=Answer)
     if answer.traceback is not None:
         raise BotFailed(answer.traceback)
-    return msgpack.decode(answer.action, type=game.action)
+    return msgpack.decode(answer.action, type=game.command if answer.command else game.action)

@@ -14,6 +14,7 @@ from random import Random
 from msgspec import Raw, Struct, msgpack
 
 from twistedgames.catalog import Catalog
+from twistedgames.engine.bot_choice import is_command
 
 MAX_TRACEBACK = 16_000
 
@@ -29,6 +30,8 @@ class Question(Struct, frozen=True):
 class Answer(Struct, frozen=True):
     action: Raw
     traceback: str | None = None
+    command: bool = False
+    """The bot returned a command in place of an action."""
 
 
 def answer(catalog: Catalog, question: Question, random: Random) -> Answer:
@@ -36,7 +39,8 @@ def answer(catalog: Catalog, question: Question, random: Random) -> Answer:
         if (game := catalog.find(question.game, question.version)) is None:
             raise LookupError(f"version {question.version} of {question.game} is not installed")
         view = msgpack.decode(question.view, type=game.view)
-        return Answer(Raw(msgpack.encode(game.bots[question.level](view, question.seat, random))))
+        choice = game.bots[question.level](view, question.seat, random)
+        return Answer(Raw(msgpack.encode(choice)), command=is_command(game, choice))
     except BaseException:
         return Answer(Raw(msgpack.encode(None)), traceback.format_exc()[-MAX_TRACEBACK:])
 

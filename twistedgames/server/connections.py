@@ -65,11 +65,15 @@ class Connections:
 
     async def answer(self, connection: Connection, request: AnyRequest) -> None:
         session = self.sessions[connection]
+        if session is not None and session.commanding and not isinstance(request, Command):
+            await self._dispatcher.finish_commands(session)
+        if not connection.closed:
+            await self._answer(connection, session, request)
+
+    async def _answer(
+        self, connection: Connection, session: Session | None, request: AnyRequest
+    ) -> None:
         try:
-            if session is not None and session.commanding and not isinstance(request, Command):
-                await self._dispatcher.finish_commands(session)
-            if connection.closed:
-                return
             if isinstance(request, Ping):
                 connection.send(Pong(request.id))
             elif isinstance(request, Recognise):

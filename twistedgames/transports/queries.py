@@ -120,5 +120,5 @@ class QueryResponder:
         public = [room for room in server.rooms.values() if not room.private]
         yield "rooms", len(public)
         for room in () if self._locked else public:
-            seats = f"{len(room.seats)}/{room.game.seats[-1]}"
+            seats = f"{sum(not seat.free for seat in room.seats)}/{room.game.seats[-1]}"
             yield f"room.{room.code}", f"{room.game.name} {room.phase} {seats}"

@@ -42,7 +42,7 @@ def room(room: Room) -> dict[str, Any]:
         "match": room.log_fields["match"],
         "private": room.private,
         "spectators": len(room.members) - len(room.players),
-        "players": [seat.name for seat in room.seats],
+        "players": [seat.name for seat in room.seats if not seat.free],
     }
 
 

@@ -92,7 +92,9 @@ class Turns:
     async def _await_bot(self, thought: Deferred[object], ask: int, hooks: int, seat: int) -> None:
         try:
             choice = await thought
-        except Exception:
+        except GeneratorExit:
+            raise
+        except BaseException:
             if not self.stopped:
                 self._boundary.fail()
             return
