@@ -7,7 +7,6 @@ from collections import Counter
 
 import msgspec
 from attrs import evolve
-from msgspec.structs import replace
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.testing.planted import assert_caught
@@ -156,15 +155,15 @@ class PlantedFaultTests(SynchronousTestCase):
         self.assertCaught(Invariant.ONE_OWNER, "2 connections", seed=0)
 
     def test_spectators_see_a_hand(self):
-        def state(real, runner, seat):
-            return msgspec.structs.replace(real(runner, seat), view=real(runner, seat or 0).view)
+        def state(real, states, seat):
+            return msgspec.structs.replace(real(states, seat), view=real(states, seat or 0).view)
 
         self.wrap(States, "_state", state)
         self.assertCaught(Invariant.SECRET, "the view of seat 0", seed=0)
 
     def test_a_sealed_card_is_shown_to_others(self):
-        def state(real, runner, seat):
-            return msgspec.structs.replace(real(runner, seat), answer=real(runner, 0).answer)
+        def state(real, states, seat):
+            return msgspec.structs.replace(real(states, seat), answer=real(states, 0).answer)
 
         self.wrap(States, "_state", state)
         self.assertCaught(Invariant.SECRET, "sealed answer", seed=0)
@@ -180,7 +179,9 @@ class PlantedFaultTests(SynchronousTestCase):
         def outcome_of(real, *arguments):
             true = real(*arguments)
             ranks = [result.rank for result in reversed(true.results)]
-            swapped = [replace(each, rank=ranks[n]) for n, each in enumerate(true.results)]
+            swapped = [
+                msgspec.structs.replace(each, rank=ranks[n]) for n, each in enumerate(true.results)
+            ]
             return evolve(true, results=swapped)
 
         self.wrap(results, "outcome_of", outcome_of)
