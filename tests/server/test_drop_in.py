@@ -1,8 +1,12 @@
 """People come and go while a match runs."""
 
+from twisted.internet.defer import succeed
+from twisted.internet.task import deferLater
+
 from tests.server.party import PartyCase, view
 from tests.support import types
 from twistedgames.engine.match import tell
+from twistedgames.server.timing.work_queue import WorkQueue
 
 
 def names(peer):
@@ -119,3 +123,27 @@ class DropInTests(PartyCase):
         self.assertEqual((types(ada.take()), bo.take()), (["state"] * 8, []))
         self.store.release()
         self.assertEqual(types(bo.take())[:2], ["room", "state"])
+
+    def test_a_long_replay_holds_up_only_its_own_people(self):
+        [ada] = self.match("loose", "Ada", options={"seconds": 0, "pause": 0, "rounds": 1000})
+        self.world.run(10)
+        [bo] = self.match("fair", "Bo")
+        self.world.crash()
+        slices = []
+
+        def run(queue, job):
+            try:
+                for _ in range(100):
+                    next(job)
+            except StopIteration as finished:
+                return succeed(finished.value)
+            slices.append(job)
+            return deferLater(self.world.clock, 1, run, queue, job)
+
+        self.patch(WorkQueue, "run", run)
+        self.world.start()
+        self.assertEqual((self.back(bo).state["ask"], len(slices)), (1, 1))
+        cy = self.player("Cy")
+        self.assertEqual(cy.say("join", room=ada.code), [])
+        self.assertGreaterEqual(self.back(ada).state["step"], 295)
+        self.assertEqual(names(cy), ["Ada", "Cy"])

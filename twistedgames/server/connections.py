@@ -11,6 +11,7 @@ from twistedgames.server.access.admission import Admission
 from twistedgames.server.dispatcher import Dispatcher
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.lobby.placement import Placement
+from twistedgames.server.lobby.restart import Restart
 from twistedgames.server.ports.link import Link
 from twistedgames.server.ports.patience import from_store
 from twistedgames.server.sessions.connection import Connection
@@ -38,6 +39,7 @@ class Connections:
     _roster: Roster
     _lanes: Lanes
     _placement: Placement
+    _restart: Restart
     _dispatcher: Dispatcher
     _new_connection: Callable[..., Connection]
     _welcome: Callable[[Session, str, str | None], Welcome]
@@ -128,6 +130,7 @@ class Connections:
         if returning and (redirect := await self._placement.greet(connection, player)):
             connection.send(redirect)
             return
+        await self._restart.wait_for_seat(player)
         if connection.closed:
             return
         session = self._roster.session(player, name, key)

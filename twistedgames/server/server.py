@@ -26,6 +26,7 @@ from twistedgames.server.lobby.lobby import Lobby
 from twistedgames.server.lobby.open_rooms import OpenRooms
 from twistedgames.server.lobby.placement import Placement
 from twistedgames.server.lobby.recovery import Recovery
+from twistedgames.server.lobby.restart import Restart
 from twistedgames.server.lobby.room_list import RoomList
 from twistedgames.server.lobby.shares import Shares
 from twistedgames.server.ports.bots import BotRunner
@@ -131,6 +132,7 @@ class Server:
         self.recovery = Recovery(
             log, catalog, store, roster, rooms, work_queue, self.processor, profiles
         )
+        self._restart = restart = Restart(catalog, self.recovery, roster, rooms)
         self.code_guesses = Guesses(clock, limits, "room codes")
         lobby = Lobby(
             clock,
@@ -144,6 +146,7 @@ class Server:
             placement,
             work_queue,
             profiles,
+            restart,
         )
         rooms.on_all_ready = lobby.pair_soon
 
@@ -159,6 +162,7 @@ class Server:
             roster,
             self.lanes,
             placement,
+            restart,
             dispatcher,
             new_connection,
             self._welcome,
@@ -172,10 +176,7 @@ class Server:
         """
         await self.bans.load()
         self.recovery.stuck_room = stuck
-        # Someone who is found in two rooms keeps the seat that has a match.
-        for room in sorted(await self.store.load_rooms(), key=lambda room: room.match is None):
-            if replayed := await self.recovery.replay(room):
-                self.recovery.reopen(replayed)
+        await self._restart.recover(await self.store.load_rooms())
 
     async def stop(self) -> None:
         """Save every room and tell the players. Raises TimeoutError if something is unsaved."""

@@ -19,6 +19,7 @@ from twistedgames.server.lobby.codes import as_code
 from twistedgames.server.lobby.enabled_games import EnabledGames
 from twistedgames.server.lobby.open_rooms import OpenRooms, has_free_seat, require_free_seat
 from twistedgames.server.lobby.placement import Placement
+from twistedgames.server.lobby.restart import Restart
 from twistedgames.server.lobby.room_list import RoomList
 from twistedgames.server.ports.patience import STORE_AWAY, from_store
 from twistedgames.server.ports.store import SavedRoom
@@ -48,12 +49,14 @@ class Lobby:
     _placement: Placement
     _work_queue: WorkQueue
     _profiles: Profiles
+    _restart: Restart
     _to_pair: set[AnyGame] = Factory(set)
     _failures: dict[AnyGame, Refusal] = Factory(dict)
     _matchmaking: defaultdict[str, DeferredLock] = Factory(lambda: defaultdict(DeferredLock))
 
     async def admit(self, session: Session, request: r.Entry) -> None:
         if isinstance(request, r.Join | r.Watch):
+            await self._restart.wait_for_room(as_code(request.room))
             game = self._guess_room(session, request.room).game
         else:
             game = self._games.find(request.game)
@@ -77,7 +80,8 @@ class Lobby:
             rate = (limits.arrivals_per_minute / 60, limits.arrival_burst)
             if wait := session.arrival_rate.spend(clock.seconds(), *rate, 1):
                 await deferLater(clock, wait)
-        if game.profile is not None and not (session.room and session.room.game.name == game.name):
+        here = session.room if session.seat is not None else None
+        if game.profile is not None and not (here and here.game.name == game.name):
             await from_store(self._profiles.load(session, game), clock, self._log)
         return session.connection is connection
 
@@ -187,6 +191,10 @@ class Lobby:
             self._move(session, room, seated=True, ready=quick)
 
     def _move(self, session: Session, room: Room, *, seated: bool, ready: bool = False) -> None:
+        if seated and room.game.drop_in:
+            room.make_room()
+            if room.closed:
+                raise Refusal(Code.UNKNOWN_ROOM, f"Room {room.code} has just closed.")
         if session.room is not room:
             session.leave_room("went to another room")
         self._room_list.unsubscribe(session)

@@ -181,11 +181,22 @@ class Room:
     # Members.
 
     @entrance
+    def make_room(self) -> None:
+        """In a full room of a drop-in game, a bot gives up its seat."""
+        if self._runner is not None:
+            self._runner.catch_up()
+        bot = self._seating.last_bot
+        if bot is None or len(self._seating.taken) < self.game.seats[-1]:
+            return
+        if self._runner is None:
+            self._seating.remove(self.seats[bot])
+        else:
+            self._runner.depart(bot)
+
+    @entrance
     def enter(self, member: Member, *, seated: bool, ready: bool = False) -> None:
         """Admit a player whom the lobby has checked, or move a member to or from a seat."""
         newcomer = member not in self.members
-        if seated and self.game.drop_in:
-            self._make_room()
         seat = self._seating.admit(member, seated=seated, ready=ready)
         event = "room.joined" if seated else "room.watched"
         self._log.info(event, **self.log_fields, **member.log_fields, seat=seat)
@@ -396,18 +407,6 @@ class Room:
         """It ended before the store had given it a number."""
         if self._state.last_match is last:
             self._state.last_match = replace(last, number=number)
-
-    def _make_room(self) -> None:
-        """In a full room of a drop-in game, a bot gives up its seat."""
-        if self._runner is not None:
-            self._runner.catch_up()
-        bot = self._seating.last_bot
-        if bot is None or len(self._seating.taken) < self.game.seats[-1]:
-            return
-        if self._runner is None:
-            self._seating.remove(self.seats[bot])
-        else:
-            self._runner.depart(bot)
 
     def _leave(self, member: Member, reason: str) -> None:
         if self._runner is not None:
