@@ -20,7 +20,9 @@ def bad_game(fault: str, target: Target) -> str:
     Thread(target=player.next, daemon=True).start()
     for _ in target.rounds():
         if closed := re.search(r"room\.closed game=unfair .*reason=(.*)", target.log):
-            return f"closed after {time.monotonic() - began:.1f} s: {closed[1]}"
+            took = time.monotonic() - began
+            time.sleep(max(0, target.seconds - took))
+            return f"closed after {took:.1f} s: {closed[1]}"
         time.sleep(0.1)
     outcome = "slowed" if "room.slowed game=unfair" in target.log else "NEITHER SLOWED NOR CLOSED"
     return f"{outcome}; {_easy_bot(target)}"
@@ -41,6 +43,7 @@ def hung_bots(target: Target) -> str:
 
 def hoarder(target: Target) -> str:
     """It opens rooms, fills them with bots, and walks away."""
+    _easy_bot(target)
     rooms = bots = 0
     for _ in target.rounds():
         player = Player(target.port, "Hoarder", source=HOARDER)
