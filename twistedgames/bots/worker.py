@@ -7,9 +7,11 @@ when its input does. Its arguments are the files of games that are not installed
 import os
 import signal
 import sys
+import time
 import traceback
 from pathlib import Path
 from random import Random
+from threading import Thread
 
 from msgspec import Raw, Struct, msgpack
 
@@ -45,11 +47,19 @@ def answer(catalog: Catalog, question: Question, random: Random) -> Answer:
         return Answer(Raw(msgpack.encode(None)), traceback.format_exc()[-MAX_TRACEBACK:])
 
 
+def _end_with(daemon: int) -> None:
+    """A bot that hangs would never notice that a killed daemon's input has ended."""
+    while os.getppid() == daemon:
+        time.sleep(2)
+    os._exit(1)
+
+
 def main() -> None:
     # Ctrl+C reaches the whole process group, and is the daemon's business.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(10)
+        Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     questions, answers = sys.stdin.buffer, sys.stdout.buffer
     # A game's print() must not end up among the answers.
     sys.stdout = sys.stderr
