@@ -12,7 +12,7 @@ from websockets.protocol import State
 from websockets.uri import parse_uri
 
 from tests.support import ServerCase
-from twistedgames.classic.doors import FACTORIES
+from twistedgames.classic.doors import door_factory
 from twistedgames.wire.address import Address
 
 RECORD = struct.Struct(">fffffii")
@@ -169,7 +169,7 @@ class DoorCase(ServerCase):
 
     def build(self, **options):
         super().build(**options)
-        self.world.listen(7001, FACTORIES[self.door])
+        self.world.listen(7001, lambda server: door_factory(self.door, server))
 
     def arrive(self, client):
         self.world.network.connect(Address("server.test", 7001), client)

@@ -8,14 +8,16 @@ import struct
 import zlib
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.fuzz.scene import BREAK, CATALOG, Scene, lines
 from tests.test_replay_file import file as good_replay
 from twistedgames import replay_file
+from twistedgames.classic import DEFAULT_PORTS
 from twistedgames.classic.codecs import pong, shooter
-from twistedgames.classic.doors import FACTORIES
+from twistedgames.classic.doors import door_factory
 from twistedgames.daemon.config.settings import BadConfig
 from twistedgames.daemon.config.sources import Config
 from twistedgames.engine.match import Match
@@ -151,7 +153,7 @@ _OPENING = UPGRADE.replace(b"/ws", b"/")
 )
 def classic_doors(data):
     """The first byte picks the door. Two clients say the rest, so that they can meet."""
-    factories = list(FACTORIES.values())
+    factories = [partial(door_factory, door) for door in DEFAULT_PORTS]
     Scene().visit(factories[sum(data[:1]) % len(factories)], data[1:], clients=2)
 
 

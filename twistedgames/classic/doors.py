@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from twisted.internet.protocol import Factory, Protocol
+from twisted.internet.protocol import Factory
 
 from twistedgames.classic.nimmt.door import NimmtDoor
 from twistedgames.classic.nimmt.table_queue import TableQueue
@@ -12,47 +12,15 @@ from twistedgames.classic.tictactoe import TicTacToeDoor
 from twistedgames.server.server import Server
 
 
-class DoorFactory(Factory):
+def door_factory(door: str, server: Server) -> Factory:
     """It numbers its clients, most of which have no name."""
-
-    noisy = False
-
-    def __init__(self, server: Server) -> None:
-        self.server = server
-        self.numbers = count(1)
-
-
-class PongFactory(DoorFactory):
-    def buildProtocol(self, addr: object) -> Protocol:
-        return PongDoor(self.server, next(self.numbers))
-
-
-class TicTacToeFactory(DoorFactory):
-    def buildProtocol(self, addr: object) -> Protocol:
-        return TicTacToeDoor(self.server, next(self.numbers))
-
-
-class NimmtFactory(DoorFactory):
-    def __init__(self, server: Server) -> None:
-        super().__init__(server)
-        self._queue = TableQueue()
-
-    def buildProtocol(self, addr: object) -> Protocol:
-        return NimmtDoor(self.server, self.numbers, self._queue, self.server.name)
-
-
-class ShooterFactory(DoorFactory):
-    def __init__(self, server: Server) -> None:
-        super().__init__(server)
-        self._squadrons = Squadrons()
-
-    def buildProtocol(self, addr: object) -> Protocol:
-        return ShooterDoor(self.server, next(self.numbers), self._squadrons)
-
-
-FACTORIES: dict[str, type[DoorFactory]] = {
-    "pong": PongFactory,
-    "shooter": ShooterFactory,
-    "nimmt": NimmtFactory,
-    "tictactoe": TicTacToeFactory,
-}
+    numbers, queue, squadrons = count(1), TableQueue(), Squadrons()
+    protocols = {
+        "pong": lambda: PongDoor(server, next(numbers)),
+        "shooter": lambda: ShooterDoor(server, next(numbers), squadrons),
+        "nimmt": lambda: NimmtDoor(server, numbers, queue, server.name),
+        "tictactoe": lambda: TicTacToeDoor(server, next(numbers)),
+    }
+    factory: Factory = Factory.forProtocol(protocols[door])
+    factory.noisy = False
+    return factory

@@ -1,4 +1,4 @@
-"""What `history`, `leaderboard` and `replay` share: a visit to the records, and plain tables."""
+"""What `history`, `leaderboard` and `replay` share: a guest's connection, and plain tables."""
 
 import unicodedata
 from argparse import ArgumentTypeError, Namespace
@@ -76,7 +76,7 @@ class Asker:
 def run_asking(options: Namespace, main: Callable[[Asker, Namespace], Awaitable[str]]) -> NoReturn:
     """Print what `main` returns."""
 
-    async def visit(reactor: Any) -> None:
+    async def connect_and_ask(reactor: Any) -> None:
         asker = Asker(Internet(reactor), options.server, options.password)
         try:
             text = await main(asker, options)
@@ -86,7 +86,7 @@ def run_asking(options: Namespace, main: Callable[[Asker, Namespace], Awaitable[
         with suppress(BrokenPipeError):
             show(text)
 
-    run_reactor(visit)
+    run_reactor(connect_and_ask)
 
 
 def number(text: str) -> int:

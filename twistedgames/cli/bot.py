@@ -51,14 +51,14 @@ async def _play(
     client = Client(
         network, options.server, name, password=options.password, bot=True, catalog=catalog
     )
-    visit = Visit(client, game, options.room, options.matches)
+    supervisor = Supervisor(client, game, options.room, options.matches)
     Autopilot(client, game.bots[level])
-    reactor.addSystemEventTrigger("before", "shutdown", visit.leave)
+    reactor.addSystemEventTrigger("before", "shutdown", supervisor.leave)
     client.start()
-    await visit.done
+    await supervisor.done
 
 
-class Visit:
+class Supervisor:
     """Gets a bot into its room, reports what happens there, and knows when it is over."""
 
     def __init__(self, client: Client, game: AnyGame, code: str | None, matches: int) -> None:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from attrs import evolve
+from attrs import define, evolve
 
 from twistedgames.daemon.config.settings import SETTINGS, BadConfig, Settings, differences
 from twistedgames.daemon.config.sources import Config
@@ -24,21 +24,13 @@ def apply(settings: Settings, server: Server) -> None:
     server.admission.exempt = settings.exempt
 
 
+@define
 class Reloader:
-    def __init__(
-        self,
-        config: Config,
-        settings: Settings,
-        server: Server,
-        writer: LogWriter,
-        certificate: "Certificate | None" = None,
-    ) -> None:
-        self._config = config
-        self._in_force = settings
-        self._server = server
-        self._writer = writer
-        self._certificate = certificate
-        self._log = server.log
+    _config: Config
+    _in_force: Settings
+    _server: Server
+    _writer: LogWriter
+    _certificate: "Certificate | None" = None
 
     def try_reload(self) -> None:
         """For a signal, whose sender learns the outcome from the log."""
@@ -47,13 +39,14 @@ class Reloader:
 
     def reload(self) -> dict[str, list[str]]:
         """The names that changed and those that need a restart. After `BadConfig`, none has."""
+        log = self._server.log
         self._writer.reopen()
         try:
             wanted = self._config.load()
             if self._certificate is not None:
                 self._certificate.load()
         except BadConfig as error:
-            self._log.error("config.rejected", cause=str(error))
+            log.error("config.rejected", cause=str(error))
             raise
         old = self._in_force
         fixed = {name: getattr(old, name) for name, each in SETTINGS.items() if not each.live}
@@ -61,7 +54,7 @@ class Reloader:
         apply(new, self._server)
         self._writer.configure(new)
         changed, restart = list(differences(old, new)), list(differences(new, wanted))
-        self._log.info("config.reloaded", file=self._config.file, changed=", ".join(changed))
+        log.info("config.reloaded", file=self._config.file, changed=", ".join(changed))
         if restart:
-            self._log.warn("config.needs_restart", keys=", ".join(restart))
+            log.warn("config.needs_restart", keys=", ".join(restart))
         return {"changed": changed, "restart": restart}

@@ -12,7 +12,7 @@ from twistedgames.server.ports.archive import StoreError
 from twistedgames.server.ports.store import StoredRoom
 from twistedgames.storage import live, schema
 from twistedgames.storage.database import Database
-from twistedgames.storage.directory import tenants
+from twistedgames.storage.directory import ownership
 from twistedgames.storage.postgres import take_your_time
 
 ROWS_AT_ONCE = 1_000
@@ -75,12 +75,12 @@ def _make_directory(db: Connection) -> None:
     """Every room waits to be adopted. Someone who is in two keeps the seat that has a match."""
     stored = live.load_rooms(db)
     for each in stored:
-        tenants.place(db, each.room, None)
+        ownership.place(db, each.room, None)
     for each in sorted(stored, key=lambda each: each.match is not None):
         forfeits = _forfeits(db, each)
         for index, seat in enumerate(each.room.seats):
             if seat.player is not None and index not in forfeits:
-                tenants.seat(db, seat.player, each.room.code)
+                ownership.seat(db, seat.player, each.room.code)
 
 
 def _forfeits(db: Connection, stored: StoredRoom) -> set[int]:

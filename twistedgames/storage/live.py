@@ -29,7 +29,7 @@ from twistedgames.server.ports.store import (
     StoredRoom,
 )
 from twistedgames.server.records import ratings
-from twistedgames.storage.records import merit_of
+from twistedgames.storage.records import standing_of
 from twistedgames.storage.schema import (
     appearances,
     document,
@@ -214,14 +214,14 @@ def _settle(
     theirs = select(standings).where(
         standings.c.game == game, standings.c.player.in_(_people(seats))
     )
-    before = {row.player: merit_of(row) for row in db.execute(theirs.with_for_update())}
+    before = {row.player: standing_of(row) for row in db.execute(theirs.with_for_update())}
     after = ratings.settle(seats, outcome, before, cooperative=cooperative)
     if after:
         key = [standings.c.player, standings.c.game]
         put = upsert(db, standings)
         db.execute(
             put.on_conflict_do_update(index_elements=key, set_=dict(put.excluded.items())),
-            [{"player": player, "game": game, **asdict(merit)} for player, merit in after.items()],
+            [{"player": player, "game": game, **asdict(its)} for player, its in after.items()],
         )
 
 

@@ -68,7 +68,7 @@ def leaderboard(db: Connection, viewer: int, game: str, limit: int) -> list[Stan
         *figures, func.coalesce(name, standings.c.name).label("name")
     ).where(of_game)
     best = db.execute(board.order_by(standings.c.value.desc(), standings.c.player).limit(limit))
-    ranked = ratings.rank(((row.player, merit_of(row)) for row in best), viewer)
+    ranked = ratings.rank(((row.player, standing_of(row)) for row in best), viewer)
     own = db.execute(board.where(standings.c.player == viewer)).first()
     if own is not None and not any(standing.you for standing in ranked):
         ahead = select(func.count()).where(of_game, standings.c.value > own.value)
@@ -77,7 +77,7 @@ def leaderboard(db: Connection, viewer: int, game: str, limit: int) -> list[Stan
     return ranked
 
 
-def merit_of(row: Row[Any]) -> ratings.SavedStanding:
+def standing_of(row: Row[Any]) -> ratings.SavedStanding:
     return ratings.SavedStanding(row.name, row.matches, row.value, row.mu, row.sigma)
 
 

@@ -45,12 +45,5 @@ class _Proxied(Protocol):
             self._overdue.cancel()
 
 
-class ProxiedFactory(Factory):
-    noisy = False
-
-    def __init__(self, server: Server, inner: Factory) -> None:
-        self._server = server
-        self._inner = inner
-
-    def buildProtocol(self, addr: object) -> Protocol:
-        return _Proxied(self._server, self._inner)
+def behind_proxy(server: Server, inner: Factory) -> Factory:
+    return Factory.forProtocol(lambda: _Proxied(server, inner))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from attrs import define, field
 from twisted.internet.interfaces import IDelayedCall, IPushProducer, IReactorTime
 from zope.interface import implementer
 
@@ -14,7 +15,7 @@ from twistedgames.server.limits import Limits
 from twistedgames.server.ports.link import Link
 from twistedgames.server.sessions.connection import Connection
 from twistedgames.server.timing.ticker import Ticker
-from twistedgames.transports.tick_reader import tick_reader_of
+from twistedgames.transports.tick_reader import TickReader, tick_reader_of
 
 # `loseConnection` waits for ever on a peer that does not read.
 LINGER_SECONDS = 2
@@ -42,47 +43,29 @@ def peer_host(transport: Any) -> str:
 
 
 @implementer(IPushProducer)
+@define(eq=False)
 class StreamLink:
     """It is the transport's producer, which is how it learns that the peer has fallen behind."""
 
-    __slots__ = (
-        "_backlog",
-        "_closing",
-        "_frame",
-        "_hang_up",
-        "_paused",
-        "_reader",
-        "_server",
-        "_timer",
-        "_transport",
-        "address",
-        "connection",
-        "kind",
-    )
+    _server: Acceptor
+    _transport: Any
+    kind: str
+    address: str
+    _frame: Callable[[bytes], bytes]
+    _hang_up: Callable[[], None]
+    _backlog: int | None = None
+    """Bytes written since the transport's buffer filled up; None while it has room."""
+    _closing: bool = False
+    _paused: bool = False
+    _timer: IDelayedCall | None = None
+    _reader: TickReader | None = None
+    connection: Connection = field(init=False)
 
-    def __init__(
-        self,
-        server: Acceptor,
-        transport: Any,
-        *,
-        kind: str,
-        address: str,
-        frame: Callable[[bytes], bytes],
-        hang_up: Callable[[], None],
-    ) -> None:
-        self.kind = kind
-        self.address = address
-        self._server = server
-        self._transport = transport
-        self._frame = frame
-        self._hang_up = hang_up
-        self._backlog: int | None = None
-        """Bytes written since the transport's buffer filled up; None while it has room."""
-        self._closing = self._paused = False
-        self._reader = tick_reader_of(server.ticker) if is_plain_tcp(transport) else None
-        self._timer: IDelayedCall | None = None
-        transport.registerProducer(self, True)
-        self.connection: Connection = server.accept(self)
+    def __attrs_post_init__(self) -> None:
+        if is_plain_tcp(self._transport):
+            self._reader = tick_reader_of(self._server.ticker)
+        self._transport.registerProducer(self, True)
+        self.connection = self._server.accept(self)
 
     def send(self, message: bytes) -> None:
         if self._closing:

@@ -14,7 +14,7 @@ from twistedgames.daemon.listeners.sockets import BACKLOG
 from twistedgames.daemon.parent import CannotStart
 from twistedgames.server.server import Server
 from twistedgames.transports.accepting import PortGuard
-from twistedgames.transports.proxied import ProxiedFactory
+from twistedgames.transports.proxied import behind_proxy
 from twistedgames.wire.address import Address
 
 _PROXIED = "haproxy:"
@@ -51,7 +51,7 @@ class EndpointListener(Service, Factory):
         self, server: Server, new_lines: Callable[[str], Factory], guard: PortGuard
     ) -> Self:
         lines = new_lines(self._kind)
-        self._factory = ProxiedFactory(server, lines) if self._proxied else lines
+        self._factory = behind_proxy(server, lines) if self._proxied else lines
         self._guard = guard
         return self
 

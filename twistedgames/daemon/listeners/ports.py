@@ -9,7 +9,7 @@ from twisted.application.service import IService
 
 from twistedgames.classic import DEFAULT_PORTS, chosen_ports
 from twistedgames.classic.call_back import PROBE_PORT, CallBacks
-from twistedgames.classic.doors import FACTORIES
+from twistedgames.classic.doors import door_factory
 from twistedgames.daemon.config.settings import Settings, spelt
 from twistedgames.daemon.listeners.discovery import Discovery
 from twistedgames.daemon.listeners.endpoints import EndpointListener
@@ -111,7 +111,7 @@ class Ports:
 
     def _classic(self, server: Server) -> Iterator[IService]:
         for door in self._doors:
-            yield self._stream(f"classic_{door}", FACTORIES[door](server))
+            yield self._stream(f"classic_{door}", door_factory(door, server))
             if server.admission.password is not None and door != "nimmt":
                 cause = "its client cannot give the server's password"
                 server.log.warn("classic.locked", door=door, cause=cause)

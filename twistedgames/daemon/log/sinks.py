@@ -8,17 +8,18 @@ from functools import partial
 from pathlib import Path
 from queue import Full, Queue
 from threading import Event, Thread
-from typing import Protocol, TextIO
+from typing import TextIO
 
 MAX_WAITING_LINES = 10_000
 FLUSH_SECONDS = 1
 
 
-class Sink(Protocol):
-    lost: int
+class Sink:
+    lost = 0
     """How many lines could not be written."""
 
-    def write(self, level: str, text: str) -> None: ...
+    def write(self, level: str, text: str) -> None:
+        raise NotImplementedError
 
     def start(self) -> None:
         """twistd has forked."""
@@ -26,15 +27,15 @@ class Sink(Protocol):
     def reopen(self) -> None:
         """Raises OSError, and then goes on with what it had open."""
 
-    def flush(self) -> None: ...
+    def flush(self) -> None:
+        """Wait a moment for what has been written to get out."""
 
 
-class FileSink:
+class FileSink(Sink):
     """It appends and holds nothing back, so a file may be renamed or truncated at any moment."""
 
     def __init__(self, path: Path, owner: int | None = None) -> None:
         """A new file goes to `owner`, or else logrotate could not read it as that user."""
-        self.lost = 0
         self._path = path.absolute()
         if sys.platform != "win32" and owner is not None:
             # Never an existing one, which the owner may have made a link to any file.
@@ -49,9 +50,6 @@ class FileSink:
         except OSError:
             self.lost += 1
 
-    def start(self) -> None:
-        pass
-
     def reopen(self) -> None:
         # After --uid, a file that has not been rotated may no longer be ours to open.
         if self._path.exists() and os.path.samestat(self._path.stat(), os.fstat(self._file)):
@@ -59,18 +57,14 @@ class FileSink:
         old, self._file = self._file, self._open()
         os.close(old)
 
-    def flush(self) -> None:
-        pass
-
     def _open(self) -> int:
         return os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o640)
 
 
-class SpooledSink:
+class SpooledSink(Sink):
     """Writes on a thread, since a pipe, a terminal or syslog can stop reading for good."""
 
     def __init__(self, write: Callable[[str, str], object]) -> None:
-        self.lost = 0
         self._write = write
         self._jobs: Queue[Callable[[], object]] = Queue(MAX_WAITING_LINES)
         self._thread = Thread(target=self._work, name="log", daemon=True)
@@ -87,9 +81,6 @@ class SpooledSink:
 
     def start(self) -> None:
         self._thread.start()
-
-    def reopen(self) -> None:
-        pass
 
     def flush(self) -> None:
         if self._thread.is_alive() and not self._jobs.full():

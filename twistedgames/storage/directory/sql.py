@@ -12,7 +12,7 @@ from twisted.internet.defer import gatherResults
 
 from twistedgames.cluster.directory import Adopted, BeatReply, Listing, NodeInfo, RoomLocation
 from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom
-from twistedgames.storage.directory import lookups, members, tenants
+from twistedgames.storage.directory import lookups, members, ownership
 from twistedgames.storage.sql import SqlStore
 from twistedgames.storage.worker import Worker
 from twistedgames.wire.replies import RoomSummary
@@ -43,13 +43,13 @@ class SqlDirectory:
         await self._beats.write(members.depart, node)
 
     async def adopt(self, codes: Sequence[str], node: int) -> list[Adopted]:
-        return await self._lookups.write(tenants.adopt, codes, node)
+        return await self._lookups.write(ownership.adopt, codes, node)
 
     async def release(self, code: str, node: int) -> None:
-        await self._rooms.write(tenants.release, code, node)
+        await self._rooms.write(ownership.release, code, node)
 
     async def post(self, code: str, listing: Listing, node: int) -> None:
-        await self._rooms.write(tenants.post, code, listing, node)
+        await self._rooms.write(ownership.post, code, listing, node)
 
     async def find_room(self, code: str) -> RoomLocation | None:
         return await self._lookups.read(lookups.find_room, code)
@@ -84,22 +84,22 @@ class SqlDirectory:
         return await self._lookups.write(members.collect_answers, numbers)
 
     async def claim_room(self, room: SavedRoom, node: int) -> bool:
-        return await self._rooms.write(tenants.claim_room, room, node)
+        return await self._rooms.write(ownership.claim_room, room, node)
 
     async def save_room(self, room: SavedRoom, node: int) -> None:
-        await self._rooms.write(tenants.save_room, room, node)
+        await self._rooms.write(ownership.save_room, room, node)
 
     async def drop_room(self, code: str, node: int) -> None:
-        await self._rooms.write(tenants.drop_room, code, node, self._now())
+        await self._rooms.write(ownership.drop_room, code, node, self._now())
 
     async def open_match(self, room: SavedRoom, match: NewMatch, node: int) -> int:
-        return await self._rooms.write(tenants.open_match, room, match, node, self._now())
+        return await self._rooms.write(ownership.open_match, room, match, node, self._now())
 
     async def append(self, number: int, chunk: SavedPage, node: int) -> None:
-        await self._rooms.write_row(tenants.add_pages, (number, chunk, node), urgent=chunk.urgent)
+        await self._rooms.write_row(ownership.add_pages, (number, chunk, node), urgent=chunk.urgent)
 
     async def close_match(
         self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome, node: int
     ) -> None:
         now = self._now()
-        await self._rooms.write(tenants.close_match, room, number, chunk, outcome, node, now)
+        await self._rooms.write(ownership.close_match, room, number, chunk, outcome, node, now)
