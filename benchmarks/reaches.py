@@ -94,8 +94,9 @@ def arrive(daemon: Daemon, at_once: Callable[[], Any]) -> None:
 def flood(daemon: Daemon, at_once: Callable[[], Any]) -> None:
     with crowd(daemon, 300, answered=True) as peers, at_once():
         for peer in peers:
+            peer.setblocking(False)
             with suppress(BlockingIOError):
-                peer.send(b"\n" * 65536, socket.MSG_DONTWAIT)
+                peer.send(b"\n" * 65536)
 
 
 TROUBLES = {"poll_in_slices": leave, "accept_in_slices": arrive, "read_in_slices": flood}

@@ -59,7 +59,7 @@ class FileTests(SynchronousTestCase):
             'games = ["chess"]': "games takes one or more of",
             "games = []": "games takes one or more",
             "[defaults.chess]": "no key 'defaults.chess'",
-            "[defaults.pong]\npoints = 0": "defaults.pong.points: Expected `int` >= 1",
+            "[defaults.pong]\npoints = 0": "defaults.pong.points: Points to win must be at least 1",
             'proxy = ["nginx"]': "proxy takes an IP address",
             "tls-port = 1": "need a tls-certificate",
             "\nname = Attic": "name: not TOML: Invalid value (at line 2",

@@ -183,8 +183,8 @@ def _defaults(table: object, games: Mapping[str, AnyGame]) -> dict[str, dict[str
         try:
             change_options(standard, defaults[name])
         except Refusal as refusal:
-            expected, _, where = str(refusal).removeprefix("Bad option: ").partition(" - at `$")
-            raise BadConfig(f"defaults.{name}{where.rstrip('`')}: {expected}") from None
+            key = ".".join(filter(None, ("defaults", name, refusal.field)))
+            raise BadConfig(f"{key}: {refusal}") from None
     return defaults
 
 
