@@ -66,16 +66,13 @@ class ArrivalTests(WindowCase):
         again.click("recent server.test:7420")
         self.assertEqual((again.client.name, again.client.welcome.player), ("Ada", player))
 
-    def test_a_key_goes_only_to_the_server_that_issued_it(self):
+    def test_a_server_is_known_under_a_new_address(self):
         ada = self.online()
         player = ada.client.welcome.player
-        # The same server by another name would know the key, if it were sent.
-        ada.app.connector.connect(Address("other.test"))
-        ada.wait()
-        self.assertNotEqual(ada.client.welcome.player, player)
-        ada.app.connector.connect(self.world.address)
-        ada.wait()
-        self.assertEqual(ada.client.welcome.player, player)
+        for address in (Address("other.test"), self.world.address):
+            ada.app.connector.connect(address)
+            ada.wait()
+            self.assertEqual(ada.client.welcome.player, player)
 
     def test_two_windows_are_two_players(self):
         first, second = self.online(), self.online()

@@ -109,7 +109,7 @@ class PlainViewTests(WindowCase):
         ada.click("Card")
         ada.type("ace")
         ada.press("return")
-        self.assertIn("Card must be a number from 1 to 104.", ada.text)
+        self.assertIn("Card must be a whole number or empty.", ada.text)
         ada.press(*["backspace"] * 3)
         ada.type(f" {hand[3]}")
         ada.click("Send")

@@ -55,6 +55,14 @@ class SettingsTests(SynchronousTestCase):
         modes = [stat.S_IMODE(p.stat().st_mode) for p in (self.folder, self.claim().path)]
         self.assertEqual(modes, [0o700, 0o600])
 
+    def test_a_key_is_kept_when_another_server_takes_its_address(self):
+        file = self.claim()
+        for address, key in (("a:1", "attic"), ("a:1", "cellar"), ("b:1", "attic")):
+            file.keep_key(address, key)
+        self.assertEqual(file.saved.keys, {"a:1": "cellar", "b:1": "attic"})
+        file.keep_key("b:1", "shed")
+        self.assertEqual(set(file.saved.keys.values()), {"attic", "cellar", "shed"})
+
     def test_recent_servers_are_few_and_newest_first(self):
         file = self.claim()
         for port in (*range(20), 15):

@@ -1,6 +1,5 @@
 """What a player can do, read from the JSON Schema of a game's action."""
 
-import re
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
@@ -64,17 +63,6 @@ def assemble(form: list[Field], values: "tuple[Any, ...] | list[Any]") -> Any:
         return values[0]
     pairs = zip(form, values, strict=True)
     return {field.name: value for field, value in pairs if value is not None or not field.optional}
-
-
-def explain(error: msgspec.ValidationError, form: list[Field]) -> str:
-    """A sentence that names the field as its label does."""
-    named = re.search(r"(?:at `\$\.|field `)(\w+)", str(error))
-    field = next((field for field in form if field.name == (named and named[1])), None)
-    if field is None:
-        return "That is not a move in this game."
-    if field.span:
-        return f"{field.title} must be a number from {field.span[0]} to {field.span[1]}."
-    return f"{field.title} cannot take that value."
 
 
 def read_value(text: str) -> Any:

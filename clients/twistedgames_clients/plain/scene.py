@@ -6,6 +6,8 @@ from typing import Any
 import msgspec
 import pygame
 
+from twistedgames.wire.complaints import refuse
+from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import GameInfo
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.plain import actions, data
@@ -138,7 +140,8 @@ class PlainScene(Scene[Any]):
             # Where the game is installed, a bad action is caught before it is sent.
             typed: object = msgspec.convert(action, self._action_type)
         except msgspec.ValidationError as error:
-            self._complain(actions.explain(error, self._form))
+            labels = {field.name: field.title for field in self._form if field.name}
+            self._complain(str(refuse(Code.BAD_ACTION, error, "The move", labels)))
         else:
             self._sent, self._answered = action, self.match.ask
             (self.match.steer if self.match.realtime else self.match.act)(typed)
