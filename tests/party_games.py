@@ -146,7 +146,6 @@ fair = Game(
     bots={
         "easy": lambda view, seat, random: Bid(min(1, view.cap)),
         "chatty": chatty,
-        "stuck": lambda *_: Shout("note"),
     },
     scores=lambda view: view.coins,
     shared_view=True,

@@ -1,7 +1,11 @@
 """What a seated player does once, at any time."""
 
+from attrs import evolve
+
+from tests.party_games import Shout, league
 from tests.server.party import PartyCase, view
 from tests.support import types
+from tests.web.test_sessions import WebSocketPeer
 
 
 def numbers(peer):
@@ -89,7 +93,13 @@ class CommandTests(PartyCase):
         self.assertEqual(self.recording(ada).names, ["Ada", "Bo"])
 
 
+class CommandsByWebSocketTests(CommandTests):
+    peer_class = WebSocketPeer
+
+
 class BotCommandTests(PartyCase):
+    games = (evolve(league, bots={**league.bots, "stuck": lambda *_: Shout("note")}),)
+
     def against(self, level):
         [ada] = self.room("league", "Ada")
         ada.say("add_bot", level=level)

@@ -109,8 +109,9 @@ class OptionalApiTests(CheckCase):
         self.assertFails(self.changed(step=step), Check.API, "KeyError", "too slow")
 
     def test_a_bot_that_never_gets_to_its_action(self):
-        game = evolve(party_games.fair, bots={"easy": lambda *_: party_games.Shout("note")})
-        self.assertFails(game, Check.BOTS, "over 16 commands")
+        for level in ("easy", "hard"):
+            bots = {**party_games.fair.bots, level: lambda *_: party_games.Shout("note")}
+            self.assertFails(evolve(party_games.fair, bots=bots), Check.BOTS, "over 16 commands")
 
     def test_predicting_others_spoils_lag_compensation(self):
         def predict(view, seat, action):

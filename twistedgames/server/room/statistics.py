@@ -6,7 +6,7 @@ from twistedgames.server.ports.store import Outcome, PlayerTotals, SavedStatisti
 from twistedgames.server.room.seating import Seat
 from twistedgames.wire.replies import PlayerStats, Stats
 
-MAX_RECORDS = 50
+MAX_RECORDS = 100
 
 
 def add_match(totals: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) -> SavedStatistics:

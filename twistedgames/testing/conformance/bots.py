@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from twistedgames.api import Illegal, Tick
-from twistedgames.engine.bot_choice import is_command
+from twistedgames.api import AnyGame, Ask, Illegal, Tick
+from twistedgames.engine.bot_choice import MAX_BOT_COMMANDS, is_command
 from twistedgames.server.limits import Limits
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 from twistedgames.testing.conformance.position import Position, send
@@ -61,12 +61,32 @@ def examine(position: Position, level: str, seat: int, seed: int, timer: Timer) 
             if realtime
             else "Bound its search by depth or by the number of positions.",
         )
-    if is_command(game, choice):
+    _follow_commands(game, rules, level, seat, choice)
+
+
+def endless_commands(bot: str) -> CheckFailed:
+    problem = f"{bot} returned over {MAX_BOT_COMMANDS} commands in one ask, and no action."
+    advice = "Show in the view that its command was taken, so that it goes on to answer."
+    return CheckFailed(Check.BOTS, problem, advice)
+
+
+def _follow_commands(game: AnyGame, rules: Any, level: str, seat: int, choice: object) -> None:
+    """Apply a bot's command, and in a turn ask again, as a room would."""
+    random, viewer = Random(0), None if game.shared_view else seat
+    for _ in range(MAX_BOT_COMMANDS + 1):
+        if not is_command(game, choice):
+            return
+        view = rules.view(viewer)
         try:
             rules.on_command(seat, choice, 0, *[view] * game.lag_compensation)
         except Illegal as error:
             chose = f"The {level} bot in seat {seat} chose {brief(choice)}"
             raise refused(chose, "on_command", str(error), view) from None
+        ask = rules.pending()
+        if not isinstance(ask, Ask) or seat not in ask.seats or ask.seconds == 0:
+            return
+        choice = game.bots[level](rules.view(viewer), seat, random)
+    raise endless_commands(f"The {level} bot")
 
 
 def _time(timer: Timer, work: Callable[[], object]) -> float:

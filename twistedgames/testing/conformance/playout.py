@@ -19,7 +19,7 @@ from twistedgames.api import AnyGame, Rng
 from twistedgames.engine.bot_choice import MAX_BOT_COMMANDS, is_command
 from twistedgames.engine.match import AnyMatch, Match
 from twistedgames.engine.replay import Replay
-from twistedgames.testing.conformance.bots import refused
+from twistedgames.testing.conformance.bots import endless_commands, refused
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 from twistedgames.testing.conformance.feeder import Feeder
 from twistedgames.testing.conformance.players import Players
@@ -200,9 +200,7 @@ class Playout:
     def _bot_command(self, position: Position, seat: int, command: object) -> None:
         self._bot_commands[position.step, seat] += 1
         if self._bot_commands[position.step, seat] > MAX_BOT_COMMANDS:
-            problem = f"A bot returned over {MAX_BOT_COMMANDS} commands in one ask, and no action."
-            advice = "Show in the view that its command was taken, so that it goes on to answer."
-            raise CheckFailed(Check.BOTS, problem, advice)
+            raise endless_commands("A bot")
         if (objection := self.feeder.command(position, seat, command, None)) is not None:
             chose = f"A bot in seat {seat} chose {brief(command)}"
             raise refused(chose, "on_command", objection, self.match.view(seat))
