@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from tests.party_games import Shout, league
+from tests.party_games import Shout, league, range20
 from tests.server.party import PartyCase, view
 from tests.support import types
 from tests.web.test_sessions import WebSocketPeer
@@ -98,7 +98,7 @@ class CommandsByWebSocketTests(CommandTests):
 
 
 class BotCommandTests(PartyCase):
-    games = (evolve(league, bots={**league.bots, "stuck": lambda *_: Shout("note")}),)
+    games = (evolve(league, bots={**league.bots, "stuck": lambda *_: Shout("note")}), range20)
 
     def against(self, level):
         [ada] = self.room("league", "Ada")
@@ -110,6 +110,17 @@ class BotCommandTests(PartyCase):
         ada = self.against("chatty")
         self.world.run(1)
         self.assertEqual((numbers(ada), ada.last("answered")["seat"]), ([0], 1))
+
+    def test_a_bot_commands_in_real_time_and_that_is_recovered(self):
+        [ada] = self.room("range20", "Ada")
+        for kind in ("add_bot", "ready"):
+            ada.say(kind)
+        self.world.run(3)
+        before = view(ada)
+        self.world.stop()
+        self.world.start()
+        self.assertEqual(view(self.back(ada)), before)
+        self.assertGreater(before["shots"], 5)
 
     def test_a_bot_that_only_commands_is_the_games_fault(self):
         self.failures_expected = 1
