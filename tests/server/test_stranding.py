@@ -5,7 +5,7 @@ from random import Random
 from tests.server.test_lobby import names
 from tests.server.test_turns import first_wins
 from tests.support import ServerCase
-from twistedgames.server.lobby import codes
+from twistedgames.server import codes
 
 
 class StrandingTests(ServerCase):

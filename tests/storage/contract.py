@@ -14,7 +14,7 @@ from twistedgames.server.ports.store import (
     SavedRoom,
     SavedSeat,
 )
-from twistedgames.wire.replies import Result
+from twistedgames.wire.replies import Entrant, Result, TournamentInfo
 
 DAY = 24 * 3600
 RULE = Retention(
@@ -325,6 +325,19 @@ class _Upkeep(StoreHelpers):
 
 
 class _Players(StoreHelpers):
+    async def test_a_tournament_is_kept_once_however_often_it_is_corrected(self):
+        def won_by(name):
+            winner = Entrant("1", name, 1, 1, 2, 1, 1, 0, 0, False, False)
+            return TournamentInfo("KXQ7", "pong", "league", "over", "1", "Ada", {}, 1, [winner], [])
+
+        for token, name in [("a", "Ada"), ("b", "Bo"), ("a", "Cy")]:
+            await self.store.keep_tournament(token, won_by(name))
+        newest, oldest = await self.store.tournaments(None, 10)
+        self.assertEqual((newest.winner, oldest.winner), ("Bo", "Cy"))
+        self.assertEqual(await self.store.tournaments(newest.number, 10), [oldest])
+        self.assertEqual((await self.store.past_tournament(oldest.number)).tournament, won_by("Cy"))
+        self.assertIsNone(await self.store.past_tournament(99))
+
     async def test_a_page_stores_its_seats_and_profiles_once(self):
         ada, bo = await self.seat("Ada"), await self.seat("Bo")
         room, number = await self.begin(ada)

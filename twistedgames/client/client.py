@@ -30,9 +30,10 @@ from twistedgames.wire.replies import (
     Rooms,
     State,
     Taken,
+    TournamentInfo,
     Welcome,
 )
-from twistedgames.wire.requests import PROTOCOL, AnyRequest, Hello
+from twistedgames.wire.requests import PROTOCOL, AnyRequest, Hello, Watch
 
 # Dialling again would only get the same answer, or push out whoever replaced us.
 _FINAL = {Code.REPLACED, Code.BAD_PROTOCOL, Code.BAD_NAME}
@@ -73,6 +74,7 @@ class Client:
         self.rooms: Rooms | None = None
         self.room: RoomInfo | None = None
         self.match: Playing | None = None
+        self.tournament: TournamentInfo | None = None
         self.quality = Quality()
         self._network = network
         # Datagrams are not encrypted, which is not what someone who chose TLS expects.
@@ -161,6 +163,9 @@ class Client:
                     self.room = self.match = None
             case RoomInfo():
                 self._enter(message)
+            case TournamentInfo():
+                self.tournament = None if message.closed else message
+                self._redirects.found(message)
             case State() | Answered() | Taken() | MatchOver():
                 self._follow_match(message)
             case Error():
@@ -210,6 +215,13 @@ class Client:
         for request in self._redirects.arrived(listing=self.rooms is not None):
             self._dialer.stream.send(request)
         self._become(Status.ONLINE)
+        # Only its entrants are found again unasked. Asking must not cost us a room on another node.
+        if (
+            self.tournament
+            and (self.room is None or self.room.tournament)
+            and not self._redirects.entering
+        ):
+            self.send(Watch(self.tournament.code))
 
     def _follow(self, redirect: Redirect) -> None:
         self._lane.close()
@@ -253,8 +265,14 @@ class Client:
             if error.code == Code.UNAVAILABLE and self._dialer.stream is not None:
                 self._dialer.stream.abort(error.message)
         else:
-            self._redirects.refused()
-        if error.code in (Code.ROOM_CLOSED, Code.GAME_FAILED):
+            self._redirects.answered()
+        if (
+            error.code == Code.UNKNOWN_ROOM
+            and self.tournament
+            and self.tournament.code in error.message
+        ):
+            self.tournament = None
+        elif error.code in (Code.ROOM_CLOSED, Code.GAME_FAILED):
             self.room = self.match = None
         elif error.code in _FINAL:
             self.trouble = error.message

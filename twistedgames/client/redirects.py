@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from twistedgames.wire.address import Address
-from twistedgames.wire.replies import NodeAddress, Redirect, RoomInfo
+from twistedgames.wire.replies import NodeAddress, Redirect, RoomInfo, TournamentInfo
 from twistedgames.wire.requests import (
     Act,
     AnyRequest,
@@ -58,7 +58,18 @@ class Redirects:
                 return
         self._entry, self._followed = None, 0
 
-    def refused(self) -> None:
+    @property
+    def entering(self) -> bool:
+        return self._entry is not None
+
+    def found(self, tournament: TournamentInfo) -> None:
+        match self._entry:
+            case Join(code) | Watch(code) if code.strip().upper() == tournament.code:
+                self.answered()
+            case Create(tournament=str()):
+                self.answered()
+
+    def answered(self) -> None:
         self._entry, self._followed = None, 0
 
     def lost(self) -> None:

@@ -16,6 +16,7 @@ from twistedgames.cluster.peers import Peers
 from twistedgames.server.limits import Limits
 from twistedgames.server.lobby.room_list import RoomList
 from twistedgames.server.room.room import Room
+from twistedgames.server.tournament.tournament import Tournament
 
 # However many players ask, a node reads the list no more often than this, and only its first
 # `listed_rooms`. While players merely look at it, it is read once in `WATCH_SECONDS`.
@@ -32,7 +33,7 @@ class Listings:
     _lease: Lease
     _peers: Peers
     _room_list: RoomList
-    _posted: WeakKeyDictionary[Room, Listing] = Factory(WeakKeyDictionary)
+    _posted: WeakKeyDictionary[Room | Tournament, Listing] = Factory(WeakKeyDictionary)
     _stale: set[Room] = Factory(set)
     _fetched_at: float = -inf
     _fetching: bool = False
@@ -40,7 +41,8 @@ class Listings:
 
     def post(self, room: Room, *, waiting: bool) -> None:
         """In the room's own order of writes, so a seat is on record before its player is told."""
-        players = frozenset(each.player for each in room.players)
+        # Whoever plays in a tournament's room is found through the tournament.
+        players = frozenset(() if room.saved.invited else (each.player for each in room.players))
         listing = Listing(room.summary, waiting, players)
         before, self._posted[room] = self._posted.get(room), listing
         if before is None or (before.waiting, before.players) != (waiting, players):
@@ -51,6 +53,14 @@ class Listings:
             # Only the summary has changed. Nobody waits for that, and one write does for a crowd.
             self._stale.add(room)
             self._clock.callLater(FETCH_SECONDS, self._post_summary, room)
+
+    def post_tournament(self, tournament: Tournament) -> None:
+        seated = {each.player for room in tournament.rooms for each in room.players}
+        listing = Listing(players=frozenset(tournament.still_in | seated))
+        if listing != self._posted.get(tournament):
+            self._posted[tournament] = listing
+            post = partial(self._directory.post, tournament.code, listing)
+            tournament.save(partial(self._lease.fenced, post))
 
     def _post_summary(self, room: Room) -> None:
         self._stale.remove(room)

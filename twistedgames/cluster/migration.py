@@ -1,9 +1,13 @@
-"""Rooms that come to this node, and rooms that leave it."""
+"""Rooms that come to this node, and rooms that leave it.
+
+A tournament and its rooms are always on one node, so they come and go together.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from math import inf
+from typing import TypeAlias
 
 from attrs import Factory, define
 from msgspec.structs import replace
@@ -15,6 +19,7 @@ from twistedgames.catalog import Catalog
 from twistedgames.cluster.directory import Adopted, Directory, Peer, RoomLocation
 from twistedgames.cluster.lease import Lease
 from twistedgames.cluster.peers import Peers, redirect_to
+from twistedgames.server.codes import tournament_of
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.lobby.open_rooms import OpenRooms
 from twistedgames.server.lobby.recovery import Recovery, Replayed
@@ -22,6 +27,8 @@ from twistedgames.server.lobby.room_list import RoomList
 from twistedgames.server.room.room import Room
 from twistedgames.server.sessions.connection import Connection
 from twistedgames.server.sessions.roster import Roster
+from twistedgames.server.tournament.tournament import Tournament
+from twistedgames.server.tournament.tournaments import Tournaments
 
 # The countdown before a real-time match moves again. After a hand-over, hands are still on keys.
 HANDOVER_COUNTDOWN = 0.5
@@ -32,6 +39,8 @@ HANDOVER_PATIENCE = 1
 POLL_SECONDS = 0.05
 # Longer than anyone waits for the directory's answer.
 _REMEMBER_SECONDS = 10
+
+Movable: TypeAlias = Room | Tournament
 
 
 @define(eq=False)
@@ -44,6 +53,7 @@ class Migration:
     _catalog: Catalog
     _roster: Roster
     _rooms: OpenRooms
+    _tournaments: Tournaments
     _room_list: RoomList
     _recovery: Recovery
     unfit: dict[str, None] = Factory(dict)
@@ -59,11 +69,11 @@ class Migration:
     async def arrival(self, code: str) -> bool:
         """Wait a little while the room is on its way. True if it is here."""
         deadline = self._clock.seconds() + HANDOVER_PATIENCE
-        while code not in self._rooms and self.moved_since(code, inf):
+        while not self._is_here(code) and self.moved_since(code, inf):
             if self._clock.seconds() > deadline:
                 break
             await deferLater(self._clock, POLL_SECONDS / 2)
-        return code in self._rooms
+        return self._is_here(code) and not self.moved_since(code, inf)
 
     def wants(self, place: RoomLocation, *, asked: bool = False) -> bool:
         """A room that a player has `asked` for is taken even if other nodes are lighter."""
@@ -76,13 +86,13 @@ class Migration:
             (asked and me.card.load < 1) or me in self._peers.for_room(place)
         )
 
-    async def adopt(self, codes: Iterable[str]) -> None:
-        node = self._lease.node
-        closing = {room.code for room in self._rooms.closing}
+    async def adopt(self, wanted: Iterable[str]) -> None:
+        node, codes = self._lease.node, await self._tournaments_first(wanted)
+        closing = {each.code for each in self._closing()}
         codes = [
             code
             for code in codes
-            if not (code in self._rooms or code in closing or self.moved_since(code, inf))
+            if not (self._is_here(code) or code in closing or self.moved_since(code, inf))
         ]
         if not codes:
             return
@@ -98,40 +108,43 @@ class Migration:
     def hand_over(self) -> bool:
         """Start giving rooms to other nodes. False once no more can go, and none is on its way."""
         more = False
-        for room in tuple(self._rooms.values()):
+        groups: list[list[Movable]] = [[each, *each.rooms] for each in self._tournaments.values()]
+        groups += [[room] for room in self._rooms.values() if not room.saved.invited]
+        for group in groups:
             if self._leaving >= HANDOVERS_AT_ONCE or not self._lease.held:
                 break
-            if not (able := self.successors(room)):
+            if not (able := self.successors(*group)):
                 continue
             more = True
             # Its members first hear what they are owed.
-            if not room.saving and not self.moved_since(room.code, inf):
-                Deferred.fromCoroutine(self._hand_over(room, self._peers.pick(able)))
+            if not any(each.saving or self.moved_since(each.code, inf) for each in group):
+                Deferred.fromCoroutine(self._hand_over(group, self._peers.pick(able)))
         return more or self._leaving > 0
 
-    def successors(self, room: Room) -> list[Peer]:
-        """The nodes that could take a room over. None can if a player could not follow."""
-        if any(each.local and each.seat is not None for each in self._roster.in_room(room)):
+    def successors(self, *group: Movable) -> list[Peer]:
+        """The nodes that could take these over. None can if a player could not follow."""
+        rooms, game = [each for each in group if isinstance(each, Room)], group[0].game
+        sessions = (session for room in rooms for session in self._roster.in_room(room))
+        if any(session.local and session.seat is not None for session in sessions):
             return []
-        version = room.game.version if room.match else None
-        able = self._peers.for_room(RoomLocation(room.code, None, room.game.name, version))
+        version = game.version if any(room.match for room in rooms) else None
+        able = self._peers.for_room(RoomLocation(group[0].code, None, game.name, version))
         return [peer for peer in able if peer.node != self._lease.node]
 
     def stall(self) -> None:
         """The lease is in doubt, so nothing moves and nothing is told."""
-        for room in tuple(self._rooms.values()):
-            room.stall("this node's lease has lapsed", self._lease.regained)
+        for each in self._open():
+            each.stall("this node's lease has lapsed", self._lease.regained)
 
     def abandon(self) -> list[Connection]:
         """The rooms are no longer ours. Returns the connections of their members."""
-        connections = []
-        closing = sorted(self._rooms.closing, key=lambda room: room.code)
-        for room in [*self._rooms.values(), *closing]:
-            connections += self._connections(room)
-            if not room.closed:
-                self._log.warn("room.lost", **room.log_fields)
-            self._vacate(room)
-            room.discard_writes()
+        lost = [*self._open(), *self._closing()]
+        connections = self._connections(lost)
+        for each in lost:
+            if not each.closed:
+                self._log.warn("room.lost", **each.log_fields)
+            self._vacate(each)
+            each.discard_writes()
         return connections
 
     def forget_old_moves(self) -> None:
@@ -143,47 +156,79 @@ class Migration:
         replayed = None if self._rooms.stopping else await self._recovery.replay(adopted.stored)
         await self._lease.regained()
         if node == self._lease.node:
-            if replayed and not self._rooms.stopping:
+            if replayed and not self._rooms.stopping and replayed.room.tournament:
+                await self._set_up_tournament(replayed)
+            elif replayed and not self._rooms.stopping:
                 self._set_up(adopted, replayed)
             else:
                 self.unfit[code] = None
                 await self._lease.insist(partial(self._directory.release, code), node)
         self._moved[code] = self._clock.seconds()
 
+    async def _tournaments_first(self, codes: Iterable[str]) -> list[str]:
+        """In place of each tournament's room, that tournament, unless it is here or has closed."""
+        codes = list(codes)
+        elsewhere = set()
+        for code in sorted(
+            {tournament_of(code) or "" for code in codes} - {"", *self._tournaments}
+        ):
+            elsewhere.add(code)
+            # If this fails, the beat reports it and finds the room again.
+            with suppress(Exception):
+                if await self._directory.find_room(code) is None:
+                    elsewhere.remove(code)
+        own = (code for code in codes if tournament_of(code) not in elsewhere)
+        return list(dict.fromkeys([*sorted(elsewhere), *own]))
+
+    async def _set_up_tournament(self, replayed: Replayed) -> None:
+        async def settled(code: str) -> None:
+            while self.moved_since(code, inf):
+                await deferLater(self._clock, POLL_SECONDS)
+
+        tournament = self._tournaments.add(replayed.game, replayed.room)
+        await self.adopt(tournament.awaited_rooms)
+        await tournament.resume(settled)
+        for session in self._tournaments.followers(tournament):
+            tournament.show(session)
+
     def _set_up(self, adopted: Adopted, replayed: Replayed) -> None:
-        sessions = [found for p in sorted(adopted.players) if (found := self._roster.find(p))]
+        seated = {seat.player for seat in replayed.room.seats if seat.player}
+        players = seated if replayed.room.invited else adopted.players
+        sessions = [found for p in sorted(players) if (found := self._roster.find(p))]
         for session in sessions:
             self._room_list.unsubscribe(session)
             if session.seat is None:
                 session.leave_room("went to another room")
-        moved = {seat.player for seat in replayed.room.seats if seat.player} - adopted.players
-        room = self._recovery.reopen(replayed, moved)
+        room = self._recovery.reopen(replayed, seated - players)
         room.shorten_countdown(HANDOVER_COUNTDOWN if adopted.handed else FAILOVER_COUNTDOWN)
         for session in sessions:
             if session.room is room and session.connection is not None:
                 room.returned(session)
 
-    async def _hand_over(self, room: Room, successor: Peer) -> None:
-        node = self._lease.node
+    async def _hand_over(self, group: list[Movable], successor: Peer) -> None:
+        node, code = self._lease.node, group[0].code
         self._leaving += 1
-        self._moved[room.code] = inf
-        connections, about = self._connections(room), room.log_fields
-        room.suspend()
-        self._vacate(room)
+        self._moved |= {each.code: inf for each in group}
+        connections, about = self._connections(group), group[0].log_fields
+        for each in group:
+            each.suspend()
+        for each in group:
+            self._vacate(each)
         for connection in connections:
             connection.ignore()
         # They go once the successor is free to adopt the room, or it would only send them back.
         overdue = self._clock.callLater(HANDOVER_PATIENCE, send_on, connections, successor)
-        await room.flushed()
-        await self._lease.insist(partial(self._directory.release, room.code), node)
-        self._moved[room.code] = self._clock.seconds()
+        for each in reversed(group):
+            await each.flushed()
+            await self._lease.insist(partial(self._directory.release, each.code), node)
+        self._moved |= {each.code: self._clock.seconds() for each in group}
         if overdue.active():
             overdue.cancel()
             send_on(connections, successor)
         if node == self._lease.node:
             self._log.info("room.handed_over", **about, to=successor.node)
         if connections:
-            await self._until_adopted(room.code)
+            await self._until_adopted(code)
         self._leaving -= 1
 
     async def _until_adopted(self, code: str) -> None:
@@ -195,13 +240,32 @@ class Migration:
                 if (place := await self._directory.find_room(code)) is None or place.node:
                     return
 
-    def _vacate(self, room: Room) -> None:
-        room.surrender()
-        if self._rooms.get(room.code) is room:
-            self._rooms.room_closed(room)
+    def _is_here(self, code: str) -> bool:
+        return code in self._rooms or code in self._tournaments
 
-    def _connections(self, room: Room) -> list[Connection]:
-        return [session.connection for session in self._roster.in_room(room) if session.connection]
+    def _open(self) -> list[Movable]:
+        return [*self._tournaments.values(), *self._rooms.values()]
+
+    def _closing(self) -> list[Movable]:
+        closing: list[Movable] = [*self._tournaments.closing, *self._rooms.closing]
+        return sorted(closing, key=lambda each: each.code)
+
+    def _vacate(self, gone: Movable) -> None:
+        gone.surrender()
+        if isinstance(gone, Room) and self._rooms.get(gone.code) is gone:
+            self._rooms.room_closed(gone)
+        elif isinstance(gone, Tournament) and self._tournaments.get(gone.code) is gone:
+            self._tournaments.tournament_closed(gone)
+
+    def _connections(self, group: Iterable[Movable]) -> list[Connection]:
+        """A follower who is in another room stays with that."""
+        sessions = []
+        for each in group:
+            if isinstance(each, Room):
+                sessions += self._roster.in_room(each)
+            else:
+                sessions += [one for one in self._tournaments.followers(each) if one.room is None]
+        return [session.connection for session in sessions if session.connection]
 
 
 def send_on(connections: Iterable[Connection], peer: Peer) -> None:

@@ -75,13 +75,24 @@ class Node(Placement):
             server.catalog,
             roster,
             rooms,
+            server.tournaments,
             server.room_list,
             server.recovery,
         )
         self._listings = Listings(clock, server.limits, directory, lease, peers, server.room_list)
+        server.tournaments.on_change = self._listings.post_tournament
         locator = RoomLocator(clock, log, lease, peers, self._migration)
         self._router = Router(
-            clock, log, directory, lease, peers, locator, roster, rooms, server.code_guesses
+            clock,
+            log,
+            directory,
+            lease,
+            peers,
+            locator,
+            roster,
+            rooms,
+            server.tournaments,
+            server.code_guesses,
         )
         self._addresses: set[NodeAddress] = set()
         self._stopped = self._unreachable = False

@@ -20,14 +20,15 @@ from twistedgames.cluster.locator import RoomLocator
 from twistedgames.cluster.peers import Peers, redirect_to
 from twistedgames.server.access.addresses import address_block
 from twistedgames.server.access.guesses import Guesses
+from twistedgames.server.codes import as_code
 from twistedgames.server.event_log import EventLog
-from twistedgames.server.lobby.codes import as_code
 from twistedgames.server.lobby.lobby import IN_MATCH
 from twistedgames.server.lobby.open_rooms import OpenRooms
 from twistedgames.server.ports.patience import from_store
 from twistedgames.server.sessions.connection import Connection
 from twistedgames.server.sessions.roster import Roster
 from twistedgames.server.sessions.session import Session
+from twistedgames.server.tournament.tournaments import Tournaments
 from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import Redirect
@@ -45,6 +46,7 @@ class Router:
     _locator: RoomLocator
     _roster: Roster
     _rooms: OpenRooms
+    _tournaments: Tournaments
     _code_guesses: Guesses
     entering: dict[Connection, None] = Factory(dict)
     _turns: dict[int, DeferredLock] = Factory(dict)
@@ -76,6 +78,7 @@ class Router:
             elif session.playing:
                 raise Refusal(Code.IN_MATCH, IN_MATCH)
             else:
+                self._require_no_tournament(session)
                 await self._leave(session)
         finally:
             del self.entering[connection]
@@ -88,9 +91,19 @@ class Router:
 
     async def _stay(self, request: r.Entry, admit: Callable[[], Awaitable[None]]) -> None:
         """The lobby would say that another node's room does not exist."""
-        if isinstance(request, r.Join | r.Watch) and as_code(request.room) not in self._rooms:
+        if isinstance(request, r.Join | r.Watch) and not self._is_here(as_code(request.room)):
             raise Refusal(Code.IN_MATCH, IN_MATCH)
         await admit()
+
+    def _is_here(self, code: str) -> bool:
+        return code in self._rooms or code in self._tournaments
+
+    def _require_no_tournament(self, session: Session) -> None:
+        if (tournament := self._tournaments.entered_in(session.player)) is not None:
+            message = (
+                f"That is on another node, and tournament {tournament.code} needs you on this one."
+            )
+            raise Refusal(Code.IN_MATCH, message)
 
     async def _route(
         self, connection: Connection, session: Session, request: r.Entry
@@ -102,6 +115,7 @@ class Router:
             return peer
         if session.local:
             return None
+        self._tournaments.require_free(session, request)
         if isinstance(request, r.Join | r.Watch):
             return await self._route_to_room(connection, session, as_code(request.room))
         return await self._route_to_game(session, request)
@@ -126,7 +140,7 @@ class Router:
     async def _route_to_room(
         self, connection: Connection, session: Session, code: str
     ) -> Peer | None:
-        if code in self._rooms or not (code.isascii() and code.isalnum()):
+        if self._is_here(code) or not (code.isascii() and code.isalnum()):
             return None
         self._code_guesses.require_some_left(address_block(session.address or ""))
         found = await self._locator.reach(connection, partial(self._directory.find_room, code))

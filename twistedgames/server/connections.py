@@ -111,12 +111,13 @@ class Connections:
         else:
             about = {**session.log_fields, **_whereabouts(session)}
             self._log.info("player.disconnected", **about, reason=reason)
-            self._dispatcher.disconnected(session)
         if session is not None and session.connection is connection:
             session.connection = None
             if session.room is not None and not self._stopped:
                 session.room.dropped(session)
             self._roster.release(session)
+        if session is not None:
+            self._dispatcher.disconnected(session)
 
     async def _recognise(self, connection: Connection, request: Recognise) -> None:
         known = await from_store(self._roster.identities(request.hints), self._clock, self._log)
@@ -147,9 +148,7 @@ class Connections:
             )
         lane = self._lanes.open(connection) if hello.lane else None
         connection.send(self._welcome(session, key, lane))
-        if (room := session.room) is not None:
-            room.returned(session)
-            await room.told()
+        await self._dispatcher.returned(session)
 
     async def _identify(self, connection: Connection, hello: Hello, name: str) -> tuple[int, str]:
         known: int | None = None

@@ -9,6 +9,7 @@ from twistedgames.server.lobby.placement import Placement
 from twistedgames.server.lobby.room_list import RoomList
 from twistedgames.server.records.queries import Records
 from twistedgames.server.sessions.session import Session
+from twistedgames.server.tournament.tournaments import Tournaments
 from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code, Refusal
 
@@ -18,6 +19,7 @@ class Dispatcher:
     _lobby: Lobby
     _room_list: RoomList
     _records: Records
+    _tournaments: Tournaments
     _placement: Placement
 
     async def serve(self, session: Session, request: r.AnyRequest) -> None:
@@ -32,13 +34,13 @@ class Dispatcher:
                 await self._placement.refresh_list()
                 self._room_list.show(session)
             case r.Quick() | r.Create() | r.Join() | r.Watch():
-                admit = partial(self._lobby.admit, session, request)
-                await self._placement.enter(session, request, admit)
+                await self._placement.enter(
+                    session, request, partial(self._admit, session, request)
+                )
             case r.Leave():
-                if (room := session.room) is not None:
-                    room.leave(session, "left")
-                    await room.told()
-                self._room_list.show(session)
+                await self._leave(session)
+            case _ if _for_tournament(session, request):
+                await self._tournaments.handle(session, request)
             case r.Command():
                 await self._command(session, request)
                 return
@@ -46,6 +48,26 @@ class Dispatcher:
                 self._pass_to_room(session, request)
         if session.room is not None:
             await session.room.told()
+
+    async def returned(self, session: Session) -> None:
+        """A player has said hello."""
+        if (room := session.room) is not None:
+            room.returned(session)
+            await room.told()
+        await self._tournaments.returned(session)
+
+    async def _admit(self, session: Session, request: r.Entry) -> None:
+        self._tournaments.require_free(session, request)
+        by = self._tournaments if self._tournaments.answers(request) else self._lobby
+        await by.admit(session, request)
+
+    async def _leave(self, session: Session) -> None:
+        if (room := session.room) is None:
+            await self._tournaments.leave(session)
+        else:
+            room.leave(session, "left")
+            await room.told()
+        self._room_list.show(session)
 
     async def finish_commands(self, session: Session) -> None:
         session.commanding = False
@@ -75,3 +97,10 @@ class Dispatcher:
 
     def disconnected(self, session: Session) -> None:
         self._room_list.unsubscribe(session)
+        self._tournaments.disconnected(session)
+
+
+def _for_tournament(session: Session, request: r.AnyRequest) -> bool:
+    if isinstance(request, r.Start):
+        return request.tournament or session.room is None
+    return isinstance(request, r.TournamentRequest)

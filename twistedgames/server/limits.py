@@ -21,6 +21,10 @@ class Limits:
     view_bytes: int = 256 * 1024
     rules_bytes: int = 4 * 1024 * 1024
     """A room closes if a view, or its rules' state, outgrows these."""
+    tournaments: int = 100
+    entrants: int = 128
+    tournament_replays: int = field(default=2, metadata=_MAY_BE_0)
+    """Of one knockout match that is drawn. Then the better seed goes on."""
     listed_rooms: int = 200
     spectators: int = field(default=200, metadata=_MAY_BE_0)
     """In one room."""
@@ -40,6 +44,7 @@ class Limits:
     guesses_per_minute: float = 6
     """Wrong passwords, and apart from those, wrong room codes."""
     guess_burst: int = 100
+    tournaments_per_address: int = 10
     rooms_per_address: int = 200
     bots_per_address: int = field(default=600, metadata=_MAY_BE_0)
     """In the rooms that it opened."""
@@ -89,6 +94,10 @@ class Limits:
     """The same for a host for whom nobody is waiting: they may be sending the room's link."""
     deserted_seconds: float = 120
     """How long a match is kept while none of its players is connected."""
+    turn_up_seconds: float = 120
+    """How long a tournament's match waits for its players to be ready."""
+    tournament_seconds: float = 900
+    """How long a tournament is kept once it is over, or while nobody is there to begin it."""
     match_seconds: float = 4 * 3600
 
     journal_days: float = 30

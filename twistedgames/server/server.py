@@ -43,6 +43,9 @@ from twistedgames.server.sessions.roster import Roster
 from twistedgames.server.sessions.session import Session
 from twistedgames.server.timing.ticker import Ticker
 from twistedgames.server.timing.work_queue import WorkQueue
+from twistedgames.server.tournament.match_rooms import MatchRooms
+from twistedgames.server.tournament.tournament import Tournament
+from twistedgames.server.tournament.tournaments import Tournaments
 from twistedgames.wire.errors import Refusal
 from twistedgames.wire.replies import Welcome
 from twistedgames.wire.requests import PROTOCOL
@@ -150,8 +153,35 @@ class Server:
         )
         rooms.on_all_ready = lobby.pair_soon
 
+        new_match_rooms = partial(
+            MatchRooms, limits=limits, store=store, roster=roster, rooms=rooms, seat=lobby.call
+        )
+        new_tournament = partial(
+            Tournament,
+            clock=clock,
+            log=log,
+            limits=limits,
+            store=store,
+            new_match_rooms=new_match_rooms,
+        )
+        self.tournaments = tournaments = Tournaments(
+            clock,
+            log,
+            limits,
+            store,
+            entropy,
+            self.games,
+            self.shares,
+            self.code_guesses,
+            roster,
+            rooms,
+            room_list,
+            new_tournament,
+        )
+        rooms.on_change = tournaments.room_changed
+
         records = Records(clock, log, limits, store, self.games, self.admission.limits_apply)
-        dispatcher = Dispatcher(lobby, room_list, records, placement)
+        dispatcher = Dispatcher(lobby, room_list, records, tournaments, placement)
         new_connection = partial(
             Connection, clock=clock, limits=limits, counts=counts, work_queue=work_queue
         )
@@ -176,15 +206,25 @@ class Server:
         """
         await self.bans.load()
         self.recovery.stuck_room = stuck
-        await self._restart.recover(await self.store.load_rooms())
+        stored = await self.store.load_rooms()
+        replayed = [await self.recovery.replay(each) for each in stored if each.room.tournament]
+        tournaments = [self.tournaments.add(each.game, each.room) for each in replayed if each]
+        await self._restart.recover([each for each in stored if not each.room.tournament])
+        for tournament in tournaments:
+            Deferred.fromCoroutine(tournament.resume(self._restart.wait_for_room))
 
     async def stop(self) -> None:
         """Save every room and tell the players. Raises TimeoutError if something is unsaved."""
         self.room_list.stop()
+        for tournament in self.tournaments.values():
+            tournament.suspend()
         self.rooms.suspend()
         self._connections.stop()
         saved: Deferred[object] = Deferred()
-        flushes = [room.flushed() for room in (*self.rooms.values(), *self.rooms.closing)]
+        flushes = [each.flushed() for each in (*self.rooms.values(), *self.rooms.closing)]
+        flushes += [
+            each.flushed() for each in (*self.tournaments.values(), *self.tournaments.closing)
+        ]
         gatherResults(flushes).chainDeferred(saved)  # type: ignore[arg-type]
         await saved.addTimeout(SAVE_SECONDS, self.clock)
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Table, func, insert, select, text
 from twistedgames.engine import journal
 from twistedgames.engine.inputs import is_forfeit
 from twistedgames.engine.replay import Diverged
+from twistedgames.server.codes import tournament_of
 from twistedgames.server.ports.archive import StoreError
 from twistedgames.server.ports.store import StoredRoom
 from twistedgames.storage import live, schema
@@ -77,10 +78,10 @@ def _make_directory(db: Connection) -> None:
     for each in stored:
         ownership.place(db, each.room, None)
     for each in sorted(stored, key=lambda each: each.match is not None):
-        forfeits = _forfeits(db, each)
+        forfeits, code = _forfeits(db, each), each.room.code
         for index, seat in enumerate(each.room.seats):
             if seat.player is not None and index not in forfeits:
-                ownership.seat(db, seat.player, each.room.code)
+                ownership.seat(db, seat.player, tournament_of(code) or code)
 
 
 def _forfeits(db: Connection, stored: StoredRoom) -> set[int]:

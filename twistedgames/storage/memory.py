@@ -8,7 +8,14 @@ from pathlib import Path
 
 from attrs import Factory, define, evolve
 
-from twistedgames.server.ports.archive import Ban, FinishedMatch, Pruned, Retention, StoreError
+from twistedgames.server.ports.archive import (
+    Ban,
+    FinishedMatch,
+    Pruned,
+    Retention,
+    StoreError,
+    record_of,
+)
 from twistedgames.server.ports.store import (
     Identity,
     NewMatch,
@@ -20,7 +27,13 @@ from twistedgames.server.ports.store import (
     StoredRoom,
 )
 from twistedgames.server.records import ratings
-from twistedgames.wire.replies import MatchRecord, Standing
+from twistedgames.wire.replies import (
+    MatchRecord,
+    PastTournament,
+    Standing,
+    TournamentInfo,
+    TournamentRecord,
+)
 
 
 @define
@@ -53,6 +66,7 @@ class MemoryStore:
         self.rooms: dict[str, SavedRoom] = {}
         self.matches: dict[int, _Match] = {}
         self.standings: defaultdict[str, dict[int, ratings.SavedStanding]] = defaultdict(dict)
+        self._tournaments: dict[str, PastTournament] = {}
         self.profiles: dict[tuple[int, str], bytes] = {}
         self._now = now
         self._played: set[int | None] = set()
@@ -150,6 +164,18 @@ class MemoryStore:
         named = ((who, evolve(its, name=self._names.get(who, its.name))) for who, its in board)
         ranked = ratings.rank(named, viewer)
         return ranked[:limit] + [standing for standing in ranked[limit:] if standing.you]
+
+    async def keep_tournament(self, token: str, result: TournamentInfo) -> None:
+        before = self._tournaments.get(token)
+        number = before.number if before else len(self._tournaments) + 1
+        self._tournaments[token] = PastTournament(number, self._now(), result)
+
+    async def tournaments(self, before: int | None, limit: int) -> list[TournamentRecord]:
+        kept = list(self._tournaments.values())[: None if before is None else max(0, before - 1)]
+        return [record_of(each.number, each.ended, each.tournament) for each in kept[::-1][:limit]]
+
+    async def past_tournament(self, number: int) -> PastTournament | None:
+        return next((each for each in self._tournaments.values() if each.number == number), None)
 
     async def add_ban(self, ban: Ban) -> None:
         self._bans.pop((ban.player, ban.address), None)

@@ -116,6 +116,18 @@ standings = Table(
     Index("standings_by_value", "game", "value"),
 )
 
+tournaments = Table(
+    "tournaments",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("token", Text, nullable=False),
+    Column("ended", Double, nullable=False),
+    Column("summary", Text, nullable=False),  # A TournamentRecord.
+    Column("document", Text, nullable=False),  # A TournamentInfo.
+    Index("tournaments_by_token", "token", unique=True),
+    sqlite_autoincrement=True,
+)
+
 profiles = Table(
     "profiles",
     metadata,

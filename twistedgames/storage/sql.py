@@ -18,10 +18,16 @@ from twistedgames.server.ports.store import (
     SavedRoom,
     StoredRoom,
 )
-from twistedgames.storage import live, records, upkeep
+from twistedgames.storage import live, records, tournaments, upkeep
 from twistedgames.storage.database import Database
 from twistedgames.storage.worker import Worker
-from twistedgames.wire.replies import MatchRecord, Standing
+from twistedgames.wire.replies import (
+    MatchRecord,
+    PastTournament,
+    Standing,
+    TournamentInfo,
+    TournamentRecord,
+)
 
 
 class SqlStore:
@@ -95,6 +101,15 @@ class SqlStore:
 
     async def leaderboard(self, viewer: int, game: str, limit: int) -> list[Standing]:
         return await self.worker.read(records.leaderboard, viewer, game, limit)
+
+    async def keep_tournament(self, token: str, result: TournamentInfo) -> None:
+        await self.worker.write(tournaments.keep, token, result, self._now())
+
+    async def tournaments(self, before: int | None, limit: int) -> list[TournamentRecord]:
+        return await self.worker.read(tournaments.newest, before, limit)
+
+    async def past_tournament(self, number: int) -> PastTournament | None:
+        return await self.worker.read(tournaments.find, number)
 
     async def add_ban(self, ban: Ban) -> None:
         await self.worker.write(upkeep.add_ban, ban)

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Raw, Struct
 
 Phase: TypeAlias = Literal["waiting", "playing", "paused", "over"]
+TournamentPhase: TypeAlias = Literal["waiting", "playing", "over"]
 
 
 class Reply(Struct, frozen=True, omit_defaults=True):
@@ -110,12 +111,22 @@ class RoomSummary(Struct, frozen=True):
     """It is of a drop-in game, and has a seat for a person even while its match runs."""
 
 
+class TournamentSummary(Struct, frozen=True):
+    code: str
+    game: str
+    format: str
+    phase: TournamentPhase
+    organiser: str
+    entrants: int
+
+
 class Rooms(Reply, tag="rooms", frozen=True):
     rooms: list[RoomSummary]
     total: int
     """How many public rooms there are; the list is capped."""
     current: str | None = None
     """The room that the receiver is in."""
+    tournaments: list[TournamentSummary] = []
 
 
 class SeatInfo(Struct, frozen=True):
@@ -171,6 +182,8 @@ class RoomInfo(Reply, tag="room", frozen=True):
     """Seconds until a quick room starts or a paused match moves again."""
     secrets: dict[str, int] = {}
     """The secret options that a host has set, with the number of characters in each."""
+    tournament: str | None = None
+    """The code of the tournament whose match this is."""
 
 
 class State(Reply, tag="state", frozen=True):
@@ -282,6 +295,83 @@ class ReplayFile(Reply, tag="replay", frozen=True):
     """Set if there is more: ask again with this as `start`, and join the parts."""
 
 
+class Entrant(Struct, frozen=True):
+    member: str
+    name: str
+    rank: int
+    seed: int
+    points: int
+    played: int
+    wins: int
+    draws: int
+    losses: int
+    out: bool
+    withdrawn: bool
+
+
+class Slot(Struct, frozen=True):
+    """A place in a tournament's match."""
+
+    member: str | None
+    name: str
+    source: int | None
+    place: int | None
+    """The number of the match that fills it, and with which finisher."""
+    rank: int | None = None
+    score: int | None = None
+
+
+class TournamentMatch(Struct, frozen=True):
+    number: int
+    round: int
+    phase: str
+    """`waiting`, `due`, `playing` or `over`."""
+    slots: list[Slot]
+    advance: int
+    room: str | None
+    starts_in: float | None
+    note: str
+    match: int | None
+    """Its number in the history."""
+
+
+class TournamentInfo(Reply, tag="tournament", frozen=True):
+    code: str
+    game: str
+    format: str
+    phase: TournamentPhase
+    organiser: str
+    organiser_name: str
+    options: dict[str, Any]
+    rounds: int
+    standings: list[Entrant]
+    matches: list[TournamentMatch]
+    closed: bool = False
+    """The receiver no longer follows it, for `reason`."""
+    reason: str = ""
+
+
+class TournamentRecord(Struct, frozen=True):
+    number: int
+    ended: float
+    game: str
+    format: str
+    winner: str
+    entrants: int
+
+
+class PastTournaments(Reply, tag="tournaments", frozen=True):
+    tournaments: list[TournamentRecord]
+    """Newest first."""
+    more: bool = False
+
+
+class PastTournament(Reply, tag="past_tournament", frozen=True):
+    number: int
+    ended: float
+    tournament: TournamentInfo
+
+
 class Chat(Reply, tag="chat", frozen=True):
     name: str
     text: str
@@ -322,6 +412,9 @@ AnyReply: TypeAlias = (
     | MatchStory
     | Leaderboard
     | ReplayFile
+    | TournamentInfo
+    | PastTournaments
+    | PastTournament
     | Chat
     | Notice
     | Pong

@@ -1,6 +1,6 @@
 """What a client says. docs/protocol.md gives the meaning of each message."""
 
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta, Raw, Struct
 
@@ -54,6 +54,11 @@ class Create(Request, tag="create", frozen=True):
     game: Word
     options: dict[str, Any] | None = None
     private: bool = False
+    tournament: Literal["knockout", "league"] | None = None
+    third_place: bool = False
+    table: Count | None = None
+    """How many sit at one of a tournament's tables."""
+    rounds: Annotated[int, Meta(ge=1, le=127)] | None = None
 
 
 class Join(Request, tag="join", frozen=True):
@@ -73,6 +78,26 @@ class Ready(Request, tag="ready", frozen=True):
 
 
 class Start(Request, tag="start", frozen=True):
+    tournament: bool = False
+    """It means the tournament, though the sender is in a room."""
+
+
+class Withdraw(Request, tag="withdraw", frozen=True):
+    member: Word | None = None
+
+
+class Correct(Request, tag="correct", frozen=True):
+    match: Count
+    order: Annotated[list[Word], Meta(max_length=64)]
+    """Its players, best first."""
+    draw: bool = False
+
+
+class ReplayMatch(Request, tag="replay_match", frozen=True):
+    match: Count
+
+
+class Cancel(Request, tag="cancel", frozen=True):
     pass
 
 
@@ -144,8 +169,19 @@ class AskReplay(Request, tag="replay", frozen=True):
     """The `rest` of the part before."""
 
 
+class AskTournaments(Request, tag="tournaments", frozen=True):
+    before: Count | None = None
+
+
+class AskTournament(Request, tag="past_tournament", frozen=True):
+    number: Count
+
+
+TournamentRequest: TypeAlias = Withdraw | Correct | ReplayMatch | Cancel
 Entry: TypeAlias = Quick | Create | Join | Watch
-RecordRequest: TypeAlias = AskHistory | AskStory | AskLeaderboard | AskReplay
+RecordRequest: TypeAlias = (
+    AskHistory | AskStory | AskLeaderboard | AskReplay | AskTournaments | AskTournament
+)
 AnyRequest: TypeAlias = (
     Hello
     | Recognise
@@ -166,5 +202,6 @@ AnyRequest: TypeAlias = (
     | Say
     | Leave
     | Ping
+    | TournamentRequest
     | RecordRequest
 )

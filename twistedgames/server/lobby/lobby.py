@@ -13,9 +13,9 @@ from twisted.internet.task import deferLater
 from twistedgames.api import AnyGame
 from twistedgames.server.access.addresses import address_block
 from twistedgames.server.access.guesses import Guesses
+from twistedgames.server.codes import as_code
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
-from twistedgames.server.lobby.codes import as_code
 from twistedgames.server.lobby.enabled_games import EnabledGames
 from twistedgames.server.lobby.open_rooms import OpenRooms, has_free_seat, require_free_seat
 from twistedgames.server.lobby.placement import Placement
@@ -85,6 +85,12 @@ class Lobby:
             await from_store(self._profiles.load(session, game), clock, self._log)
         return session.connection is connection
 
+    def call(self, session: Session, room: Room) -> None:
+        """Seat an entrant whose match is due."""
+        if room.game.profile is not None:
+            room.save(partial(self._profiles.load, session, room.game))
+        self._move(session, room, seated=True)
+
     def pair_soon(self, game: AnyGame) -> None:
         """Someone may now wait alone for a quick match, while others wait in another room."""
         if game not in self._to_pair:
@@ -141,6 +147,8 @@ class Lobby:
             room.remind(session)
             return
         _require_no_match(session)
+        if room.saved.invited and (session.player not in room.saved.invited or room.saved.over):
+            raise Refusal(Code.ROOM_FULL, f"Room {room.code} is a tournament's. You can watch it.")
         require_free_seat(room, for_person=not session.bot)
         if room.match is not None and not room.game.drop_in:
             raise Refusal(Code.IN_MATCH, f"Room {room.code} is in a match. You can watch it.")
@@ -183,7 +191,9 @@ class Lobby:
         _require_no_match(session)
         owners = secrets.owners(options, changes, session.player, {})
         saved = SavedRoom("", game.name, to_builtins(options), private, quick, secret_owners=owners)
-        room = await self._rooms.open(game, saved, session.address)
+        room = self._rooms.add(
+            game, await self._rooms.claim(game, saved, session.address), session.address
+        )
         self._log.info("room.created", **room.log_fields, **session.log_fields, private=private)
         if session.connection is None or session.playing:
             room.close("its creator went away")

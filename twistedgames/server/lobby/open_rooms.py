@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.api import AnyGame
+from twistedgames.server.codes import as_code, new_code
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
-from twistedgames.server.lobby.codes import as_code, new_code
 from twistedgames.server.lobby.placement import Placement
 from twistedgames.server.lobby.room_list import RoomList, joinable
 from twistedgames.server.lobby.shares import Shares
@@ -51,6 +51,7 @@ class OpenRooms(Mapping[str, Room]):
     """Closed rooms that still have something to write."""
     on_all_ready: Callable[[AnyGame], None] = lambda game: None
     """One of its rooms lacks nothing but players."""
+    on_change: Callable[[Room], None] = lambda room: None
     _rooms: dict[str, Room] = Factory(dict)
     _ages: dict[Room, int] = Factory(dict)
     _opened: Iterator[int] = Factory(count)
@@ -80,16 +81,16 @@ class OpenRooms(Mapping[str, Room]):
         """The rooms that a quick match may fill, oldest first."""
         return sorted(self._waiting.get(game, ()), key=self._ages.__getitem__)
 
-    async def open(self, game: AnyGame, saved: SavedRoom, address: str | None) -> Room:
-        """A new room, under a code that the store has kept for it."""
+    async def claim(self, game: AnyGame, saved: SavedRoom, address: str | None) -> SavedRoom:
+        """A new room or tournament, under a code that the store has kept for it."""
         self.require_may_play(game)
         self._shares.require_room(address)
-        self._shares.opened(claim := object(), address)
+        self._shares.opened(claim := object(), address, tournament=saved.tournament is not None)
         try:
             for _ in range(CODE_TRIES):
                 saved = replace(saved, code=new_code(self._entropy))
                 if await from_store(self._store.claim_room(saved), self._clock, self._log):
-                    return self.add(game, saved, address)
+                    return saved
         finally:
             self._shares.closed(claim)
         raise Refusal(Code.SERVER_FULL, "This server has run out of room codes.")
@@ -127,7 +128,7 @@ class OpenRooms(Mapping[str, Room]):
         self._shares.count_bots(room, sum(seat.level is not None for seat in room.seats))
         if room.match is not None and room.match.ticking:
             self._ticking.add(room.game)
-        wanted = room.phase == "waiting" or room.match is not None
+        wanted = (room.phase == "waiting" or room.match is not None) and not room.saved.invited
         if waiting := summary is not None and wanted and joinable(summary):
             self._waiting[room.game.name].add(room)
             if all(seat.ready for seat in room.seats):
@@ -135,6 +136,7 @@ class OpenRooms(Mapping[str, Room]):
         else:
             self._waiting[room.game.name].discard(room)
         self._placement.room_changed(room, waiting=waiting)
+        self.on_change(room)
 
     def room_closed(self, room: Room) -> None:
         del self._rooms[room.code], self._ages[room]
@@ -143,6 +145,7 @@ class OpenRooms(Mapping[str, Room]):
         self._shares.closed(room)
         self.closing.add(room)
         room.flushed().addCallback(lambda _: self.closing.discard(room))
+        self.on_change(room)
 
     def member_left(self, member: Member) -> None:
         self._roster.left_room(member.player)

@@ -7,7 +7,7 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twistedgames.server.limits import Limits
 from twistedgames.server.sessions.session import Session
 from twistedgames.wire import codec
-from twistedgames.wire.replies import Rooms, RoomSummary
+from twistedgames.wire.replies import Rooms, RoomSummary, TournamentSummary
 
 # Changes are gathered for half a second, and then sent to a few readers at a time. So the list
 # costs the same however busy the server is: a bigger crowd just hears of changes later.
@@ -25,6 +25,7 @@ class RoomList:
         self._clock, self._limits = clock, limits
         self._open: dict[str, RoomSummary] = {}
         self._busy: dict[str, RoomSummary] = {}
+        self._tournaments: dict[str, TournamentSummary] = {}
         self._remote: list[RoomSummary] = []
         self._remote_total = 0
         self._version = 0
@@ -51,6 +52,14 @@ class RoomList:
         if here.get(code) != summary:
             there.pop(code, None)
             here[code] = summary
+            self._changed()
+
+    def update_tournament(self, code: str, summary: TournamentSummary | None) -> None:
+        if self._tournaments.get(code) != summary:
+            if summary is None:
+                del self._tournaments[code]
+            else:
+                self._tournaments[code] = summary
             self._changed()
 
     def set_remote(self, rooms: list[RoomSummary], total: int) -> None:
@@ -85,7 +94,12 @@ class RoomList:
         rooms = chain(self._open.values(), filter(joinable, remote), self._busy.values())
         rooms = chain(rooms, filterfalse(joinable, remote))
         listed = list(islice(rooms, self._limits.listed_rooms))
-        return Rooms(listed, len(self) + (0 if local else self._remote_total), current)
+        return Rooms(
+            listed,
+            len(self) + (0 if local else self._remote_total),
+            current,
+            list(self._tournaments.values()),
+        )
 
     def _has(self, code: str) -> bool:
         return code in self._open or code in self._busy

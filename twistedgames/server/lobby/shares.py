@@ -22,6 +22,7 @@ class Shares:
     """By room: the accounts to which it is charged."""
     _rooms: Counter[str] = Factory(Counter)
     _bots: Counter[str] = Factory(Counter)
+    _tournaments: set[Hashable] = Factory(set)
     _bots_by_room: Counter[Hashable] = Factory(Counter)
 
     def __bool__(self) -> bool:
@@ -34,6 +35,13 @@ class Shares:
         if any(self._rooms[block] >= limit for block in self._accounts(address)[1:]):
             raise Refusal(Code.SERVER_FULL, f"Your address has opened its {limit} rooms.")
 
+    def require_tournament(self, address: str | None) -> None:
+        if len(self._tournaments) >= (limit := self._limits.tournaments):
+            raise Refusal(Code.SERVER_FULL, f"This server has its limit of {limit} tournaments.")
+        own, limit = self._accounts(address), self._limits.tournaments_per_address
+        if own[1:] and sum(self._openers[each] == own for each in self._tournaments) >= limit:
+            raise Refusal(Code.SERVER_FULL, f"Your address has opened its {limit} tournaments.")
+
     def require_bot(self, room: Hashable) -> None:
         if self._bots[_ALL] >= (limit := self._limits.bots):
             raise Refusal(Code.SERVER_FULL, f"This server has its limit of {limit} bots.")
@@ -42,7 +50,9 @@ class Shares:
             message = f"The rooms of the address that opened this one have their {limit} bots."
             raise Refusal(Code.SERVER_FULL, message)
 
-    def opened(self, room: Hashable, address: str | None) -> None:
+    def opened(self, room: Hashable, address: str | None, *, tournament: bool = False) -> None:
+        if tournament:
+            self._tournaments.add(room)
         self._openers[room] = self._accounts(address)
         self._rooms.update(self._openers[room])
 
@@ -54,6 +64,7 @@ class Shares:
     def closed(self, room: Hashable) -> None:
         self.count_bots(room, 0)
         del self._bots_by_room[room]
+        self._tournaments.discard(room)
         for account in self._openers.pop(room):
             self._rooms[account] -= 1
             if not self._rooms[account]:

@@ -6,7 +6,13 @@ from typing import Any, Protocol
 
 from attrs import field, frozen
 
-from twistedgames.wire.replies import MatchRecord, Standing
+from twistedgames.wire.replies import (
+    MatchRecord,
+    PastTournament,
+    Standing,
+    TournamentInfo,
+    TournamentRecord,
+)
 
 # The most rows of one kind that a call of `prune` removes, so that no room waits long behind it.
 PRUNE_ROWS = 2_000
@@ -61,6 +67,13 @@ class Pruned:
     identities: int = 0
 
 
+def record_of(number: int, ended: float, result: TournamentInfo) -> TournamentRecord:
+    winner = ", ".join(each.name for each in result.standings if each.rank == 1)
+    return TournamentRecord(
+        number, ended, result.game, result.format, winner, len(result.standings)
+    )
+
+
 class Archive(Protocol):
     async def history(
         self, viewer: int, *, mine: bool, game: str | None, before: int | None, limit: int
@@ -75,6 +88,14 @@ class Archive(Protocol):
 
     async def leaderboard(self, viewer: int, game: str, limit: int) -> list[Standing]:
         """The best, and then the viewer if they stand further down. Ties share a rank."""
+
+    async def keep_tournament(self, token: str, result: TournamentInfo) -> None:
+        """It replaces any with the same token, since a result may be corrected."""
+
+    async def tournaments(self, before: int | None, limit: int) -> list[TournamentRecord]:
+        """Highest number first."""
+
+    async def past_tournament(self, number: int) -> PastTournament | None: ...
 
     async def add_ban(self, ban: Ban) -> None:
         """It replaces any ban of the same player or address."""

@@ -66,6 +66,42 @@ class LastMatch(Struct, frozen=True):
     """By seat, where they differ from the public one. All are JSON."""
 
 
+class SavedEntrant(Struct, frozen=True):
+    player: int
+    name: str
+    rating: int
+    withdrawn: bool = False
+
+
+class Pairing(Struct, frozen=True, omit_defaults=True):
+    """What has happened to one of a tournament's matches. Entrants are known by their index."""
+
+    entrants: list[int]
+    room: str | None = None
+    replays: int = 0
+    ranks: dict[int, int] | None = None
+    scores: dict[int, int] = {}
+    note: str = ""
+    match: int | None = None
+
+
+class SavedTournament(Struct, frozen=True):
+    token: str
+    """Tells it from another that had the same code."""
+    organiser: int
+    organiser_name: str
+    format: str
+    table: int
+    third_place: bool
+    rounds: int | None
+    entrants: list[SavedEntrant] = []
+    """In order of seeding."""
+    started: bool = False
+    pairings: dict[int, Pairing] = {}
+    """By the match's number in the draw."""
+    rooms_opened: int = 0
+
+
 class SavedRoom(Struct, frozen=True):
     """Stored as a document, so it and its parts only ever gain fields with defaults."""
 
@@ -80,6 +116,10 @@ class SavedRoom(Struct, frozen=True):
     last_match: LastMatch | None = None
     secret_owners: dict[str, int] = {}
     """For each secret option that is not the game's own: the player who set it, or `NOBODY`."""
+    tournament: SavedTournament | None = None
+    """Set if this is no room, but a tournament under a room's code."""
+    invited: list[int] | None = None
+    """In a tournament's room: its players."""
 
 
 @frozen

@@ -34,6 +34,7 @@ from twistedgames.wire.replies import (
     History,
     Leaderboard,
     MatchStory,
+    PastTournaments,
     ReplayFile,
     StoryLine,
 )
@@ -120,6 +121,17 @@ class _Query:
                 return await self._history(viewer, request)
             case r.AskLeaderboard():
                 return await self._leaderboard(viewer, request.game)
+            case r.AskTournaments():
+                found = await self._read(
+                    partial(self._store.tournaments, request.before, HISTORY_MATCHES + 1)
+                )
+                return PastTournaments(found[:HISTORY_MATCHES], more=len(found) > HISTORY_MATCHES)
+            case r.AskTournament():
+                if past := await self._read(partial(self._store.past_tournament, request.number)):
+                    return past
+                raise Refusal(
+                    Code.UNKNOWN_MATCH, f"There is no finished tournament {request.number}."
+                )
             case r.AskStory():
                 return await self._story(await self._find(viewer, request.match), request.start)
             case r.AskReplay():

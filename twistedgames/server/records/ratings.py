@@ -11,7 +11,7 @@ from twistedgames.wire.replies import Result, Standing
 
 # Among equals, this model never gives a better rank less. Plackett-Luce does, after a tie.
 _MODEL = BradleyTerryFull()
-_NEWCOMER = 1000
+NEWCOMER = 1000
 _POINTS_PER_SKILL = 20
 _MAX_SCORE = 2**53
 
@@ -67,7 +67,7 @@ def rank(best_first: Iterable[tuple[int, SavedStanding]], viewer: int) -> list[S
 def _rate(
     people: Mapping[int, Result], before: Mapping[int, SavedStanding]
 ) -> dict[int, SavedStanding]:
-    standings = {player: before.get(player, SavedStanding("", 0, _NEWCOMER)) for player in people}
+    standings = {player: before.get(player, SavedStanding("", 0, NEWCOMER)) for player in people}
     sides: dict[int, list[int]] = {}
     for player, result in people.items():
         sides.setdefault(_side(result), []).append(player)
@@ -88,7 +88,7 @@ def _rate(
             # A leaver is rated as if their team had come where they did.
             skill = skills(ranks | {_side(result): result.rank})[player]
         # The ordinal is a cautious guess, so that one lucky match does not top the board.
-        value = _NEWCOMER + round(_POINTS_PER_SKILL * skill.ordinal())
+        value = NEWCOMER + round(_POINTS_PER_SKILL * skill.ordinal())
         after[player] = SavedStanding(result.name, was.matches + 1, value, skill.mu, skill.sigma)
         if result.own_score is not None and value > was.value:
             # A stand-in's win is nobody's. Its loss counts, or dropping out would escape one.

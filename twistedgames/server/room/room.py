@@ -21,6 +21,7 @@ from twistedgames.server.limits import Limits
 from twistedgames.server.ports.store import LastMatch, Outcome, SavedMatch, SavedRoom, Store
 from twistedgames.server.room import last_match, statistics, teams
 from twistedgames.server.room.chat import RoomChat
+from twistedgames.server.room.invited import InvitedCheck
 from twistedgames.server.room.match.runner import MatchRunner
 from twistedgames.server.room.member import Member
 from twistedgames.server.room.messenger import Messenger
@@ -93,7 +94,7 @@ class Room:
         self._state = RoomState(game, saved, self._seating)
         self._messenger = Messenger(self._outbox, self._seating.members)
         self._runner: MatchRunner | None = None
-        self._ready_check = ReadyCheck(
+        self._ready_check = (InvitedCheck if saved.invited else ReadyCheck)(
             self._state,
             self._seating,
             self._timers,
@@ -284,6 +285,10 @@ class Room:
         self._changed()
 
     @entrance
+    def start_without_the_rest(self) -> None:
+        self._start_match()
+
+    @entrance
     def shorten_countdown(self, seconds: float) -> None:
         if self._runner is not None:
             self._runner.shorten_countdown(seconds)
@@ -329,7 +334,7 @@ class Room:
         if self._runner is not None:
             self._runner.review()
             self._tell_members()
-        elif not self.players and not self._pass_on():
+        elif not self.players and not self.saved.invited and not self._pass_on():
             self.close("its last player left")
         else:
             start = self._ready_check.review()

@@ -137,9 +137,7 @@ class Seating:
         """Show them under their own name, with a number if another has it."""
         others = [name for other, name in self.names.items() if other is not member]
         others += [seat.name for seat in self.seats if seat.member is not member]
-        marks = (f" ({n})" if n > 1 else "" for n in count(1))
-        names = (member.name[: MAX_NAME - len(mark)] + mark for mark in marks)
-        self.names[member] = name = _first_unlike(names, others)
+        self.names[member] = name = distinct_name(member.name, others)
         if (index := self.members[member]) is not None:
             self.seats[index].name = name
 
@@ -205,6 +203,11 @@ class Seating:
 
     def _number(self) -> None:
         self.members |= {seat.member: n for n, seat in enumerate(self.seats) if seat.member}
+
+
+def distinct_name(name: str, others: Iterable[str]) -> str:
+    marks = (f" ({n})" if n > 1 else "" for n in count(1))
+    return _first_unlike((name[: MAX_NAME - len(mark)] + mark for mark in marks), others)
 
 
 def _first_unlike(names: Iterable[str], others: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import msgspec
 
 from twistedgames.api import AnyGame
+from twistedgames.server.codes import tournament_of
 from twistedgames.server.ports.store import SavedRoom
 from twistedgames.server.room import secrets, statistics
 from twistedgames.server.room.seating import Seating
@@ -69,18 +70,21 @@ class RoomState:
             phase=phase,
             seat=None,
             seats=[seat.describe() for seat in self._seating.seats],
-            host=self._seating.host,
+            host=None if self.saved.invited else self._seating.host,
             private=self.saved.private,
             spectators=self._seating.spectators,
             stats=statistics.describe(self.statistics),
             starts_in=starts_in,
             secrets={name: len(self.saved.options[name]) for name in self.secret_owners},
+            tournament=tournament_of(self.saved.code),
         )
 
     def summarise(self, phase: Phase) -> RoomSummary | None:
         """None for a room that is not to be listed."""
         seating = self._seating
         if self.saved.private or seating.host is None or seating.deserted:
+            return None
+        if self.saved.invited and phase in ("waiting", "over"):
             return None
         return RoomSummary(
             room=self.saved.code,

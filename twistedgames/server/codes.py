@@ -26,3 +26,8 @@ def is_decent(code: str) -> bool:
 
 def as_code(typed: str) -> str:
     return "".join(typed.split()).upper()
+
+
+def tournament_of(code: str) -> str | None:
+    """A tournament's rooms have its code, and then a number."""
+    return code[:LENGTH] if len(code) > LENGTH else None

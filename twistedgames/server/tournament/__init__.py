@@ -1,0 +1,1 @@
+"""Knockouts and leagues: who plays whom, and the rooms in which they do."""
