@@ -32,6 +32,10 @@ STARVED_SHARE = (0.01, 0.3)
 ROOM_FILE = "running-room"
 STACK_FILE = "stuck-stack.txt"
 _CALLERS = ("twistedgames.engine.", "twistedgames.server.", "twistedgames.wire.")
+if sys.platform == "win32":
+    _SIGNAL = signal.SIGABRT
+else:
+    _SIGNAL = signal.SIGALRM
 
 
 class Watchdog(Service):
@@ -49,14 +53,16 @@ class Watchdog(Service):
     def startService(self) -> None:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with (self._folder / ROOM_FILE).open("a+b") as file:
-            file.truncate(8)
+            # Written out, since a full disk would otherwise show as a crash at the first use.
+            file.write(bytes(max(0, 8 - file.tell())))
+            file.flush()
             self._processor.running = memoryview(mmap.mmap(file.fileno(), 8)).cast("Q")
         self._stack = (self._folder / STACK_FILE).open("a+", encoding="utf-8", errors="replace")
         self._stack.seek(0)
         if where := _game_in(self._stack.read()):
             self.stuck_room = self._processor.room
             self._log.error("game.hung", room=self.stuck_room, where=where)
-        signal.signal(signal.SIGABRT if sys.platform == "win32" else signal.SIGALRM, self._raise)
+        signal.signal(_SIGNAL, self._raise)
         self._thread.start()
 
     def stopService(self) -> None:
@@ -95,10 +101,10 @@ class Watchdog(Service):
 
 def _interrupt() -> None:
     if sys.platform == "win32":
-        _thread.interrupt_main(signal.SIGABRT)
+        _thread.interrupt_main(_SIGNAL)
     else:
         # A real signal also ends a sleep, or a wait for a lock.
-        signal.pthread_kill(_main_thread(), signal.SIGALRM)
+        signal.pthread_kill(_main_thread(), _SIGNAL)
 
 
 def _main_thread() -> int:
