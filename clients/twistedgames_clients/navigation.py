@@ -18,14 +18,14 @@ from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.scene_runner import SceneCatalog
 from twistedgames_clients.screens.base import Screen
 from twistedgames_clients.screens.dialogs import confirm_stop_hosting
-from twistedgames_clients.screens.lobby import LobbyScreen
-from twistedgames_clients.screens.name import NameScreen
-from twistedgames_clients.screens.offline import OfflineDialog
-from twistedgames_clients.screens.play import PlayScreen
-from twistedgames_clients.screens.replay import ReplayScreen
-from twistedgames_clients.screens.results import ResultsScreen
-from twistedgames_clients.screens.room import RoomScreen
-from twistedgames_clients.screens.servers import ServersScreen
+from twistedgames_clients.screens.entry.name import NameScreen
+from twistedgames_clients.screens.entry.offline import OfflineDialog
+from twistedgames_clients.screens.entry.servers import ServersScreen
+from twistedgames_clients.screens.lobby.page import LobbyScreen
+from twistedgames_clients.screens.match.play import PlayScreen
+from twistedgames_clients.screens.match.results import ResultsScreen
+from twistedgames_clients.screens.records.replay import ReplayScreen
+from twistedgames_clients.screens.room.page import RoomScreen
 from twistedgames_clients.settings import Settings
 from twistedgames_clients.ui.controls import Controls, Press
 

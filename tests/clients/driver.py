@@ -10,7 +10,7 @@ from twistedgames.wire import requests
 from twistedgames_clients.app import App
 from twistedgames_clients.hosting import CannotHost, Listening
 from twistedgames_clients.main import parse
-from twistedgames_clients.screens.players import STAGE_BOX
+from twistedgames_clients.screens.match.players import STAGE_BOX
 from twistedgames_clients.settings import SettingsFile
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.canvas import Canvas

@@ -6,7 +6,7 @@ from twistedgames.wire.replies import Result
 from twistedgames.wire.requests import AddBot, Create, Leave, Ready, Start
 from twistedgames_clients import sound
 from twistedgames_clients.scenes import court, tictactoe
-from twistedgames_clients.screens.results import verdict
+from twistedgames_clients.screens.match.results import verdict
 from twistedgames_clients.ui import theme
 
 

@@ -11,8 +11,8 @@ from twistedgames.wire.requests import AskHistory, AskLeaderboard
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.scene_runner import SceneCatalog
 from twistedgames_clients.screens.base import OnlineScreen
-from twistedgames_clients.screens.replay import ReplayScreen
-from twistedgames_clients.screens.story import ReplayDownload, StoryDialog
+from twistedgames_clients.screens.records.replay import ReplayScreen
+from twistedgames_clients.screens.records.story import ReplayDownload, StoryDialog
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll

@@ -13,8 +13,8 @@ from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.room_tracker import RoomTracker
 from twistedgames_clients.scene_runner import SceneRunner
 from twistedgames_clients.screens.base import OnlineScreen
-from twistedgames_clients.screens.chat import draw_chat
-from twistedgames_clients.screens.statistics import draw_statistics
+from twistedgames_clients.screens.room.chat import draw_chat
+from twistedgames_clients.screens.room.statistics import draw_statistics
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Controls, Scroll

@@ -8,10 +8,10 @@ from twistedgames_clients.connection import Connection
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.scene_runner import SceneCatalog
 from twistedgames_clients.screens.base import OnlineScreen
-from twistedgames_clients.screens.create import CreateDialog
 from twistedgames_clients.screens.dialogs import confirm_stop_hosting
-from twistedgames_clients.screens.records import RecordsScreen
-from twistedgames_clients.screens.server_panel import draw_server_panel
+from twistedgames_clients.screens.lobby.create import CreateDialog
+from twistedgames_clients.screens.lobby.server_panel import draw_server_panel
+from twistedgames_clients.screens.records.page import RecordsScreen
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Control, Press, Scroll

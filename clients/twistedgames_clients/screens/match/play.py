@@ -10,10 +10,10 @@ from twistedgames.wire.replies import RoomInfo
 from twistedgames.wire.requests import Leave
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.room_tracker import RoomTracker
-from twistedgames_clients.screens import chat
 from twistedgames_clients.screens.base import OnlineScreen
 from twistedgames_clients.screens.dialogs import Confirm, confirm_leave_room
-from twistedgames_clients.screens.players import STAGE_BOX, PlayersPanel
+from twistedgames_clients.screens.match.players import STAGE_BOX, PlayersPanel
+from twistedgames_clients.screens.room import chat
 from twistedgames_clients.sound import Tone
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box

@@ -11,8 +11,8 @@ from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.playback import Playback
 from twistedgames_clients.scene_runner import SceneCatalog, SceneRunner
 from twistedgames_clients.screens.base import Screen
-from twistedgames_clients.screens.players import STAGE_BOX, PlayersPanel
-from twistedgames_clients.screens.results import verdict
+from twistedgames_clients.screens.match.players import STAGE_BOX, PlayersPanel
+from twistedgames_clients.screens.match.results import verdict
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Control, Controls, Scroll

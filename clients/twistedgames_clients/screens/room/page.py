@@ -9,11 +9,11 @@ from twistedgames.wire.replies import GameInfo, OptionInfo, RoomInfo, SeatInfo
 from twistedgames.wire.requests import AddBot, Configure, Join, Leave, Ready, RemoveBot, Start
 from twistedgames_clients.room_tracker import RoomTracker
 from twistedgames_clients.screens.base import OnlineScreen
-from twistedgames_clients.screens.chat import draw_chat
 from twistedgames_clients.screens.dialogs import confirm_leave_room
 from twistedgames_clients.screens.invitation import draw_invitation
 from twistedgames_clients.screens.options import ROW, OptionDialog, OptionsPanel
-from twistedgames_clients.screens.statistics import draw_statistics
+from twistedgames_clients.screens.room.chat import draw_chat
+from twistedgames_clients.screens.room.statistics import draw_statistics
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
