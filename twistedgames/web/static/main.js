@@ -11,7 +11,7 @@ import { readCatalog } from "./play/catalog.js";
 import { door } from "./screens/door.js";
 import { Lobby } from "./screens/lobby.js";
 import { Records } from "./screens/records.js";
-import { RoomScreen } from "./screens/room.js";
+import { RoomScreen } from "./screens/room/room.js";
 import { sounds, speaker } from "./sound.js";
 import { latestToast, onToasts, toast } from "./toasts.js";
 

@@ -1,10 +1,10 @@
 // A room between matches: its seats, options, link and record.
 
-import { h } from "../dom.js";
-import { button, counted, icon, iconButton, named, panel, seatColour } from "../parts.js";
-import { label } from "../play/schema.js";
-import { OptionForm, optionList } from "./options.js";
-import { share } from "./share.js";
+import { h } from "../../dom.js";
+import { button, counted, icon, iconButton, named, panel, seatColour } from "../../parts.js";
+import { label } from "../../play/schema.js";
+import { OptionForm, optionList } from "../options.js";
+import { share } from "../share.js";
 import { statistics } from "./statistics.js";
 
 const isHost = (room) => room.seat !== null && room.seat === room.host;

@@ -1,11 +1,11 @@
 // The frame of a room: its bar, its chat and the way out, around the seats or the match.
 // It is one element from start to end, so what is being typed in it outlasts any change of phase.
 
-import { h } from "../dom.js";
-import { button, iconButton } from "../parts.js";
-import { toast } from "../toasts.js";
+import { h } from "../../dom.js";
+import { button, iconButton } from "../../parts.js";
+import { toast } from "../../toasts.js";
 import { Chat } from "./chat.js";
-import { dialog } from "./dialog.js";
+import { dialog } from "../dialog.js";
 import { MatchScreen } from "./match.js";
 import { Waiting } from "./waiting.js";
 

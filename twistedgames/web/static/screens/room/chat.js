@@ -1,10 +1,10 @@
 // The room's chat: a column on a wide screen, and on a narrow one a drawer that the game makes room for.
 
-import { h, submitted } from "../dom.js";
-import { iconButton, named, seatColour } from "../parts.js";
-import { sounds } from "../sound.js";
-import { tabStore } from "../storage.js";
-import { toast } from "../toasts.js";
+import { h, submitted } from "../../dom.js";
+import { iconButton, named, seatColour } from "../../parts.js";
+import { sounds } from "../../sound.js";
+import { tabStore } from "../../storage.js";
+import { toast } from "../../toasts.js";
 
 const MAX_CHAT = 500;
 const LINES_KEPT = 200;

@@ -1,11 +1,11 @@
 // A match: the game's scene, whose turn it is, and what covers the scene when play stops.
 
-import { h } from "../dom.js";
-import { button, counted, named } from "../parts.js";
-import { Show } from "../play/show.js";
-import { sounds } from "../sound.js";
-import { tabStore } from "../storage.js";
-import { outcome, resultsTable } from "./results.js";
+import { h } from "../../dom.js";
+import { button, counted, named } from "../../parts.js";
+import { Show } from "../../play/show.js";
+import { sounds } from "../../sound.js";
+import { tabStore } from "../../storage.js";
+import { outcome, resultsTable } from "../results.js";
 
 // Long enough to see the last move before the results cover it.
 const LINGER_MS = 1100;

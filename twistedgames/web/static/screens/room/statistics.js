@@ -1,7 +1,7 @@
 // A room's record over its rematches.
 
-import { h } from "../dom.js";
-import { counted, duration, named, panel, table } from "../parts.js";
+import { h } from "../../dom.js";
+import { counted, duration, named, panel, table } from "../../parts.js";
 
 const list = (names) => names.map((name, index) => [index > 0 && ", ", named(name)]);
 
