@@ -188,6 +188,9 @@ class Game(Generic[Options, Action, View]):
     summary: str = ""
     """One sentence, for the lobby."""
 
+    how_to_play: str = ""
+    """The aim, the rules and the controls, for a newcomer. Plain text, a paragraph a line."""
+
     seats: range
     """How many may play: `range(2, 11)` is two to ten."""
 

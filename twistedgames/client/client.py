@@ -24,6 +24,7 @@ from twistedgames.wire.replies import (
     MatchOver,
     Nodes,
     Notice,
+    People,
     Recognised,
     Redirect,
     RoomInfo,
@@ -33,11 +34,11 @@ from twistedgames.wire.replies import (
     TournamentInfo,
     Welcome,
 )
-from twistedgames.wire.requests import PROTOCOL, AnyRequest, Hello, Watch
+from twistedgames.wire.requests import PROTOCOL, AnyRequest, Hello, Watch, Who
 
 # Dialling again would only get the same answer, or push out whoever replaced us.
 _FINAL = {Code.REPLACED, Code.BAD_PROTOCOL, Code.BAD_NAME}
-_FINAL |= {Code.BAD_PASSWORD, Code.BANNED, Code.KICKED}
+_FINAL |= {Code.BAD_PASSWORD, Code.BAD_TRANSFER, Code.BANNED, Code.KICKED}
 
 
 class Client:
@@ -62,6 +63,8 @@ class Client:
         udp: bool = True,
         guest: bool = False,
         other_keys: Sequence[str] | None = None,
+        screen: bool = False,
+        transfer: str | None = None,
     ) -> None:
         """With `other_keys`, a daemon gets one of those, or `key`, only if it proves to know it."""
         self.address = address
@@ -72,6 +75,7 @@ class Client:
         self.welcome: Welcome | None = None
         self.games: dict[str, GameInfo] = {}
         self.rooms: Rooms | None = None
+        self.people: People | None = None
         self.room: RoomInfo | None = None
         self.match: Playing | None = None
         self.tournament: TournamentInfo | None = None
@@ -84,7 +88,7 @@ class Client:
         self._keyring: Keyring | None = None
         self._password = password
         self._bot = bot
-        self._guest = guest
+        self._guest, self._screen, self._transfer = guest, screen, transfer
         self._catalog = Catalog.installed() if catalog is None else catalog
         self._listeners: list[Callable[[Event], None]] = []
         self._farewell = ""
@@ -139,6 +143,8 @@ class Client:
             bot=self._bot,
             lane=self._wants_lane,
             guest=self._guest,
+            screen=self._screen,
+            transfer=self._transfer,
             playing=self.match is not None and self.match.over is None,
         )
         self._dialer.stream.send(hello)
@@ -154,6 +160,10 @@ class Client:
             return
         if isinstance(message, MatchOver) and self.match and self.match.over == message:
             return
+        self._take(message)
+        self._publish(message)
+
+    def _take(self, message: AnyReply) -> None:
         match message:
             case Welcome():
                 self._welcomed(message)
@@ -161,6 +171,8 @@ class Client:
                 self.rooms = message
                 if message.current is None:
                     self.room = self.match = None
+            case People():
+                self.people = message
             case RoomInfo():
                 self._enter(message)
             case TournamentInfo():
@@ -170,7 +182,6 @@ class Client:
                 self._follow_match(message)
             case Error():
                 self._refused(message)
-        self._publish(message)
 
     def _reroute(self, message: AnyReply) -> bool:
         """True if it was only about which daemon serves us, which is no listener's business."""
@@ -200,6 +211,7 @@ class Client:
 
     def _welcomed(self, welcome: Welcome) -> None:
         self.welcome, self.key, self.name, self.trouble = welcome, welcome.key, welcome.name, ""
+        self._transfer = None
         self.games = {game.name: game for game in welcome.games}
         if welcome.room is None:
             self.room = self.match = None
@@ -214,6 +226,8 @@ class Client:
         self._dialer.learn(welcome.nodes)
         for request in self._redirects.arrived(listing=self.rooms is not None):
             self._dialer.stream.send(request)
+        if self.people is not None:
+            self._dialer.stream.send(Who())
         self._become(Status.ONLINE)
         # Only its entrants are found again unasked. Asking must not cost us a room on another node.
         if (
@@ -235,6 +249,8 @@ class Client:
 
     def _enter(self, room: RoomInfo) -> None:
         moved = self.room is None or self.room.room != room.room
+        if self.room is not None and self.room.game != room.game:
+            self.match = None
         self._redirects.entered(room, moved=moved)
         # The last match may have ended while we were away, and with it our seat's number.
         ended = self.match and (self.match.over or self.match.earlier != earlier_matches(room))

@@ -20,6 +20,7 @@ class Code(StrEnum):
     BAD_PROTOCOL = auto()
     BAD_NAME = auto()
     BAD_PASSWORD = auto()
+    BAD_TRANSFER = auto()
     BANNED = auto()
     KICKED = auto()
     REPLACED = auto()
@@ -32,11 +33,14 @@ class Code(StrEnum):
     UNKNOWN_ROOM = auto()
     UNKNOWN_OPTION = auto()
     UNKNOWN_LEVEL = auto()
+    UNKNOWN_MEMBER = auto()
     BAD_OPTION = auto()
     BAD_TEXT = auto()
     TOO_FAST = auto()
     ROOM_FULL = auto()
     ROOM_CLOSED = auto()
+    LOCKED = auto()
+    MUTED = auto()
     NO_ROOM = auto()
     NO_SEAT = auto()
     NO_BOT = auto()
@@ -45,6 +49,8 @@ class Code(StrEnum):
     IN_MATCH = auto()
     # Moves.
     NO_MATCH = auto()
+    NO_PAUSE = auto()
+    PAUSED = auto()
     NOT_ASKED = auto()
     LATE = auto()
     REPEATED = auto()
@@ -54,6 +60,7 @@ class Code(StrEnum):
     GAME_FAILED = auto()
     # Records.
     UNKNOWN_MATCH = auto()
+    UNKNOWN_SEASON = auto()
     NO_REPLAY = auto()
 
 

@@ -35,6 +35,7 @@ def describe_game(game: AnyGame) -> GameInfo:
         lag_compensation=game.lag_compensation,
         drop_in=game.drop_in,
         teams=game.teams,
+        how_to_play=game.how_to_play,
     )
 
 

@@ -44,6 +44,8 @@ class GameInfo(Struct, frozen=True):
     lag_compensation: bool = False
     drop_in: bool = False
     teams: int | None = None
+    how_to_play: str = ""
+    """Plain text, a paragraph a line."""
 
 
 class NodeAddress(Struct, frozen=True, omit_defaults=True):
@@ -74,6 +76,14 @@ class Welcome(Reply, tag="welcome", frozen=True):
     nodes: list[NodeAddress] = []
     """In a cluster: daemons that know this key, to try when this one is gone."""
     version: str = ""
+    chat_logged: bool = False
+
+
+class Transfer(Reply, tag="transfer", frozen=True):
+    """A `hello` with this code, once and within `seconds`, becomes the receiver."""
+
+    code: str
+    seconds: float
 
 
 class Recognised(Reply, tag="recognised", frozen=True):
@@ -127,6 +137,38 @@ class Rooms(Reply, tag="rooms", frozen=True):
     current: str | None = None
     """The room that the receiver is in."""
     tournaments: list[TournamentSummary] = []
+
+
+class Person(Struct, frozen=True, omit_defaults=True):
+    member: str
+    name: str
+    game: str | None = None
+    """Of the room that they are in."""
+
+
+class People(Reply, tag="people", frozen=True):
+    people: list[Person]
+    total: int
+    """How many are here; the list is capped."""
+
+
+class MemberInfo(Struct, frozen=True, omit_defaults=True):
+    member: str
+    name: str
+    seat: int | None = None
+    queue: int | None = None
+    """Their place among those who wait for a turn, from 1."""
+    muted: bool = False
+
+
+class Score(Struct, frozen=True):
+    """A line of a room's running score, which goes on from game to game."""
+
+    member: str | None
+    name: str
+    points: int
+    matches: int
+    wins: int
 
 
 class SeatInfo(Struct, frozen=True):
@@ -184,6 +226,16 @@ class RoomInfo(Reply, tag="room", frozen=True):
     """The secret options that a host has set, with the number of characters in each."""
     tournament: str | None = None
     """The code of the tournament whose match this is."""
+    members: list[MemberInfo] = []
+    """The players, then the queue, then the spectators. The list is capped."""
+    host_member: str | None = None
+    """The host, who has no seat while they wait for a turn."""
+    locked: bool = False
+    scores: list[Score] = []
+    """Best first."""
+    pausable: bool = False
+    on_hold: bool = False
+    """Its only player has paused the match."""
 
 
 class State(Reply, tag="state", frozen=True):
@@ -232,6 +284,10 @@ class Result(Struct, frozen=True):
     own_score: int | None = None
     """If a stand-in played for them, or for one of their team: the score until then."""
     team: int | None = None
+    removed: bool = False
+    """By the host, so the match does not count for their rating, nor they for anyone's."""
+    rating: int | None = None
+    rating_change: int | None = None
 
 
 class MatchOver(Reply, tag="over", frozen=True):
@@ -282,10 +338,28 @@ class Standing(Struct, frozen=True):
     you: bool = False
 
 
+class Season(Struct, frozen=True):
+    season: int
+    name: str
+    started: float | None
+    ended: float | None
+
+
 class Leaderboard(Reply, tag="leaderboard", frozen=True):
     game: str
     by: Literal["rating", "score"]
     standings: list[Standing]
+    season: int | None = None
+    seasons: list[Season] = []
+    """Newest first."""
+
+
+class Export(Reply, tag="export", frozen=True):
+    name: str
+    """For the file."""
+    text: str
+    rest: int | None = None
+    """Set if there is more: ask again with this as `start`, and join the parts."""
 
 
 class ReplayFile(Reply, tag="replay", frozen=True):
@@ -384,6 +458,8 @@ class Notice(Reply, tag="notice", frozen=True):
     text: str
     stranded: bool = False
     """This node is cut off from its cluster, so the room may have moved: try the others."""
+    announcement: bool = False
+    """From the operator: keep it on screen until it has been read."""
 
 
 class Pong(Reply, tag="pong", frozen=True):
@@ -402,7 +478,9 @@ AnyReply: TypeAlias = (
     | Recognised
     | Nodes
     | Redirect
+    | Transfer
     | Rooms
+    | People
     | RoomInfo
     | State
     | Answered
@@ -411,6 +489,7 @@ AnyReply: TypeAlias = (
     | History
     | MatchStory
     | Leaderboard
+    | Export
     | ReplayFile
     | TournamentInfo
     | PastTournaments

@@ -33,6 +33,10 @@ class Hello(Request, tag="hello", frozen=True):
     """The client was in a match and has had no result. If it has ended since, `over` follows."""
     local: bool = False
     """The client cannot follow a `redirect`, so in a cluster it gets this node's rooms only."""
+    screen: bool = False
+    """A guest that may also list and watch, unseen and without the chat."""
+    transfer: Word | None = None
+    """A transfer code, in place of `key`."""
 
 
 class Recognise(Request, tag="recognise", frozen=True):
@@ -43,6 +47,14 @@ class Recognise(Request, tag="recognise", frozen=True):
 
 
 class ListRooms(Request, tag="list", frozen=True):
+    pass
+
+
+class Who(Request, tag="who", frozen=True):
+    pass
+
+
+class AskTransfer(Request, tag="transfer", frozen=True):
     pass
 
 
@@ -63,6 +75,8 @@ class Create(Request, tag="create", frozen=True):
 
 class Join(Request, tag="join", frozen=True):
     room: Word
+    queue: bool = False
+    """If no seat is to be had now, watch and wait for a turn."""
 
 
 class Watch(Request, tag="watch", frozen=True):
@@ -70,7 +84,29 @@ class Watch(Request, tag="watch", frozen=True):
 
 
 class Configure(Request, tag="configure", frozen=True):
-    options: dict[str, Any]
+    options: dict[str, Any] = {}
+    game: Word | None = None
+
+
+class Kick(Request, tag="kick", frozen=True):
+    member: Word
+
+
+class Mute(Request, tag="mute", frozen=True):
+    member: Word
+    muted: bool = True
+
+
+class Lock(Request, tag="lock", frozen=True):
+    locked: bool = True
+
+
+class PassHost(Request, tag="pass_host", frozen=True):
+    member: Word
+
+
+class Pause(Request, tag="pause", frozen=True):
+    paused: bool = True
 
 
 class Ready(Request, tag="ready", frozen=True):
@@ -151,6 +187,7 @@ class AskHistory(Request, tag="history", frozen=True):
     game: Word | None = None
     before: Count | None = None
     """A match number, for the next page."""
+    season: Count | None = None
 
 
 class AskStory(Request, tag="story", frozen=True):
@@ -161,6 +198,18 @@ class AskStory(Request, tag="story", frozen=True):
 
 class AskLeaderboard(Request, tag="leaderboard", frozen=True):
     game: Word
+    season: Count | None = None
+    """The present one, unless given."""
+
+
+class AskExport(Request, tag="export", frozen=True):
+    of: Literal["history", "leaderboard"]
+    format: Literal["csv", "json"]
+    game: Word | None = None
+    season: Count | None = None
+    mine: bool = False
+    start: Count = 0
+    """The `rest` of the part before."""
 
 
 class AskReplay(Request, tag="replay", frozen=True):
@@ -178,6 +227,7 @@ class AskTournament(Request, tag="past_tournament", frozen=True):
 
 
 TournamentRequest: TypeAlias = Withdraw | Correct | ReplayMatch | Cancel
+Moderation: TypeAlias = Kick | Mute | Lock | PassHost
 Entry: TypeAlias = Quick | Create | Join | Watch
 RecordRequest: TypeAlias = (
     AskHistory | AskStory | AskLeaderboard | AskReplay | AskTournaments | AskTournament
@@ -186,6 +236,11 @@ AnyRequest: TypeAlias = (
     Hello
     | Recognise
     | ListRooms
+    | Who
+    | AskTransfer
+    | Moderation
+    | Pause
+    | AskExport
     | Quick
     | Create
     | Join
