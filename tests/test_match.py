@@ -23,6 +23,8 @@ def play_a_step(match, random):
             if random.random() < 0.2:
                 match.hold(seat, bot(match.view(seat), seat, random))
         match.tick()
+    elif not match.waiting:
+        match.elapse(match.deadline_ms)
     else:
         seat = random.choice(match.waiting)
         match.answer(seat, bot(match.view(seat), seat, random))

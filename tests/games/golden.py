@@ -15,13 +15,15 @@ import msgspec
 
 from tests.games.playing import GAMES, finish, start
 from twistedgames.api import Action, Options
-from twistedgames.engine.inputs import JournalEntry
+from twistedgames.engine.inputs import Arrival, EventEntry
 from twistedgames.engine.replay import Replay
+from twistedgames.games import quiz
 
 PLAYERS = {
     "bricks": (["hard"], {}),
     "nimmt": (["easy"] * 4, {"max_heads": 40}),
     "pong": (["hard", "easy"], {}),
+    "quiz": (["hard", "easy", "hard"], {"count": 60}),
     "shooter": (["easy", None], {"lives": 8}),
     "tictactoe": (["easy", "hard"], {}),
 }
@@ -33,7 +35,7 @@ class Golden(msgspec.Struct, Generic[Options, Action]):
     options: Options
     seed: bytes
     steps: int
-    entries: list[JournalEntry[Action]]
+    entries: list[EventEntry[Action]]
 
     def replay(self):
         return Replay(self.seats, self.options, self.seed, self.steps, self.entries)
@@ -52,16 +54,32 @@ def digest(game, replay):
     states = sha256()
     match = replay.start(game)
     for _ in replay.play(match):
-        states.update(msgspec.json.encode(match.rules, order="sorted"))
+        plain = msgspec.to_builtins(match.rules, str_keys=True)
+        states.update(msgspec.json.encode(plain, order="sorted"))
     result = match.result and {"ranks": match.result.ranks, "scores": match.result.scores}
     states.update(msgspec.json.encode(result))
     return states.hexdigest()
+
+
+def _open_quiz(match):
+    """What bots never do: they are not slow, late or silent, and none leaves or presents."""
+    match.elapse(match.deadline_ms)
+    match.elapse(1234)
+    match.answer(0, quiz.Pick(match.rules.deck[0].right))
+    match.leave(1)
+    match.command(2, "present")
+    match.elapse(match.deadline_ms)
+    match.join(Arrival("Late", bot=True))
+    match.command(2, "play")
+    match.command(0, "next")
 
 
 def record(game):
     players, options = PLAYERS[game.name]
     seed = 1
     match = start(game, len(players), seed, **options)
+    if game is quiz.game:
+        _open_quiz(match)
     finish(match, players)
     inputs = (len(players), game.options(**options), seed.to_bytes(16), match.step, match.journal)
     return Golden(digest(game, Replay(*inputs)), *inputs)

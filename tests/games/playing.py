@@ -3,9 +3,9 @@
 from random import Random
 
 from twistedgames.engine.match import Match
-from twistedgames.games import bricks, nimmt, pong, shooter, tictactoe
+from twistedgames.games import bricks, nimmt, pong, quiz, shooter, tictactoe
 
-GAMES = [module.game for module in (bricks, nimmt, pong, shooter, tictactoe)]
+GAMES = [module.game for module in (bricks, nimmt, pong, quiz, shooter, tictactoe)]
 
 TWENTY_MINUTES = 20 * 60 * 60
 
@@ -25,6 +25,8 @@ def stories(match, players, seed=0):
                 if bot and match.step % 2 == 0:
                     match.hold(seat, bot(match.view(seat), seat, random))
             yield match.tick()
+        elif not match.waiting:
+            yield match.elapse(match.deadline_ms)
         else:
             *first, last = [
                 (seat, bots[seat](match.view(seat), seat, random)) for seat in match.waiting

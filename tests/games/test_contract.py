@@ -8,6 +8,7 @@ from attrs import astuple, evolve
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.games.playing import GAMES, finish, start, stories
+from twistedgames.api import Over
 from twistedgames.catalog import Catalog
 from twistedgames.games import bricks, pong, shooter
 from twistedgames.games.steering import Steer
@@ -22,7 +23,7 @@ class PlainDataTests(SynchronousTestCase):
         for codec in (msgspec.json, msgspec.msgpack):
             self.assertEqual(codec.decode(codec.encode(value), type=kind), value)
 
-    def test_all_five_are_installed_with_an_easy_and_a_hard_bot(self):
+    def test_all_are_installed_with_an_easy_and_a_hard_bot(self):
         catalog = Catalog.installed()
         for game in GAMES:
             self.assertIs(catalog.find(game.name), game)
@@ -37,8 +38,10 @@ class PlainDataTests(SynchronousTestCase):
                     self.assert_round_trips(match.rules, type(match.rules))
                     self.assert_round_trips(match.view(0), game.view)
             self.assert_round_trips(game.options(), game.options)
-            self.assert_round_trips(match.journal[-1].action, game.action)
-            self.assertEqual(tuple(game.scores(match.view(None))), match.result.scores)
+            actions = [entry.action for entry in match.journal if entry.action is not None]
+            self.assert_round_trips(actions[-1], game.action)
+            scores = game.scores(match.view(None))
+            self.assertEqual(Over.by_score(scores).scores, match.result.scores)
 
     def test_a_match_goes_on_from_a_checkpoint_as_it_would_have(self):
         for game in GAMES:

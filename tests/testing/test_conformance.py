@@ -58,14 +58,14 @@ class FreshProcessTests(CheckCase):
     def test_a_game_that_no_module_names_is_explained(self):
         self.assertFails(evolve(toys.sound), Check.REPLAYS, "top level")
 
-    def test_our_five_games_pass(self):
+    def test_the_built_in_games_pass(self):
         self.patch(replays, "HASH_SEEDS", ["1"])
         self.patch(survey, "BOT_SECONDS", 0.1)
         games = list(Catalog.installed())
-        self.assertEqual(len(games), 5)
+        self.assertGreaterEqual(len(games), 6)
         for game in games:
             checked = Survey(game)
-            checked.run([game.seats[-1]], range(2))
+            checked.run([min(game.seats[-1], 10)], range(2))
             self.assertEqual(checked.predictions.judged > 1000, game.predict is not None)
 
 

@@ -1,0 +1,26 @@
+"""A quiz for a class or a party: timed questions, and more points for a quick answer."""
+
+from twistedgames.api import Game
+from twistedgames.games.quiz import bots
+from twistedgames.games.quiz.options import QuizOptions
+from twistedgames.games.quiz.rules import Control, Pick, Quiz
+from twistedgames.games.quiz.view import QuizView, Standing
+
+__all__ = ["Control", "Pick", "Quiz", "QuizOptions", "QuizView", "Standing", "game"]
+
+game = Game(
+    name="quiz",
+    version=1,
+    title="Quiz",
+    summary="The quicker your right answer, the more it scores. Play our questions or your own.",
+    seats=range(1, 65),
+    options=QuizOptions,
+    action=Pick,
+    command=Control,
+    view=QuizView,
+    start=lambda seats, options, rng: Quiz(options.deck(rng), options.seconds, options.pause),
+    bots={"easy": bots.easy, "hard": bots.hard},
+    scores=lambda view: view.scores,
+    disguise=Quiz.disguise,
+    drop_in=True,
+)
