@@ -261,6 +261,18 @@ class Game(Generic[Options, Action, View]):
     checkpoints: bool = True
     """False lets the rules hold any object. A match is then recovered from its first input."""
 
+    share_source: bool = False
+    """True to send the game's Python to browsers, so that its scene and `predict` run there.
+
+    Anyone who can open the page can then read every Python file, picture and sound of its package.
+    """
+
+    shared_files: tuple[str, ...] = ()
+    """Further files that browsers get, as patterns from the game's folder: `("cards/*.png",)`."""
+
+    shared_packages: tuple[str, ...] = ()
+    """The pure-Python packages that the game imports, which browsers get too: `("chess",)`."""
+
     @property
     def rated(self) -> bool:
         """Whether its leaderboard is of ratings, and not of best scores."""

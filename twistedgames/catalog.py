@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from traceback import TracebackException, extract_tb
+from types import ModuleType
 from typing import Self
 
 from attrs import frozen
 
 from twistedgames.api import AnyGame, Game
-from twistedgames.engine.game_file import games_in
+from twistedgames.engine.game_file import games_in, import_file
 from twistedgames.engine.vetting import Unfit, vet
 from twistedgames.wire import codec
 from twistedgames.wire.options import describe_game
 
 ENTRY_POINT_GROUP = "twistedgames.games"
 _BUILT_IN = "twistedgames"
+_Found = tuple[ModuleType, Iterable[object]]
 
 
 @frozen
@@ -35,6 +38,7 @@ class Catalog:
         self._versions: dict[str, dict[int, AnyGame]] = {}
         self._owners: dict[str, str] = {}
         self._files: set[str] = set()
+        self._modules: dict[AnyGame, ModuleType] = {}
         self.rejected: list[Rejected] = []
         for game in games:
             self.add(game)
@@ -56,7 +60,7 @@ class Catalog:
                 catalog._load(point.name, _BUILT_IN, partial(_game_at, point))
         for path in files:
             catalog._files.add(str(path))
-            catalog._load(path.stem, str(path), partial(games_in, path))
+            catalog._load(path.stem, str(path), partial(_games_in_file, path))
         for point in ordered:
             if _package(point) != _BUILT_IN:
                 catalog._load(point.name, _package(point), partial(_game_at, point))
@@ -76,6 +80,10 @@ class Catalog:
             return None
         return versions.get(max(versions) if version is None else version)
 
+    def module_of(self, game: AnyGame) -> ModuleType | None:
+        """The one that it was loaded from, where its scene may be too."""
+        return self._modules.get(game)
+
     def versions(self, name: str) -> list[int]:
         return sorted(self._versions.get(name, ()))
 
@@ -83,9 +91,10 @@ class Catalog:
         """The newest version of each game, by name."""
         return (versions[max(versions)] for _, versions in sorted(self._versions.items()))
 
-    def _load(self, label: str, package: str, load: Callable[[], Iterable[object]]) -> None:
+    def _load(self, label: str, package: str, load: Callable[[], _Found]) -> None:
         try:
-            for game in [vet(found) for found in load()]:
+            module, found = load()
+            for game in [vet(each) for each in found]:
                 codec.encode(describe_game(game))  # As each `welcome` will.
                 owner = self._owners.setdefault(game.name, package)
                 # A file may be installed as well, or import a game to build on.
@@ -94,6 +103,7 @@ class Catalog:
                 if owner != package:
                     raise Unfit(f"the name {game.name} is taken by {owner}")
                 self.add(game)
+                self._modules[game] = module
         except BaseException as error:
             self.rejected.append(Rejected(label, package, _cause(error)))
 
@@ -112,5 +122,9 @@ def _package(point: EntryPoint) -> str:
     return point.dist.name if point.dist else point.value.partition(":")[0]
 
 
-def _game_at(point: EntryPoint) -> list[object]:
-    return [point.load()]
+def _game_at(point: EntryPoint) -> _Found:
+    return import_module(point.module), [point.load()]
+
+
+def _games_in_file(path: Path) -> _Found:
+    return import_file(path), games_in(path)

@@ -53,7 +53,13 @@ class Connector:
         saved, label = self._settings.saved, OWN_SERVER if hosted else str(address)
         key, others = saved.keys.get(label), list(reversed(saved.keys.values()))
         client = Client(
-            self._network, address, saved.name, key=key, password=password, other_keys=others
+            self._network,
+            address,
+            saved.name,
+            key=key,
+            password=password,
+            other_keys=others,
+            catalog=self._scenes.catalog,
         )
         to, self.destination = self.destination, Destination()
         tracker = RoomTracker(client, self._network.clock, self._scenes, self._feedback)

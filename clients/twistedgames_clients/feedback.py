@@ -5,6 +5,7 @@ from typing import NamedTuple
 from twisted.internet.interfaces import IReactorTime
 
 from twistedgames_clients import sound
+from twistedgames_clients.devices.media import Sound, Tone
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.canvas import LINE_HEIGHT
@@ -28,8 +29,8 @@ class Feedback:
         self._clock, self._speaker = clock, speaker
         self._shown: dict[str, Toast] = {}
 
-    def play(self, tone: sound.Tone) -> None:
-        self._speaker.play(tone)
+    def play(self, sound: Tone | Sound) -> None:
+        self._speaker.play(sound)
 
     def complain(self, message: str) -> None:
         self.announce(message, theme.RED)

@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
@@ -44,6 +45,7 @@ class HostedDaemon:
     folder: Path
     port: int | None = None
     only: Address | None = None
+    game_files: Sequence[Path] = ()
     _child: "subprocess.Popen[str] | None" = field(default=None, init=False)
     _ready: Deferred[Listening] = field(factory=Deferred, init=False)
     _ended: Deferred[None] = field(factory=Deferred, init=False)
@@ -57,6 +59,7 @@ class HostedDaemon:
     def start(self, name: str) -> Deferred[Listening]:
         """Fires once the daemon listens, or fails with `CannotHost`."""
         flags = [f"--name={name}", f"--state-dir={self.folder}", "--until-stdin-closes"]
+        flags += [f"--game-file={path}" for path in self.game_files]
         if self.only:
             flags += [f"--interface={self.only.host}", "--web-port=off", "--discovery-port=off"]
         port = self.only.port if self.only and self.port is None else self.port

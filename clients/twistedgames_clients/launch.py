@@ -4,6 +4,7 @@ import gc
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import pygame
@@ -18,6 +19,7 @@ from twistedgames.client.finder import Finder
 from twistedgames.internals import use_monotonic_time
 from twistedgames_clients.app import App
 from twistedgames_clients.hosting import HostedDaemon
+from twistedgames_clients.scene_runner import SceneCatalog
 from twistedgames_clients.settings import NoSettings, SettingsFile
 
 FRAMES_PER_SECOND = 60
@@ -59,9 +61,15 @@ def _play(reactor: Any, arguments: Namespace) -> Deferred[Any]:
 
 
 def _open(reactor: Any, arguments: Namespace, quit: Callable[[], None]) -> App:
-    recording = arguments.replay and replay_file.load(arguments.replay, Catalog.installed())
+    files: list[Path] = arguments.game_file
+    catalog = Catalog.installed(files=files)
+    for bad in catalog.rejected:
+        if Path(bad.package) in files:
+            sys.exit(f"twistedgames-play: cannot load {bad.package}: {bad.cause}")
+    recording = arguments.replay and replay_file.load(arguments.replay, catalog)
     settings = SettingsFile.claim(arguments.data_dir, arguments.name)
     only = arguments.server if arguments.host else None
-    daemon = HostedDaemon(reactor, settings.hosting_folder, arguments.port, only)
+    daemon = HostedDaemon(reactor, settings.hosting_folder, arguments.port, only, files)
     finder = Finder(reactor, broadcast=not arguments.server)
-    return App(Internet(reactor), settings, daemon, finder, quit, recording=recording)
+    scenes = SceneCatalog(catalog=catalog)
+    return App(Internet(reactor), settings, daemon, finder, quit, scenes, recording)

@@ -36,6 +36,14 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     add("--watch", action="store_true", help="watch the room, or any room of GAME")
     add("--host", action="store_true", help="run a server; with --server, at that address alone")
     add("--port", type=_port, metavar="N", help="the hosted server's port; 0 picks a free one")
+    add(
+        "--game-file",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a game that is not installed, with its scene; --host serves it too",
+    )
     add("--replay", type=Path, metavar="FILE", help="play back a replay file")
     add(
         "--data-dir",

@@ -21,9 +21,13 @@ class Playback:
     ask = None
     answer = None
     waiting: tuple[int, ...] = ()
+    seconds = seconds_left = None
+    elapsed = 0
+    code = link = ""
 
     def __init__(self, recording: Recording) -> None:
         self.names = recording.names
+        self.teams: list[int | None] = [None] * len(self.names)
         self.options = msgspec.to_builtins(recording.replay.options)
         self.seat: int | None = None
         self.steps = recording.replay.steps
@@ -78,6 +82,9 @@ class Playback:
         """The past cannot be changed."""
 
     steer = act
+
+    def command(self, command: object, *, this_ask: bool = False) -> bool:
+        return False
 
 
 def _copy(match: Match[Any, Any, Any]) -> Match[Any, Any, Any]:

@@ -87,6 +87,8 @@ class RoomTracker:
             scene = self._scenes.find(room.game) if match.game else None
             game = self._client.games[room.game]
             action = match.game.action if match.game else object
+            if (welcome := self._client.welcome) and welcome.web:
+                match.link = f"{welcome.web}#{room.room}"
             self.scene = SceneRunner(match, game, scene, feedback, action)
             feedback.play(sound.BEGIN)
         elif not match.realtime:

@@ -1,24 +1,43 @@
-"""The public API for drawing a game in the pygame client.
+"""The public API for drawing a game, in the pygame client and in a browser. It needs no pygame.
 
-Subclass `Scene`, and register the class in the entry-point group `twistedgames.scenes` under
-the game's name. A scene draws views and sends actions; the client supplies everything around it.
+Subclass `Scene` in the file that holds the `Game`, or register the class in the entry-point group
+`twistedgames.scenes` under the game's name. A scene draws views and sends actions; the client
+supplies everything around it.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Final, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from twistedgames_clients.sound import Tone
+from twistedgames_clients.devices import keys
+from twistedgames_clients.devices.media import Image, Sound, Tone
+from twistedgames_clients.devices.touch import Button, Stick
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box, Point
+from twistedgames_clients.ui.camera import STAGE, Camera
 from twistedgames_clients.ui.canvas import Canvas
 from twistedgames_clients.ui.theme import Colour
 
-__all__ = ["STAGE", "Box", "Canvas", "Colour", "Point", "Scene", "Table", "Tone", "theme"]
+__all__ = [
+    "STAGE",
+    "Box",
+    "Button",
+    "Camera",
+    "Canvas",
+    "Colour",
+    "Image",
+    "Point",
+    "Scene",
+    "Sound",
+    "Stick",
+    "Table",
+    "Tone",
+    "keys",
+    "theme",
+]
 
 View = TypeVar("View")
 
-STAGE: Final = Box(0, 0, 800, 600)
-"""What a scene draws on, in its canvas's units, whatever the size of the window."""
+MAX_TEXT = 200
 
 
 class Table(Protocol):
@@ -30,7 +49,19 @@ class Table(Protocol):
 
     @property
     def names(self) -> Sequence[str]:
+        """By seat, as people come and go. A free seat's is empty."""
+
+    @property
+    def teams(self) -> Sequence[int | None]:
         """By seat."""
+
+    @property
+    def code(self) -> str:
+        """The room's code. Empty in a replay."""
+
+    @property
+    def link(self) -> str:
+        """The room's link, for a browser. Empty if it has none."""
 
     @property
     def options(self) -> Mapping[str, Any]:
@@ -49,6 +80,18 @@ class Table(Protocol):
         """This seat's sealed answer, as plain data, while others still think."""
 
     @property
+    def seconds(self) -> float | None:
+        """The whole length of a timed ask."""
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Until a timed ask ends, or else a bot answers for whoever has not."""
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds since a timed ask was put. Otherwise 0."""
+
+    @property
     def realtime(self) -> bool: ...
 
     @property
@@ -61,6 +104,9 @@ class Table(Protocol):
     def steer(self, action: object) -> None:
         """Hold a real-time action. Only changes are sent, so call it as often as you like."""
 
+    def command(self, command: object, *, this_ask: bool = False) -> bool:
+        """Do something once, at any time. With `this_ask`, only while the present ask is open."""
+
     def frame(self) -> Any:
         """The view to draw now."""
 
@@ -71,14 +117,20 @@ class Scene(Generic[View]):
     help: ClassVar[str] = ""
     """How to play, in a sentence."""
 
-    def __init__(self, match: Table, play: Callable[[Tone], None]) -> None:
+    touch_controls: ClassVar[Sequence[Stick | Button]] = ()
+    """What a touch screen shows in place of a keyboard."""
+
+    text_prompt: str | None = None
+    """While this is set, the client shows a text field with this hint. See `text_entered`."""
+
+    def __init__(self, match: Table, play: Callable[[Tone | Sound], None]) -> None:
         self.match = match
         self.play = play
-        """Sounds a tone."""
+        """Plays a `Tone` or a `Sound`."""
         self.now = 0.0
         """Seconds, for animation."""
         self.held: Sequence[int] = ()
-        """The pygame keys that are down, the latest last."""
+        """The `keys` that are down, the latest last."""
         self.setup()
 
     def setup(self) -> None:
@@ -92,16 +144,25 @@ class Scene(Generic[View]):
         """The view has changed: start sounds and animations. No turn is skipped."""
 
     def key(self, key: int, view: View) -> None:
-        """A pygame key went down, or an arrow repeats. Esc, Tab, T and F1 to F12 are taken.
+        """A key went down, or an arrow repeats. Esc, Tab, T and F1 to F12 are taken.
 
-        Keys go by position: `K_a` is the key that has A on a US keyboard, under any layout.
+        Keys go by position: `keys.A` is the key that has A on a US keyboard, under any layout.
         """
 
+    def key_released(self, key: int, view: View) -> None:
+        """A key came up, or the scene lost the keyboard while it was down."""
+
     def point(self, at: Point, view: View) -> None:
-        """The mouse moved, perhaps outside `STAGE`."""
+        """The mouse or a finger moved, perhaps outside `STAGE`."""
 
     def click(self, at: Point, view: View) -> None:
-        """The mouse was clicked on `STAGE`."""
+        """The mouse's button or a finger went down on `STAGE`."""
+
+    def pointer_released(self, at: Point, view: View) -> None:
+        """What `click` began has ended, perhaps outside `STAGE`."""
+
+    def text_entered(self, text: str, view: View) -> None:
+        """The player has typed a line of up to 200 characters at `text_prompt`."""
 
     def colour(self, seat: int) -> Colour:
         """A seat's colour, which the list of players shows too."""

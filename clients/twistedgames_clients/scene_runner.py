@@ -2,41 +2,49 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import pygame
 from twisted.logger import Logger
 
+from twistedgames.catalog import Catalog
 from twistedgames.wire.replies import GameInfo
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.plain.scene import PlainScene
-from twistedgames_clients.scene import STAGE, Scene, Table
+from twistedgames_clients.runners.finder import ENTRY_POINT_GROUP, SceneType, as_scene, scene_in
+from twistedgames_clients.scene import MAX_TEXT, STAGE, Scene, Table
 from twistedgames_clients.ui import theme
-from twistedgames_clients.ui.box import Box
+from twistedgames_clients.ui.box import Box, Point
 from twistedgames_clients.ui.canvas import Canvas
+from twistedgames_clients.ui.controls import Controls
+from twistedgames_clients.ui.editor import Editor
+from twistedgames_clients.ui.keyboard import ENTER
 from twistedgames_clients.ui.theme import Colour
 from twistedgames_clients.ui.widgets import Ui
 
 T = TypeVar("T")
-SceneType: TypeAlias = type[Scene[Any]]
 
-ENTRY_POINT_GROUP = "twistedgames.scenes"
+TEXT_FIELD = "scene text"
 POSTER = Box(0, 0, 200, 120)
 
 _log = Logger()
 
 
 class SceneCatalog:
-    """The installed scenes, by game."""
+    """The scenes by game: those installed, and those beside the rules of the catalog's games."""
 
-    def __init__(self, points: Iterable[EntryPoint] | None = None) -> None:
+    def __init__(
+        self, points: Iterable[EntryPoint] | None = None, catalog: Catalog | None = None
+    ) -> None:
+        self.catalog = catalog
         self._types: dict[str, SceneType] = {}
         self._bad_posters: set[str] = set()
         for point in entry_points(group=ENTRY_POINT_GROUP) if points is None else points:
             with _log.failuresHandled("Cannot load the scene for {game}", game=point.name):
-                if not issubclass(loaded := point.load(), Scene):
-                    raise TypeError(f"{point.value} is not a subclass of Scene")
-                self._types[point.name] = loaded
+                self._types[point.name] = as_scene(point.load())
+        for game in catalog or ():
+            if catalog and (scene := scene_in(catalog.module_of(game))):
+                self._types[game.name] = scene
 
     @property
     def games(self) -> list[str]:
@@ -81,6 +89,10 @@ class SceneRunner:
         self._view = match.view
         self._predicting = True
         self._canvas: Canvas | None = None
+        self._down: list[int] = []
+        self._pressed_at: Point | None = None
+        self._editor = Editor(MAX_TEXT)
+        self._prompting: Controls | None = None
         self._plain = PlainScene(match, game, action, feedback)
         self._scene: Scene[Any] = self._plain
         if scene:
@@ -122,6 +134,7 @@ class SceneRunner:
     def draw(self, ui: Ui, box: Box, held: Sequence[int]) -> None:
         self._scene.held = held
         self.observe(ui.now)
+        self._release_keys()
         self._canvas = canvas = ui.at((box.x, box.y), box.w / STAGE.w)
         self._plain.ui = ui.on(canvas)
         canvas.rect(STAGE, theme.COURT)
@@ -129,6 +142,18 @@ class SceneRunner:
         self._guarded(lambda scene: scene.draw(canvas, self._view), None)
         canvas.surface.set_clip(None)
         ui.rect(box.inset(-4), theme.EDGE, 12, line=5)
+
+    def draw_text_field(self, ui: Ui, stage: Box) -> None:
+        """Over the foot of the stage, while the scene has a `text_prompt`."""
+        prompt = self._guarded(lambda scene: scene.text_prompt, None)
+        before, self._prompting = self._prompting, None if prompt is None else ui.controls
+        if prompt is None:
+            self._editor.set("")
+            return
+        if before is None and not ui.controls.was_typing:
+            ui.controls.start_typing(TEXT_FIELD)
+        box = Box(stage.cx - 260, stage.bottom - 58, 520, 46)
+        ui.field(box, TEXT_FIELD, self._editor, self._submit, str(prompt))
 
     def draw_picture(self, ui: Ui, box: Box) -> None:
         """The present position, with nothing in it that can be pressed."""
@@ -138,14 +163,41 @@ class SceneRunner:
 
     def handle(self, event: pygame.event.Event) -> None:
         view = self._view
-        if event.type == pygame.KEYDOWN:
-            self._guarded(lambda scene: scene.key(event.key, view), None)
-        elif self._canvas and event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
-            at = self._canvas.locate(event.pos)
-            if event.type == pygame.MOUSEMOTION:
+        match event.type:
+            case pygame.KEYDOWN if self._prompting and event.key in ENTER:
+                self._prompting.start_typing(TEXT_FIELD)
+            case pygame.KEYDOWN:
+                self._release_keys()
+                if event.key not in self._down:
+                    self._down.append(event.key)
+                self._guarded(lambda scene: scene.key(event.key, view), None)
+            case pygame.MOUSEMOTION if self._canvas:
+                at = self._canvas.locate(event.pos)
                 self._guarded(lambda scene: scene.point(at, view), None)
-            elif event.button == pygame.BUTTON_LEFT and STAGE.holds(at):
-                self._guarded(lambda scene: scene.click(at, view), None)
+            case pygame.MOUSEBUTTONDOWN if self._canvas and event.button == pygame.BUTTON_LEFT:
+                # A dialog may have taken the end of the last press.
+                self._release_pointer(self._pressed_at)
+                if STAGE.holds(at := self._canvas.locate(event.pos)):
+                    self._pressed_at = at
+                    self._guarded(lambda scene: scene.click(at, view), None)
+            case pygame.MOUSEBUTTONUP if self._canvas and event.button == pygame.BUTTON_LEFT:
+                self._release_pointer(self._canvas.locate(event.pos))
+
+    def _release_keys(self) -> None:
+        """Those that have come up, or that a text field or a dialog has taken away."""
+        while gone := [key for key in self._down if key not in self._scene.held]:
+            self._down.remove(gone[0])
+            self._guarded(lambda scene: scene.key_released(gone[0], self._view), None)
+
+    def _release_pointer(self, at: Point | None) -> None:
+        if at is not None and self._pressed_at is not None:
+            self._pressed_at = None
+            self._guarded(lambda scene: scene.pointer_released(at, self._view), None)
+
+    def _submit(self) -> None:
+        if text := self._editor.text.strip():
+            self._editor.set("")
+            self._guarded(lambda scene: scene.text_entered(text, self._view), None)
 
     def _frame(self) -> Any:
         if self._predicting:
@@ -155,8 +207,12 @@ class SceneRunner:
         return self.match.view
 
     def _guarded(self, hook: Callable[[Scene[Any]], T], otherwise: T) -> T:
-        with _log.failuresHandled("The scene for {game} raised", game=self._game.name):
+        with _log.failuresHandled("The scene for {game} raised", game=self._game.name) as attempt:
             return hook(self._scene)
         self._scene = self._plain
-        self._complain(f"The scene for {self._game.title} failed, so this is its plain view.")
+        assert attempt.failure is not None
+        cause = f"{type(attempt.failure.value).__name__}: {attempt.failure.getErrorMessage()}"
+        self._complain(
+            f"The scene for {self._game.title} failed, so this is its plain view. {cause[:200]}"
+        )
         return otherwise

@@ -1,24 +1,16 @@
-"""Synthesised sound: there are no sound files."""
+"""The speaker, and the client's own sounds, which are synthesised."""
 
 import math
 from array import array
-from typing import NamedTuple
+from pathlib import Path
 
 import pygame
+
+from twistedgames_clients.devices.media import Sound, Tone
 
 RATE = 22050
 _LOUDNESS = 7000
 _FADE_IN_SECONDS = 0.004
-
-
-class Tone(NamedTuple):
-    """A note that dies away. With `to`, its pitch slides there."""
-
-    hertz: float
-    milliseconds: int
-    to: float | None = None
-    volume: float = 1
-
 
 CLICK = Tone(660, 30, volume=0.35)
 CHAT = Tone(990, 70, volume=0.4)
@@ -33,7 +25,7 @@ class Speaker:
 
     def __init__(self, *, muted: bool) -> None:
         self.muted = muted
-        self._sounds: dict[Tone, pygame.mixer.Sound] = {}
+        self._sounds: dict[Tone | Path, pygame.mixer.Sound] = {}
         try:
             pygame.mixer.init(RATE, -16, 1, 256, allowedchanges=0)
         except (pygame.error, NotImplementedError):
@@ -41,11 +33,18 @@ class Speaker:
         else:
             self.present = True
 
-    def play(self, tone: Tone) -> None:
-        if self.present and not self.muted:
-            if tone not in self._sounds:
-                self._sounds[tone] = pygame.mixer.Sound(buffer=synthesise(tone))
-            self._sounds[tone].play()
+    def play(self, sound: Tone | Sound) -> None:
+        if not self.present or self.muted:
+            return
+        if isinstance(sound, Sound):
+            if sound.path not in self._sounds:
+                self._sounds[sound.path] = pygame.mixer.Sound(sound.path)
+            if channel := self._sounds[sound.path].play():
+                channel.set_volume(min(1, sound.volume))
+        else:
+            if sound not in self._sounds:
+                self._sounds[sound] = pygame.mixer.Sound(buffer=synthesise(sound))
+            self._sounds[sound].play()
 
 
 def synthesise(tone: Tone) -> "array[int]":

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from twistedgames_clients import sound
-from twistedgames_clients.ui import fonts
+from twistedgames_clients.ui import fonts, typesetting
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.canvas import Canvas
 from twistedgames_clients.ui.editor import Editor
@@ -40,8 +40,10 @@ class CanvasTests(SynchronousTestCase):
     def test_a_long_name_gets_smaller_type_and_then_keeps_its_end(self):
         name = "Wilhelmina Maximiliana Wombat (2)"
         whole = fonts.width(name, 20, False)
-        self.assertEqual(fonts.fit(name, 20, False, int(whole * 0.85))[0], name)
-        self.assertRegex(fonts.fit(name, 20, False, whole // 2)[0], r"^Wilhelmina.*… \(2\)$")
+        self.assertEqual(typesetting.fit(fonts.width, name, 20, False, int(whole * 0.85))[0], name)
+        self.assertRegex(
+            typesetting.fit(fonts.width, name, 20, False, whole // 2)[0], r"^Wilhelmina.*… \(2\)$"
+        )
 
     def test_wrapping_loses_nothing(self):
         text = "a few short words and_one_that_is_longer_than_any_line 大家好大家好大家好"

@@ -41,6 +41,7 @@ class Playing:
         self.seat = room.seat
         self.names = [seat.name for seat in room.seats]
         self.options = room.options
+        self.code, self.link = room.room, ""
         self.teams = [seat.team for seat in room.seats]
         self.step = 0
         self.view: Any = None

@@ -37,6 +37,7 @@ def vet(game: object) -> AnyGame:
     _vet_options(game.options)
     _vet_action(game.action)
     _vet_extras(game)
+    _vet_sharing(game)
     return game
 
 
@@ -110,6 +111,16 @@ def _require(holds: object, otherwise: str) -> None:
 
 def _is_name(name: object) -> bool:
     return isinstance(name, str) and _NAME.fullmatch(name) is not None
+
+
+def _vet_sharing(game: AnyGame) -> None:
+    _require(isinstance(game.share_source, bool), "share_source must be True or False")
+    for field in ("shared_files", "shared_packages"):
+        names = getattr(game, field)
+        _require(
+            isinstance(names, tuple | list) and all(isinstance(name, str) for name in names),
+            f"{field} must be a tuple of names, with a comma even after one, not {names!r}",
+        )
 
 
 def _vet_labels(game: AnyGame) -> None:

@@ -1,19 +1,26 @@
 """Drawing in units of your own choice, at the window's full resolution."""
 
 from collections.abc import Callable, Hashable, Iterable
-from functools import lru_cache
-from typing import Literal, TypeAlias
+from functools import cache
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
-import pygame
 from attrs import frozen
 
-from twistedgames_clients.ui import fonts, sprites
+from twistedgames_clients.devices.media import Image
+from twistedgames_clients.ui import typesetting
 from twistedgames_clients.ui.box import Box, Point
+from twistedgames_clients.ui.camera import Camera
+from twistedgames_clients.ui.draw_list import DrawList
+from twistedgames_clients.ui.painter import Painter, Pixels
 from twistedgames_clients.ui.theme import TEXT, Colour, clamp, mix
+
+if TYPE_CHECKING:
+    import pygame
 
 Align: TypeAlias = Literal["left", "centre", "right"]
 LINE_HEIGHT = 1.4
 ALIGN = {"left": 0, "centre": 0.5, "right": 1}
+MAX_LINK = 300
 
 
 @frozen
@@ -21,9 +28,10 @@ class Canvas:
     """Shapes and text are smooth at any size, and cached: draw everything on every frame.
 
     To use pygame's own functions, draw on `surface`, at the place that `pixels` gives.
+    A scene that does so cannot run in a browser.
     """
 
-    surface: pygame.Surface
+    surface: "pygame.Surface"
     scale: float = 1
     origin: Point = (0, 0)
     opacity: float = 1
@@ -36,9 +44,14 @@ class Canvas:
         """A canvas on which everything is see-through: 0 is invisible, 1 is solid."""
         return Canvas(self.surface, self.scale, self.origin, self.opacity * clamp(opacity))
 
-    def pixels(self, box: Box) -> pygame.Rect:
-        x, y = self._place((box.x, box.y))
-        return pygame.Rect(round(x), round(y), self._length(box.w), self._length(box.h))
+    def through(self, camera: Camera) -> "Canvas":
+        """A canvas in the units of the world that the camera looks at."""
+        return self.at(camera.to_stage((0, 0)), camera.zoom)
+
+    def pixels(self, box: Box) -> "pygame.Rect":
+        import pygame
+
+        return pygame.Rect(self._pixels(box))
 
     def locate(self, pixel: Point) -> Point:
         """The point that a pixel of the window shows."""
@@ -46,54 +59,66 @@ class Canvas:
 
     def rect(self, box: Box, colour: Colour, radius: float = 0, *, line: float = 0) -> None:
         """A rectangle with round corners: filled, or an outline that is `line` thick."""
-        rect, corner = self.pixels(box), round(radius * self.scale)
-        thickness = self._length(line) if line else 0
-        image = sprites.rounded(rect.w, rect.h, corner, colour, thickness)
-        rim = max(corner, thickness)
-        if self.opacity < 1 or min(rect.size) < 4 * rim:
-            self._blit(image, rect.topleft)
-            return
-        # Filling is several times quicker than blending, and only the rim needs blending.
-        inside = image.get_rect().inflate(-2 * rim, -2 * rim)
-        if not line:
-            self.surface.fill(colour, inside.move(rect.topleft).clip(self.surface.get_clip()))
-        image.set_alpha(255)
-        strips = [(0, top, rect.w, rim) for top in (0, inside.bottom)]
-        for strip in strips + [(left, rim, rim, inside.h) for left in (0, inside.right)]:
-            self.surface.blit(image, (rect.x + strip[0], rect.y + strip[1]), strip)
+        corner, thickness = round(radius * self.scale), self._length(line) if line else 0
+        self._painter.rect(self._pixels(box), colour, self.opacity, corner, thickness)
 
     def gradient(self, box: Box, top: Colour, bottom: Colour) -> None:
         """Always solid."""
-        rect = self.pixels(box)
-        self.surface.blit(sprites.gradient(rect.w, rect.h, top, bottom), rect)
+        self._painter.gradient(self._pixels(box), top, bottom)
 
     def circle(self, centre: Point, radius: float, colour: Colour, *, line: float = 0) -> None:
         (x, y), reach = self._place(centre), self._length(radius)
-        thickness = self._length(line) if line else 0
-        image = sprites.rounded(2 * reach, 2 * reach, reach, colour, thickness)
-        self._blit(image, (x - reach, y - reach))
+        at = round(x - reach), round(y - reach), 2 * reach, 2 * reach
+        self._painter.rect(at, colour, self.opacity, reach, self._length(line) if line else 0)
 
     def glow(self, box: Box, colour: Colour) -> None:
         """Soft light, brightest in the middle of the box."""
-        rect = self.pixels(box)
         # A few levels of brightness, so that a fading glow is found in the cache.
         light = mix((0, 0, 0), colour, round(self.opacity * 24) / 24)
-        image = sprites.glow(rect.w, rect.h, light)
-        self.surface.blit(image, rect, special_flags=pygame.BLEND_RGB_ADD)
+        self._painter.glow(self._pixels(box), light)
 
     def shape(self, at: Point, points: Iterable[Point], colour: Colour, *, line: float = 0) -> None:
         """A filled polygon, or a path that is `line` thick. The points are relative to `at`."""
-        image, (left, top) = sprites.shape(tuple(points), self.scale, colour, line)
         x, y = self._place(at)
-        self._blit(image, (round(x) + left, round(y) + top))
+        place = round(x), round(y)
+        self._painter.shape(place, colour, self.opacity, tuple(points), self.scale, line)
+
+    def line(self, start: Point, end: Point, colour: Colour, width: float = 1) -> None:
+        """A straight line with square ends. Unlike a shape, it is cheap to change each frame."""
+        ends = self._place(start), self._place(end)
+        self._painter.line(*ends, colour, self.opacity, max(1, width * self.scale))
+
+    def image(
+        self,
+        image: Image,
+        box: Box,
+        *,
+        angle: float = 0,
+        flip: bool = False,
+        part: Box | None = None,
+    ) -> None:
+        """A picture, stretched to the box, mirrored if `flip`, and turned clockwise in degrees.
+
+        `part` picks one frame of a sheet, in the file's own pixels.
+        """
+        # Whole degrees, so that a turning picture is found in the cache.
+        turn = round(angle) % 360
+        self._painter.image(self._pixels(box), image.path, self.opacity, turn, flip, part)
+
+    def qr_code(self, box: Box, link: str | None) -> bool:
+        """The QR code of `match.link`. False if there is no link that would fit in one."""
+        if not link or len(link.encode()) > MAX_LINK:
+            return False
+        self._painter.qr_code(self._pixels(box), link)
+        return True
 
     def stamp(self, box: Box, draw: Callable[..., object], *arguments: Hashable) -> None:
         """Call `draw(canvas, *arguments)` just once, and reuse the picture, which has no glows.
 
         That canvas's (0, 0) is the middle of the box.
         """
-        rect = self.pixels(box)
-        self._blit(_stamp(rect.size, self.scale, draw, arguments), rect.topleft)
+        at = self._pixels(box)
+        self._painter.stamp(at, self.opacity, _paint_stamp, at[2:], self.scale, draw, arguments)
 
     def text(
         self,
@@ -107,13 +132,14 @@ class Canvas:
         width: float | None = None,
     ) -> float:
         """One line, its middle at `at`'s height, made to fit `width`. Returns its width."""
-        points = self._points(size)
+        painter, points = self._painter, self._points(size)
         if width is not None:
-            text, points = fonts.fit(text, points, bold, self._length(width))
-        image, baseline = fonts.render(text, points, bold, colour)
-        x, y = self._place(at)
-        self._blit(image, (x - image.get_width() * ALIGN[align], y + points * 0.36 - baseline))
-        return image.get_width() / self.scale
+            room = self._length(width)
+            text, points = typesetting.fit(painter.text_width, text, points, bold, room)
+        (x, y), length = self._place(at), painter.text_width(text, points, bold)
+        start = x - length * ALIGN[align], y + points * 0.36
+        painter.text(start, colour, self.opacity, text, points, bold)
+        return length / self.scale
 
     def paragraph(
         self, text: str, box: Box, size: float = 18, colour: Colour = TEXT, *, align: Align = "left"
@@ -122,21 +148,28 @@ class Canvas:
         lines, pitch = list(self.wrap(text, box.w, size)), size * LINE_HEIGHT
         most, points, room = max(1, int(box.h / pitch)), self._points(size), self._length(box.w)
         if len(lines) > most:
-            lines[most - 1 :] = [fonts.shorten(" ".join(lines[most - 1 :]), points, False, room)]
+            rest, measure = " ".join(lines[most - 1 :]), self._painter.text_width
+            lines[most - 1 :] = [typesetting.shorten(measure, rest, points, False, room)]
         for index, line in enumerate(lines):
             at = box.x + box.w * ALIGN[align], box.y + (index + 0.5) * pitch
             self.text(line, at, size, colour, align=align, width=box.w)
         return len(lines) * pitch
 
     def measure(self, text: str, size: float = 18, *, bold: bool = False) -> float:
-        return fonts.width(text, self._points(size), bold) / self.scale
+        return self._painter.text_width(text, self._points(size), bold) / self.scale
 
     def wrap(self, text: str, width: float, size: float = 18) -> tuple[str, ...]:
-        return fonts.wrap(text, self._points(size), False, self._length(width))
+        measure = self._painter.text_width
+        return typesetting.wrap(measure, text, self._points(size), False, self._length(width))
 
-    def _blit(self, image: pygame.Surface, pixel: Point) -> None:
-        image.set_alpha(round(255 * self.opacity))
-        self.surface.blit(image, (round(pixel[0]), round(pixel[1])))
+    @property
+    def _painter(self) -> Painter:
+        surface: object = self.surface
+        return surface if isinstance(surface, DrawList) else _surface_painter()(self.surface)
+
+    def _pixels(self, box: Box) -> Pixels:
+        x, y = self._place((box.x, box.y))
+        return round(x), round(y), self._length(box.w), self._length(box.h)
 
     def _place(self, point: Point) -> Point:
         return self.origin[0] + point[0] * self.scale, self.origin[1] + point[1] * self.scale
@@ -148,13 +181,19 @@ class Canvas:
         return max(4, round(size * self.scale))
 
 
-@lru_cache(maxsize=256)
-def _stamp(
+@cache
+def _surface_painter() -> "Callable[[pygame.Surface], Painter]":
+    """Imported late, since a daemon and a browser import scenes, and have no pygame."""
+    from twistedgames_clients.ui.surface_painter import SurfacePainter
+
+    return SurfacePainter
+
+
+def _paint_stamp(
+    surface: "pygame.Surface",
     size: tuple[int, int],
     scale: float,
     draw: Callable[..., object],
     arguments: tuple[Hashable, ...],
-) -> pygame.Surface:
-    image = pygame.Surface(size, pygame.SRCALPHA)
-    draw(Canvas(image, scale, (size[0] / 2, size[1] / 2)), *arguments)
-    return image
+) -> None:
+    draw(Canvas(surface, scale, (size[0] / 2, size[1] / 2)), *arguments)

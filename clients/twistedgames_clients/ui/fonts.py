@@ -14,10 +14,8 @@ import pygame.freetype
 from bidi import get_display  # type: ignore[import-untyped]
 
 from twistedgames_clients.ui.theme import Colour
+from twistedgames_clients.ui.typesetting import MAX_CHARACTERS
 
-MAX_CHARACTERS = 600
-
-_LEGIBLE_SIZE = 8
 _PREFERRED = (
     *("inter", "segoeui", "helveticaneue", "notosans", "dejavusans"),
     *("notosanscjksc", "microsoftyahei", "pingfangsc", "malgungothic", "nirmalaui"),
@@ -77,54 +75,10 @@ def width(text: str, size: int, bold: bool) -> int:
     return sum(_font(face, size, bold).size(run)[0] for face, run in _runs(text))
 
 
-@lru_cache(maxsize=1024)
-def fit(text: str, size: int, bold: bool, room: int) -> tuple[str, int]:
-    """Smaller type first. Then the middle goes, since names often differ only at the end."""
-    least = min(size, max(_LEGIBLE_SIZE, round(size * 0.7)))
-    while size > least and width(text, size, bold) > room:
-        size -= 1
-    return shorten(text, size, bold, room, tail=4), size
-
-
-@lru_cache(maxsize=1024)
-def shorten(text: str, size: int, bold: bool, room: int, tail: int = 0) -> str:
-    if width(text, size, bold) <= room:
-        return text
-    end = "…" + text[len(text) - tail :]
-    if 2 * width(end, size, bold) > room:
-        end = "…"
-    return text[: _fitting(text, size, bold, room - width(end, size, bold))].rstrip() + end
-
-
-@lru_cache(maxsize=512)
-def wrap(text: str, size: int, bold: bool, room: int) -> tuple[str, ...]:
-    """Break at spaces, or anywhere in a word that is longer than a line."""
-    lines = []
-    text = text[: 4 * MAX_CHARACTERS]
-    while text:
-        end = max(1, _fitting(text, size, bold, room))
-        if end < len(text) and (space := text.rfind(" ", 0, end + 1)) > 0:
-            end = space
-        lines.append(text[:end])
-        text = text[end:].lstrip(" ")
-    return tuple(lines)
-
-
 def forget() -> None:
     """Free what was drawn for another size of window."""
     for cached in (render, _font):
         cached.cache_clear()
-
-
-def _fitting(text: str, size: int, bold: bool, room: int) -> int:
-    low, high = 0, min(len(text), MAX_CHARACTERS)
-    while low < high:
-        middle = (low + high + 1) // 2
-        if width(text[:middle], size, bold) <= room:
-            low = middle
-        else:
-            high = middle - 1
-    return low
 
 
 def _runs(text: str) -> list[tuple[Face, str]]:

@@ -1,12 +1,14 @@
 """Smooth-edged shapes, in pixels. pygame draws hard edges, so each is drawn large and shrunk."""
 
 from functools import lru_cache
+from pathlib import Path
 
 import pygame
+import segno
 from pygame import SRCALPHA, Surface
 
-from twistedgames_clients.ui.box import Point
-from twistedgames_clients.ui.theme import NIGHT, Colour, mix
+from twistedgames_clients.ui.box import Box, Point
+from twistedgames_clients.ui.theme import NIGHT, WHITE, Colour, mix
 
 # pygame shrinks exactly only by a power of two.
 _FINE = 4
@@ -87,6 +89,34 @@ def gradient(w: int, h: int, top: Colour, bottom: Colour) -> Surface:
     return image
 
 
+@lru_cache(maxsize=512)
+def picture(path: Path, size: tuple[int, int], angle: int, flip: bool, part: Box | None) -> Surface:
+    image = _loaded(path).subsurface(part) if part else _loaded(path)
+    image = pygame.transform.flip(pygame.transform.smoothscale(image, size), flip, False)
+    return pygame.transform.rotozoom(image, -angle, 1) if angle else image
+
+
+@lru_cache(maxsize=256)
+def _loaded(path: Path) -> Surface:
+    """With a byte for each of four channels, whatever the file has: smooth scaling needs that."""
+    image = pygame.image.load(path)
+    whole = Surface(image.get_size(), SRCALPHA)
+    whole.blit(image, (0, 0))
+    return whole
+
+
+@lru_cache(maxsize=2)
+def qr_code(link: str, pixels: int) -> Surface:
+    """Each module is a whole number of pixels, or a camera would misread it."""
+    rows = list(segno.make_qr(link).matrix_iter(border=3))
+    image = Surface((len(rows), len(rows)))
+    for y, row in enumerate(rows):
+        for x, dark in enumerate(row):
+            image.set_at((x, y), NIGHT if dark else WHITE)
+    side = min(pixels, len(rows) * max(1, pixels // len(rows)))
+    return pygame.transform.scale(image, (side, side))
+
+
 @lru_cache(maxsize=1)
 def backdrop(w: int, h: int) -> Surface:
     """What lies behind every screen: night, lit from two corners."""
@@ -107,7 +137,7 @@ def shade(w: int, h: int) -> Surface:
 
 def forget() -> None:
     """Free what was drawn for another size of window."""
-    for cached in (rounded, _disc, shape, glow, _light, gradient):
+    for cached in (rounded, _disc, shape, glow, _light, gradient, picture):
         cached.cache_clear()
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from twistedgames.wire.replies import Welcome
 from twistedgames_clients.hosting import Listening
 from twistedgames_clients.screens.dialogs import TextDialog
-from twistedgames_clients.screens.invitation import draw_addresses, draw_qr_code
+from twistedgames_clients.screens.invitation import draw_addresses
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.widgets import Ui
@@ -23,7 +23,7 @@ def draw_server_panel(
     inside = ui.panel(box, "Friends connect")
     draw_addresses(ui, inside, welcome.web, address)
     note = Box(inside.x, inside.y + 70, inside.w, 126)
-    if draw_qr_code(ui, Box(note.right - note.h, note.y, note.h, note.h), welcome.web):
+    if ui.qr_code(Box(note.right - note.h, note.y, note.h, note.h), welcome.web):
         note = note._replace(w=note.w - note.h - 8)
     words = " ".join(welcome.motd.split()) or "Welcome. Pick a game, or join a room."
     ui.paragraph(words, note, 14, theme.TEXT if welcome.motd else theme.DIM)

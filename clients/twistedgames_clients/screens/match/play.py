@@ -10,11 +10,11 @@ from twistedgames.wire.replies import RoomInfo
 from twistedgames.wire.requests import Leave
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.room_tracker import RoomTracker
+from twistedgames_clients.scene import Tone
 from twistedgames_clients.screens.base import OnlineScreen
 from twistedgames_clients.screens.dialogs import Confirm, confirm_leave_room
 from twistedgames_clients.screens.match.players import STAGE_BOX, PlayersPanel
 from twistedgames_clients.screens.room import chat
-from twistedgames_clients.sound import Tone
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Controls
@@ -56,6 +56,7 @@ class PlayScreen(OnlineScreen):
             # A button that was clicked must not take the game's Enter.
             ui.controls.focus = None
         scene.draw(ui, STAGE_BOX, self._held if listening else ())
+        scene.draw_text_field(ui, STAGE_BOX)
         if room.phase == "paused":
             self._draw_pause(ui, room)
         rest = self._players.draw(ui, f"Room {room.room}", scene, _notes(room, match))

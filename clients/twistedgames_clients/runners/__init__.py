@@ -1,0 +1,1 @@
+"""Finding a scene, and running it where there is no window."""

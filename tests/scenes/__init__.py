@@ -1,0 +1,3 @@
+"""Python scenes: their API, and how they reach a browser."""
+
+import tests.clients  # noqa: F401 (It gives pygame a dummy screen and sound card.)
