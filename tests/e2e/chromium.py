@@ -15,7 +15,16 @@ from tests.e2e.harness import PATIENCE, Daemon, Socket
 
 # A name for loopback that Chromium does not trust, so that pages get only what they would on a LAN.
 HOST = "attic.test"
+# This replaces Playwright's list. The first three start a process for each window, which is a
+# third of a short test's cost. The rest are from that list, and most of them would call out.
+UNWANTED = [
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "MediaRouter", "OptimizationHints"),
+    *("NetworkTimeServiceQuerying", "AimEnabled", "LensOverlay", "Translate"),
+    *("PaintHolding", "DestroyProfileOnBrowserClose"),
+]
 FLAGS = [
+    f"--disable-features={','.join(UNWANTED)}",
     f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
     "--disable-gpu",
