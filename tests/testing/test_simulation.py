@@ -17,19 +17,30 @@ from twistedgames.server.records import ratings
 from twistedgames.server.room import statistics
 from twistedgames.server.room.match import realtime, results
 from twistedgames.server.room.match.absences import Absences
+from twistedgames.server.room.match.commands import Commands
 from twistedgames.server.room.match.recorder import Recorder
 from twistedgames.server.room.match.runner import MatchRunner
 from twistedgames.server.room.match.states import States
 from twistedgames.server.room.match.turns import Turns
 from twistedgames.server.room.outbox import Outbox
+from twistedgames.server.room.profiles import Profiles
 from twistedgames.server.room.ready_check import ReadyCheck
 from twistedgames.server.room.seating import Seating
+from twistedgames.server.tournament import progress
 from twistedgames.storage.memory import MemoryStore
-from twistedgames.testing.simulation import Invariant, Simulation, Violation, auction, command
+from twistedgames.testing.simulation import (
+    Invariant,
+    Simulation,
+    Violation,
+    auction,
+    command,
+    piggy_bank,
+)
 
 # Cheap to run, so that a planted fault is found quickly.
 CARDS = [nimmt.game, tictactoe.game]
 TICKING = [auction.game]
+BANK = [piggy_bank.game]
 
 
 def outcome(seed, games):
@@ -43,13 +54,14 @@ def outcome(seed, games):
 class BatchTests(SynchronousTestCase):
     def test_the_server_survives_a_batch_in_which_everything_happens(self):
         counts = Counter()
-        for seed, games in enumerate([None] * 2 + [CARDS] * 5 + [TICKING] * 2):
+        for seed, games in enumerate([None] * 2 + [CARDS] * 5 + [TICKING] * 2 + [BANK] * 2):
             simulation = Simulation(seed, games)
             simulation.run()
             counts += simulation.verdict.counts
         mishaps = ("stall", "reset", "cut", "stop_reading", "go_away", "second_device", "returns")
         events = ["match.over", "match.recovered", "match.forfeited", "turn.timed_out"]
         events += ["seat.stand_in", "seat.reclaimed", "store.failed", "store.recovered"]
+        events += ["match.joined", "match.left", "tournament.started", "tournament.over"]
         events += ["fault.stop", "fault.crash", *(f"player.{each}" for each in mishaps)]
         self.assertEqual([event for event in events if not counts[event]], [])
 
@@ -202,6 +214,51 @@ class PlantedFaultTests(SynchronousTestCase):
     def test_a_closed_room_still_counts_against_its_address(self):
         self.patch(Shares, "closed", lambda shares, room: None)
         self.assertCaught(Invariant.FAIR, "still charged", seed=0)
+
+    def test_a_command_that_is_sent_again_is_applied_again(self):
+        self.patch(Commands, "take", lambda commands, seat, seq: True)
+        self.assertCaught(Invariant.COMMAND, "a command twice", BANK, seed=0)
+
+    def test_recovery_forgets_which_commands_were_taken(self):
+        def forgetful(real, commands, *parts):
+            real(commands, *parts)
+            commands.taken.clear()
+
+        self.wrap(Commands, "__init__", forgetful)
+        self.assertCaught(Invariant.COMMAND, "a command twice", BANK, seed=0)
+
+    def test_a_profile_is_stored_with_two_pages(self):
+        def page(real, recorder, *arguments, **keywords):
+            kept, made = recorder._kept, real(recorder, *arguments, **keywords)
+            recorder._kept = kept
+            return made
+
+        self.wrap(Recorder, "_page", page)
+        self.assertCaught(Invariant.PROFILE, "visits", BANK, seed=0)
+
+    def test_a_profile_is_read_before_the_last_room_has_stored_it(self):
+        self.patch(Profiles, "saving", lambda *arguments: None)
+        self.assertCaught(Invariant.PROFILE, "visits", BANK, seed=0)
+
+    def test_an_entrant_is_called_to_two_matches_at_once(self):
+        def all_at_once(matches):
+            for match in matches:
+                match.due = match.known and match.ranks is None
+
+        self.patch(progress, "_find_due", all_at_once)
+        self.assertCaught(Invariant.BRACKET, "a double", seed=0)
+
+    def test_a_winner_takes_two_places_in_the_next_round(self):
+        def gather(real, fixture, earlier):
+            return real(
+                evolve(fixture, sources=fixture.sources[:1] * len(fixture.sources))
+                if fixture.round > 1
+                else fixture,
+                earlier,
+            )
+
+        self.wrap(progress, "_gather", gather)
+        self.assertCaught(Invariant.BRACKET, "a double", seed=0)
 
     def test_the_server_raises(self):
         self.patch(MatchRunner, "depart", lambda *arguments: 1 / 0)

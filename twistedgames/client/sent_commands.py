@@ -27,7 +27,7 @@ class SentCommands:
     def __init__(self, send: Callable[[Command], object]) -> None:
         self.waiting: deque[SentCommand] = deque()
         self._send = send
-        self._seq = 0
+        self._seq = self._taken = 0
         self._streamed: int | None = None
         """The last that went on this stream. None until its first state says what is needed."""
 
@@ -39,7 +39,7 @@ class SentCommands:
         return True
 
     def taken(self, seq: int) -> None:
-        self._seq = max(self._seq, seq)
+        self._seq, self._taken = max(self._seq, seq), seq
         while self.waiting and self.waiting[0].seq <= seq:
             self.waiting.popleft()
 
@@ -47,6 +47,9 @@ class SentCommands:
         self._streamed = None
 
     def state_came(self, taken: int, *, realtime: bool) -> None:
+        if self._streamed is None and taken < self._taken and not realtime:
+            # Another device has left the seat and taken it again, so ours were for an earlier stay.
+            self.waiting.clear()
         self.taken(taken)
         first, self._streamed = self._streamed is None, self._streamed or 0
         # Outside real time no datagram will repeat them.

@@ -59,7 +59,10 @@ class Dispatcher:
     async def _admit(self, session: Session, request: r.Entry) -> None:
         self._tournaments.require_free(session, request)
         by = self._tournaments if self._tournaments.answers(request) else self._lobby
+        room = session.room
         await by.admit(session, request)
+        if room is not None and session.room is None:
+            self._room_list.show(session)
 
     async def _leave(self, session: Session) -> None:
         if (room := session.room) is None:

@@ -96,10 +96,11 @@ class MatchRooms:
                 and self._match_in(room)
                 and not (session.room is room and session.seat is not None)
             ):
-                if session.playing and session.room is not None:
-                    # A corrected result has overtaken that match, which must not count as a forfeit.
+                # Only a corrected result calls someone who is playing.
+                if session.room is not None and session.playing and session.room.code in self.open:
                     session.room.close(_NOT_NEEDED)
-                self._seat(session, room)
+                if not session.playing:
+                    self._seat(session, room)
 
     def room_changed(self, room: Room) -> None:
         if room.closed:

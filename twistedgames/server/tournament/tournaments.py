@@ -99,7 +99,7 @@ class Tournaments(Mapping[str, Tournament]):
         elif session.player not in tournament.people:
             self._require_place_to_watch(tournament)
         if session.connection is not None or session.player in tournament.people:
-            self._following[session.player] = tournament
+            self._follow(session.player, tournament)
         tournament.show(session)
         await tournament.told()
 
@@ -112,9 +112,9 @@ class Tournaments(Mapping[str, Tournament]):
     async def leave(self, session: Session) -> None:
         if self.entered_in(session.player):
             await self.handle(session, r.Withdraw())
-        if (tournament := self._following.pop(session.player, None)) is not None:
+        if (tournament := self._following.get(session.player)) is not None:
             session.send(tournament.farewell("you left it"))
-            tournament.follower_left()
+            self._follow(session.player, None)
 
     async def returned(self, session: Session) -> None:
         if (tournament := self._following.get(session.player)) is not None:
@@ -134,7 +134,7 @@ class Tournaments(Mapping[str, Tournament]):
         still_in = tournament.still_in
         for player in tournament.people:
             if player in still_in or player not in self._following:
-                self._following[player] = tournament
+                self._follow(player, tournament)
         return tournament
 
     def room_changed(self, room: Room) -> None:
@@ -194,8 +194,14 @@ class Tournaments(Mapping[str, Tournament]):
         self._log.info("tournament.created", **about, format=request.tournament)
         if not session.playing:
             session.leave_room("went to a tournament")
-        self._following.pop(session.player, None)
         return tournament
+
+    def _follow(self, player: int, tournament: Tournament | None) -> None:
+        before = self._following.pop(player, None)
+        if tournament is not None:
+            self._following[player] = tournament
+        if before is not None and before is not tournament:
+            before.follower_left()
 
     def _require_place_to_watch(self, tournament: Tournament) -> None:
         watchers = {each.player for each in self.followers(tournament)} - set(tournament.people)

@@ -1,20 +1,22 @@
 """The checks that look at a whole server, or at a whole match."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import Any
 
 import msgspec
+from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.api import Illegal
 from twistedgames.client import Client, Status
 from twistedgames.engine import journal
-from twistedgames.engine.match import AnyMatch
-from twistedgames.engine.replay import Diverged, Replay
+from twistedgames.engine.replay import Diverged, Replay, first_players
 from twistedgames.server.ports.store import Store
+from twistedgames.server.room.room import Room
 from twistedgames.server.server import Server
 from twistedgames.testing.faulty_store import at_once
+from twistedgames.testing.simulation import piggy_bank
 from twistedgames.testing.simulation.ledger import Account, Ledger
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
 from twistedgames.wire import codec
@@ -49,12 +51,21 @@ def check_seats(verdict: Verdict, servers: Iterable[Server]) -> None:
         verdict.require(count == 1, Invariant.ONE_OWNER, f"{count} servers run room {code}")
 
 
-def check_closing(verdict: Verdict, fields: Mapping[str, Any], servers: Iterable[Server]) -> None:
+def check_closing(
+    verdict: Verdict, clock: IReactorTime, fields: Mapping[str, Any], servers: Iterable[Server]
+) -> None:
     """A room does not close on a person who is in it, unless its game has broken a limit."""
+
+    def check(room: Room, present: list[str]) -> None:
+        # If it is still open, what closed was a copy on a node that has lost its lease.
+        verdict.require(not room.closed, Invariant.FAIR, f"room {room.code} closes on {present}")
+
     for server in servers:
         if (room := server.rooms.get(fields["room"])) and "the limit is" not in fields["reason"]:
             present = [member.name for member in room.members if member.connection]
-            verdict.require(not present, Invariant.FAIR, f"room {room.code} closes on {present}")
+            # A tournament's room has one match, and a drop-in match ends with its last player.
+            if present and not room.saved.invited and not room.game.drop_in:
+                clock.callLater(0, check, room, present)
 
 
 def check_client(verdict: Verdict, servers: Iterable[Server], client: Client) -> None:
@@ -79,11 +90,14 @@ def check_records(verdict: Verdict, store: Store, ledger: Ledger) -> None:
     listed, expected = sorted(each.match for each in history), [each.number for each in finished]
     verdict.require(listed == expected, Invariant.ONCE, f"the history has {listed} of {expected}")
     played = Counter(
-        (account.game.name, seat.player)
+        (account.game.name, player)
         for account in finished
-        for seat in account.room.seats
-        if seat.player is not None
+        for player in {player for _, player in account.owners if player is not None}
     )
+    for player, profile in ledger.profiles.items():
+        stored = at_once(store.load_profile(player, piggy_bank.game.name))
+        about = f"player {player}'s profile is {stored!r}, and not the last one, {profile!r}"
+        verdict.require(stored == profile, Invariant.PROFILE, about)
     for (game, player), matches in played.items():
         for standing in at_once(store.leaderboard(player, game, 1)):
             about = f"{standing.name} is ranked on {standing.matches} of {matches} {game} matches"
@@ -92,40 +106,47 @@ def check_records(verdict: Verdict, store: Store, ledger: Ledger) -> None:
 
 def check_replay(verdict: Verdict, account: Account) -> None:
     """Play the stored inputs again. They must give every view that was shown, and the result."""
-    game, seats = account.game, len(account.room.seats)
-    options = msgspec.convert(account.room.options, game.options)
+    game, options = account.game, msgspec.convert(account.room.options, account.game.options)
     entries = [entry for page in account.pages for entry in page.entries]
+    seats = len(first_players(entries) or account.room.seats)
     replay = Replay(seats, options, account.seed, account.steps, entries)
     match = replay.start(game)
+    # Commands and arrivals give a step several views.
+    views: defaultdict[int, set[tuple[int | None, bytes]]] = defaultdict(set)
     try:
         for _ in chain([None], replay.play(match)):
-            _check_shown(verdict, account, match)
+            for seat in [None, *match.lineup.occupied] if match.step in account.shown else ():
+                views[match.step].add((seat, codec.encode(match.view(seat))))
         for index, chunk in enumerate(account.chunks):
             if chunk.checkpoint:
                 pages = [chunk.page for chunk in account.chunks[index : index + 3]]
-                list(journal.resuming(game, seats, options, account.seed, pages, chunk.checkpoint))[
-                    -1
-                ]
+                list(journal.resuming(game, seats, options, account.seed, pages, chunk.checkpoint))
     except (Diverged, Illegal) as error:
         verdict.fail(Invariant.REPLAYS, f"{account} stops at step {match.step}: {error}")
         return
-    replayed = match.result and list(zip(match.result.ranks, match.result.scores, strict=True))
-    stored = account.outcome and [(each.rank, each.score) for each in account.outcome.results]
-    about = f"the ranks and scores of {account} are {stored}, and its replay gives {replayed}"
-    verdict.require(replayed == stored, Invariant.REPLAYS, about)
+    for step, replayed in views.items():
+        _check_shown(verdict, account, step, replayed)
+    over, outcome = match.result, account.outcome
+    stored = [(each.rank, each.score) for each in outcome.results] if outcome else None
+    again = (
+        [(over.ranks[seat], over.scores[seat]) for seat in sorted(match.lineup.occupied)]
+        if over
+        else None
+    )
+    about = f"the ranks and scores of {account} are {stored}, and its replay gives {again}"
+    verdict.require(again == stored, Invariant.REPLAYS, about)
 
 
-def _check_shown(verdict: Verdict, account: Account, match: AnyMatch) -> None:
-    for seen in account.shown.get(match.step, ()):
-        if seen.realtime and match.step in account.retaken:
-            continue
-        if seen.view == codec.encode(match.view(seen.seat)):
+def _check_shown(
+    verdict: Verdict, account: Account, step: int, views: set[tuple[int | None, bytes]]
+) -> None:
+    for seen in account.shown[step]:
+        if (seen.seat, seen.view) in views or (seen.realtime and step in account.retaken):
             continue
         # For a player who has left and come back to watch, a datagram may overtake that news.
-        if seen.realtime and seen.view == codec.encode(match.view(None)):
+        if seen.realtime and (None, seen.view) in views:
             continue
-        about = f"at step {match.step} of {account}, {seen.name} was shown"
-        for seat in range(match.seats):
-            theirs = seen.view == codec.encode(match.view(seat))
-            verdict.require(not theirs, Invariant.SECRET, f"{about} the view of seat {seat}")
+        about = f"at step {step} of {account}, {seen.name} was shown"
+        for seat in sorted(seat for seat, view in views if seat is not None and view == seen.view):
+            verdict.fail(Invariant.SECRET, f"{about} the view of seat {seat}")
         verdict.fail(Invariant.REPLAYS, f"{about} what its replay does not: {seen.view.decode()}")

@@ -2,13 +2,15 @@
 
 from typing import Any
 
+import msgspec
 from attrs import Factory, define
 
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.engine import journal
-from twistedgames.engine.inputs import is_forfeit
+from twistedgames.engine.inputs import Commanded, event_of, is_forfeit
 from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom
+from twistedgames.testing.simulation import piggy_bank
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
 
 
@@ -35,6 +37,8 @@ class Account:
     moves: dict[tuple[int, int], object] = Factory(dict)
     """By step and seat."""
     forfeits: list[int] = Factory(list)
+    owners: set[tuple[int, int | None]] = Factory(set)
+    """Each seat, with each player who has had it."""
     outcome: Outcome | None = None
     abandoned: bool = False
     shown: dict[int, list[ShownView]] = Factory(dict)
@@ -50,6 +54,10 @@ class Account:
     def running(self) -> bool:
         return self.outcome is None and not self.abandoned
 
+    def reseat(self, room: SavedRoom) -> None:
+        self.room = room
+        self.owners.update(enumerate(seat.player for seat in room.seats))
+
     def seat_of(self, player: int | None) -> int | None:
         seats = [n for n, seat in enumerate(self.room.seats) if seat.player == player]
         return next((seat for seat in seats if seat not in self.forfeits), None)
@@ -63,6 +71,9 @@ class Ledger:
         self.matches: dict[int, Account] = {}
         self.rooms: dict[str, list[Account]] = {}
         """The rooms that are stored now, each with its matches so far."""
+        self.profiles: dict[int, bytes] = {}
+        """The piggy bank's, by player."""
+        self._coins: set[bytes] = set()
         self._by_turn: dict[tuple[str, int], Account] = {}
         self._catalog = catalog
         self._verdict = verdict
@@ -110,6 +121,9 @@ class Ledger:
         account = self.matches[number] = Account(number, game, room, new.seed)
         self._by_turn[room.code, room.statistics.matches] = account
         self.rooms.setdefault(room.code, []).append(account)
+        account.reseat(room)
+        if new.first_page is not None:
+            self._append(account, new.first_page)
 
     def _append(self, account: Account, chunk: SavedPage) -> None:
         require, about = self._verdict.require, f"page {chunk.index} of {account}"
@@ -128,6 +142,27 @@ class Ledger:
                 account.forfeits.append(entry.seat)
             elif entry.action is not None:
                 account.moves[entry.step, entry.seat] = entry.action
+        if chunk.room is not None:
+            account.reseat(chunk.room)
+        if account.game is piggy_bank.game:
+            self._check_bank(account, page, chunk)
+
+    def _check_bank(self, account: Account, page: journal.Page[Any], chunk: SavedPage) -> None:
+        for event in map(event_of, page.entries):
+            if isinstance(event, Commanded):
+                again = event.command in self._coins
+                self._verdict.require(
+                    not again, Invariant.COMMAND, f"{account} has a command twice"
+                )
+                self._coins.add(event.command)
+        for saved in chunk.profiles:
+            before, after = (
+                msgspec.json.decode(each, type=piggy_bank.Savings).visits
+                for each in (self.profiles.get(saved.player, b"{}"), saved.profile)
+            )
+            about = f"player {saved.player} had {before} visits, and {account} stores {after}"
+            self._verdict.require(after == before + 1, Invariant.PROFILE, about)
+            self.profiles[saved.player] = saved.profile
 
     def _close(self, account: Account, chunk: SavedPage, outcome: Outcome) -> None:
         first = account.outcome in (None, outcome)

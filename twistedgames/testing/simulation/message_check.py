@@ -1,5 +1,10 @@
 """Holds each message that a client gets against what is durable at that moment."""
 
+from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
 import msgspec
 
 from twistedgames.api import STEPS_PER_SECOND
@@ -15,6 +20,8 @@ from twistedgames.wire.replies import (
     RoomInfo,
     Rooms,
     State,
+    TournamentInfo,
+    TournamentMatch,
     Welcome,
 )
 
@@ -33,9 +40,11 @@ class MessageCheck:
         self._results: set[int] = set()
 
     def heard(self, event: Event) -> None:
-        if isinstance(event, Status | Pong):
-            return
-        self._note(event)
+        if not isinstance(event, Status | Pong):
+            self._note(event)
+            self._check(event)
+
+    def _check(self, event: Event) -> None:
         match event:
             case Welcome():
                 self._player, self._seat, self._account = int(event.player), None, None
@@ -53,6 +62,8 @@ class MessageCheck:
                 self._require_saved(self._account, event.step, event.seat)
             case MatchOver():
                 self._over(event)
+            case TournamentInfo():
+                self._tournament(event)
             case ReplayFile():
                 running = self._ledger.matches[event.match].running
                 self._require(not running, Invariant.SECRET, "the seed of a match that is running")
@@ -64,7 +75,8 @@ class MessageCheck:
         self._verdict.note("told", f"{self._name} {text}")
 
     def _room(self, room: RoomInfo) -> None:
-        if room.room != self._code:
+        # A spectator who has been to another node and back is told the last result again.
+        if room.room != self._code or room.seat is None:
             self._results.clear()
         self._code, self._seat = room.room, room.seat
         finished = room.stats.matches if room.stats else 0
@@ -81,13 +93,13 @@ class MessageCheck:
         if account is None:
             return
         for index, seat in enumerate(room.seats):
-            if seat.left:
+            if seat.left and not account.game.drop_in:
                 saved = index in account.forfeits
                 self._require(saved, Invariant.SAVED, f"of a forfeit in {account} that is unsaved")
         if room.seat is not None:
-            owner = account.room.seats[room.seat]
-            about = f"that seat {room.seat} of {account} is theirs, but it is {owner.name}'s"
-            self._require(owner.player == self._player, Invariant.ONE_OWNER, about)
+            theirs = (room.seat, self._player) in account.owners
+            about = f"that seat {room.seat} of {account} is theirs, but it is not"
+            self._require(theirs, Invariant.ONE_OWNER, about)
 
     def _state(self, account: Account, state: State) -> None:
         realtime = state.acks is not None
@@ -117,6 +129,25 @@ class MessageCheck:
         self._results.add(over.match)
         here = account is None or account.room.code == self._code
         self._require(here, Invariant.ONCE, f"the result of {account} again, in room {self._code}")
+
+    def _tournament(self, tournament: TournamentInfo) -> None:
+        def members(matches: Iterable[TournamentMatch]) -> list[str]:
+            return [slot.member for match in matches for slot in match.slots if slot.member]
+
+        withdrawn = {each.member for each in tournament.standings if each.withdrawn}
+        called = members(each for each in tournament.matches if each.room)
+        groups: list[list[Any]] = [[member for member in called if member not in withdrawn]]
+        groups += [members(each) for _, each in groupby(tournament.matches, attrgetter("round"))]
+        groups.append(counted := [each.match for each in tournament.matches if each.match])
+        for group in groups:
+            self._require(
+                len(group) == len(set(group)), Invariant.BRACKET, f"of a double in {group}"
+            )
+        for number in counted:
+            saved = self._ledger.matches[number].outcome
+            self._require(
+                saved, Invariant.SAVED, f"that match {number} counts, which has no result"
+            )
 
     def _require_saved(self, account: Account, step: int, seat: int) -> None:
         about = f"of seat {seat}'s answer at step {step} of {account}, which is not saved"

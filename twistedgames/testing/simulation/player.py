@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from twistedgames.client import Client, Event, Status
+from twistedgames.testing.simulation import piggy_bank
 from twistedgames.testing.simulation.faulty_network import FaultyNetwork
 from twistedgames.testing.simulation.ledger import Ledger
 from twistedgames.testing.simulation.message_check import MessageCheck
@@ -20,6 +21,8 @@ _IN_ROOM = {"ready": 10, "unready": 0.5, "add_bot": 2, "remove_bot": 0.5, "start
 _IN_ROOM |= {"configure": 0.5, "leave": 1, "join": 1, "watch": 0.5, "quick": 0.3, "create": 0.3}
 _IN_MATCH = {"nothing": 30, "chat": 2, "stale_move": 2, "replay": 1, "leave": 0.6, "join": 0.5}
 _IN_MATCH |= {"ready": 0.5, "quick": 0.3, "watch": 0.3}
+_IN_TOURNAMENT = {"nothing": 20, "begin": 4, "join": 2, "watch": 1, "withdraw": 0.3, "leave": 0.2}
+_IN_TOURNAMENT |= {"correct": 1, "replay_match": 1, "cancel": 0.1}
 _MISHAPS = ("stall", "reset", "cut", "stop_reading", "go_away", "second_device")
 
 
@@ -34,6 +37,7 @@ class Player:
         self._ledger = ledger
         self._verdict = verdict
         self._random = random
+        self._organises = random.choice([0, 0, 6])
         self._bad_luck = random.choice([0, 0.03, 0.1, 0.3])
         self._stalled_until = 0.0
         self._clients: list[Client] = []
@@ -72,7 +76,14 @@ class Player:
         elif self.client.status is Status.ONLINE:
             room = self.client.room
             busy = room and room.seat is not None and room.phase in ("playing", "paused")
-            deeds = _IN_MATCH if busy else _IN_ROOM if room else _IN_LOBBY
+            outside = (
+                _IN_TOURNAMENT
+                if self.client.tournament
+                else _IN_LOBBY | {"organise": self._organises}
+            )
+            deeds = _IN_MATCH if busy else _IN_ROOM if room else outside
+            if (match := self.client.match) and match.game is piggy_bank.game:
+                match.command(piggy_bank.Deposit(random.getrandbits(48)))
             [deed] = random.choices(list(deeds), list(deeds.values()))
             if deed != "nothing":
                 self._send(self._request(deed))
@@ -117,12 +128,26 @@ class Player:
             "chat": lambda: r.Say("Good luck!"),
             "replay": lambda: r.AskReplay(random.choice([0, *self._ledger.matches])),
             "stale_move": self._stale_move,
+            "organise": lambda: r.Create(
+                game.name, self._options(game), tournament=random.choice(["knockout", "league"])
+            ),
+            "begin": lambda: r.Start(tournament=True),
+            "withdraw": r.Withdraw,
+            "correct": self._correction,
+            "replay_match": lambda: r.ReplayMatch(random.randint(1, 3)),
+            "cancel": r.Cancel,
         }
         return requests[deed]()
 
     def _options(self, game: GameInfo) -> dict[str, Any]:
         """Low numbers, which in most games make short matches."""
         return {each.name: each.minimum for each in game.options if each.minimum is not None}
+
+    def _correction(self) -> r.AnyRequest:
+        if not (tournament := self.client.tournament) or not tournament.matches:
+            return r.Ping()
+        match = self._random.choice(tournament.matches)
+        return r.Correct(match.number, [slot.member for slot in match.slots[::-1] if slot.member])
 
     def _stale_move(self) -> r.AnyRequest:
         """An answer to an ask that may be closed, answered already or not yet put."""

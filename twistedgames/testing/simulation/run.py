@@ -20,7 +20,7 @@ from twistedgames.storage.memory import MemoryStore
 from twistedgames.testing.clock import SteppingClock
 from twistedgames.testing.faulty_store import FaultyStore, StoreClient, StoreFault, StoreHealth
 from twistedgames.testing.network import Weather
-from twistedgames.testing.simulation import auction, audit
+from twistedgames.testing.simulation import auction, audit, piggy_bank
 from twistedgames.testing.simulation.ledger import Ledger
 from twistedgames.testing.simulation.player import Player
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
@@ -55,7 +55,9 @@ class Simulation:
     ) -> None:
         self._random = random = Random(seed)
         if games is None:
-            games = random.sample(choice := [*Catalog.installed(), auction.game], len(choice) // 3)
+            games = random.sample(
+                choice := [*Catalog.installed(), auction.game, piggy_bank.game], len(choice) // 3
+            )
         catalog, clock = Catalog(games), SteppingClock()
         self.verdict = Verdict(seed, clock)
         self.ledger = Ledger(catalog, self.verdict)
@@ -154,12 +156,16 @@ class Simulation:
             player.go_home()
         self._pass(2 * STUCK_SECONDS)
         for server in self._servers():
-            left = [*server.rooms, *(session.name for session in server.roster)]
+            left = [
+                *server.rooms,
+                *server.tournaments,
+                *(session.name for session in server.roster),
+            ]
             self.verdict.require(not left, Invariant.ENDS, f"the server still holds {left}")
             self.verdict.require(not server.shares, Invariant.FAIR, "an address is still charged")
         # A room whose claim was saved, but never answered, is found by the next start.
         self._restart()
-        self._pass(1)
+        self._pass(30)
         stored = list(self.ledger.rooms)
         self.verdict.require(not stored, Invariant.ENDS, f"the store still holds {stored}")
 
@@ -219,7 +225,7 @@ class Simulation:
         if (name := event.get("event_name")) is None:
             return
         if name == "room.closed":
-            audit.check_closing(self.verdict, event["fields"], self._servers())
+            audit.check_closing(self.verdict, self.world.clock, event["fields"], self._servers())
         self.verdict.note(name, event["line"].removeprefix(name).strip())
         self.verdict.require(name != "room.unrecoverable", Invariant.SAVED, event["line"])
 
@@ -236,6 +242,8 @@ class Simulation:
             rooms_per_address=choice([2, 200]),
             bots_per_address=choice([3, 600]),
             view_bytes=choice([250, *[2**18] * 4]),
+            turn_up_seconds=choice([3, 10]),
+            tournament_seconds=20,
             host_seconds=choice([5, 60]),
             ready_seconds=choice([3, 60]),
             deserted_seconds=choice([5, 120]),

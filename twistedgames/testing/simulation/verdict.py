@@ -14,6 +14,9 @@ class Invariant(Enum):
     SECRET = "no hidden card leaks"
     REPLAYS = "every replay reproduces its result"
     ENDS = "every match ends once the faults stop"
+    COMMAND = "a command takes effect once"
+    PROFILE = "a profile is stored once"
+    BRACKET = "nobody is in two matches, and no result advances twice"
     FAIR = "nobody is stranded, or takes another's share"
     NO_TRACEBACK = "nothing raises"
 
