@@ -20,6 +20,7 @@ from threading import Thread
 
 import psutil
 
+from benchmarks.stress_knockout import knockout
 from benchmarks.stress_peers import Player, Target
 from benchmarks.stress_shares import SHARES
 from benchmarks.stress_troubles import TROUBLES, warm_up
@@ -28,7 +29,7 @@ from tests.processes import Daemon
 COLUMNS = "{:12}{:>8}{:>8}{:>22}{:>13}{:>7}{:>6}  {}"
 HEADINGS = ("case", "steps/s", "gap ms", "MB before/peak/after", "descriptors", "lines", "load", "")
 SETTLE_SECONDS = 3
-CASES = TROUBLES | SHARES
+CASES = TROUBLES | SHARES | {"knockout": knockout}
 
 
 class Witness(Thread):

@@ -136,6 +136,20 @@ class OrganiserTests(TournamentCase):
         play(cy, ada)
         self.assertEqual(table(bo)[0], (1, "Cy"))
 
+    def test_a_correction_does_not_end_a_match_outside_the_tournament(self):
+        ada, bo, cy = self.open("Ada", "Bo", "Cy")
+        play(bo, cy)
+        cy.say("create", game="tictactoe")
+        cy.say("add_bot")
+        cy.say("ready")
+        own = cy.code
+        self.organiser.say("correct", match=2, order=[member(cy), member(bo)])
+        self.assertEqual((cy.code, cy.room["phase"], cy.last("error")), (own, "playing", None))
+        cy.say("leave")
+        cy.say("join", room=ada.code)
+        play(cy, ada)
+        self.assertEqual(table(bo)[0], (1, "Cy"))
+
     def test_a_match_can_be_replayed_even_after_the_end(self):
         ada, bo = self.open("Ada", "Bo")
         play(ada, bo)
@@ -204,6 +218,28 @@ class LimitTests(TournamentCase):
                 peer.hang_up()
             self.world.run(1200)
             self.assertEqual((self.world.store.rooms, len(self.world.server.roster)), ({}, 0))
+
+    def test_the_largest_bracket_reaches_everyone_at_about_a_megabyte_a_second(self):
+        self.organiser = self.player("Org")
+        self.organiser.post("create", game="tictactoe", tournament="knockout")
+        self.world.run(1)
+        peers = [self.player(f"Entrant {number}") for number in range(128)]
+        for peer in peers:
+            peer.post("join", room=self.organiser.last("tournament")["code"])
+        self.world.run(10)
+        self.organiser.post("start")
+        self.world.run(2)
+        told = [raw for peer in peers for raw in peer.raw if b'"knockout","phase":"playing"' in raw]
+        self.assertLess(sum(map(len, told)), 2_500_000)
+        self.assertTrue(all(peer.room for peer in peers))
+        self.world.run(8)
+        self.assertEqual({peer.last("tournament")["phase"] for peer in peers}, {"playing"})
+
+    def test_one_that_its_organiser_has_left_for_another_expires(self):
+        self.open(start=False)
+        second = self.organiser.say("create", game="pong", tournament="league")[-1]["code"]
+        self.world.run(1000)
+        self.assertEqual(list(self.world.store.rooms), [second])
 
 
 class CrashTests(TournamentCase):

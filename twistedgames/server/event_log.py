@@ -12,7 +12,8 @@ NAMESPACE = "twistedgames"
 
 # Our own identifiers stand bare. All other text is quoted, so no name can pass for a field.
 _BARE_KEYS = frozenset(
-    {"address", "code", "door", "game", "level", "of", "phase", "room", "transport", "version"}
+    {"address", "code", "door", "format", "game", "level", "of", "phase", "room", "tournament"}
+    | {"transport", "version"}
 )
 _WORD = re.compile(r"[\w.:%-]+", re.ASCII)
 

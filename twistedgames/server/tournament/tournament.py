@@ -24,6 +24,7 @@ from twistedgames.server.room.outbox import Outbox
 from twistedgames.server.room.room import Room
 from twistedgames.server.sessions.session import Session
 from twistedgames.server.timing.timers import Timers
+from twistedgames.server.tournament.announcer import Announcer
 from twistedgames.server.tournament.description import describe
 from twistedgames.server.tournament.match_rooms import MatchRooms
 from twistedgames.server.tournament.state import TournamentState
@@ -31,13 +32,14 @@ from twistedgames.wire import codec
 from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.options import public_options
-from twistedgames.wire.replies import TournamentInfo, TournamentSummary
+from twistedgames.wire.replies import Error, TournamentInfo, TournamentSummary
 
-# A larger tournament gathers its changes for a moment, since each goes to everyone in full.
+# A larger tournament gathers its changes for a moment, since each is worked out in full.
 SMALL = 16
 GATHER_SECONDS = 0.5
 _UPDATE = "update"
 _EXPIRY = "expiry"
+_WITHDRAWN = codec.encode(Error(Code.ROOM_CLOSED, "You are no longer in this tournament."))
 
 
 class TournamentOwner(Protocol):
@@ -80,8 +82,8 @@ class Tournament:
             log=self._log,
             on_change=self._changed,
         )
-        self._newcomers: list[Session] = []
-        self._last_told = b""
+        self._askers: list[Session] = []
+        self._announcer = Announcer(self._timers, partial(owner.followers, self))
         self._waiting: list[Deferred[None]] = []
         # What a cluster needs in order to move it, as it does a room.
         self.flushed, self.stall = self._outbox.flushed, self._outbox.stall
@@ -128,7 +130,7 @@ class Tournament:
         self._outbox.save(write)
 
     def told(self) -> Deferred[None]:
-        """Fires once its followers have heard of every change so far."""
+        """Fires once those who asked have heard of every change so far."""
         if self._timers.remaining(_UPDATE) is None:
             return self._outbox.told()
         self._waiting.append(updated := Deferred[None]())
@@ -144,8 +146,8 @@ class Tournament:
                 self._update()
 
     def show(self, session: Session) -> None:
-        """To a follower who has just come. An entrant whose match is due is seated."""
-        self._newcomers.append(session)
+        """To a follower who has just come, or asked. An entrant whose match is due is seated."""
+        self._askers.append(session)
         self._changed()
 
     def follower_left(self) -> None:
@@ -182,7 +184,7 @@ class Tournament:
                 self._log("tournament.replayed", number=request.match)
             case r.Cancel():
                 self.close("its organiser cancelled it")
-        self._changed()
+        self.show(session)
 
     def close(self, reason: str) -> None:
         if self.closed:
@@ -225,6 +227,8 @@ class Tournament:
             for player in [each for each in room.players if each.player == entrant.player]:
                 if room.match is not None:
                     room.leave(player, "withdrew from the tournament")
+                    if player.connection is not None:
+                        player.connection.deliver(_WITHDRAWN)
         for match in self._state.matches:
             waits = (
                 match.pairing
@@ -240,10 +244,10 @@ class Tournament:
 
     def _update(self) -> None:
         due = self._state.name_rooms(self.code)
-        newcomers, self._newcomers = self._newcomers, []
+        askers, self._askers = self._askers, []
         self._owner.tournament_changed(self)
         self._save()
-        self._outbox.then(partial(self._tell, codec.encode(self._describe()), newcomers))
+        self._outbox.then(partial(self._tell, codec.encode(self._describe()), askers))
         self._match_rooms.claim(due)
         self._outbox.then(self._review)
         self._release()
@@ -260,12 +264,9 @@ class Tournament:
             self._outbox.then(partial(self._log, "tournament.over", winner=winner))
         self._outbox.save(partial(self._store.save_room, self._saved))
 
-    def _tell(self, message: bytes, newcomers: list[Session]) -> None:
-        news, self._last_told = message != self._last_told, message
-        for session in self._owner.followers(self):
-            if session.connection is not None and (news or session in newcomers):
-                session.connection.deliver(message)
-        for session in newcomers:
+    def _tell(self, message: bytes, askers: list[Session]) -> None:
+        self._announcer.publish(message, askers, self._state.saved.organiser)
+        for session in askers:
             if session.connection is not None and not self.closed:
                 self._match_rooms.call(session)
 
