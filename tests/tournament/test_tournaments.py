@@ -168,6 +168,13 @@ class OrganiserTests(TournamentCase):
         self.assertEqual(matches(di)[2], ("due", "", "Di", "Cy"))
         self.assertEqual(ada.say("create", game="pong")[-1]["game"], "pong")
 
+    def test_leaving_withdraws_an_entrant_only_before_it_has_begun(self):
+        ada, bo, _, di = self.open("Ada", "Bo", "Cy", "Di", start=False)
+        di.say("leave")
+        self.organiser.say("start")
+        self.assertEqual(types(ada.say("leave")), ["rooms"])
+        self.assertEqual(matches(bo)[-1], ("waiting", "", "Ada", "Winner of match 2"))
+
     def test_only_the_organiser_does_the_organisers_jobs(self):
         ada, bo = self.open("Ada", "Bo", start=False)
         order = [member(ada), member(bo)]

@@ -110,7 +110,10 @@ class Tournaments(Mapping[str, Tournament]):
         await tournament.told()
 
     async def leave(self, session: Session) -> None:
-        if self.entered_in(session.player):
+        if (tournament := self.entered_in(session.player)) is not None:
+            # Once it has begun, this may have been meant for a room that has just closed.
+            if tournament.summary.phase != "waiting":
+                return
             await self.handle(session, r.Withdraw())
         if (tournament := self._following.get(session.player)) is not None:
             session.send(tournament.farewell("you left it"))
