@@ -8,7 +8,6 @@ const UNLINTED = [
   "benchmarks/colyseus/server.mjs",
   "examples/connect4/src/connect4/web/connect4.js",
   "examples/snake/src/snake/web/snake.js",
-  "tests/e2e/timeline.js",
   "twistedgames/web/scenes/bricks.js",
   "twistedgames/web/scenes/court.js",
   "twistedgames/web/scenes/motion/bricks.js",
@@ -23,14 +22,6 @@ const UNLINTED = [
   "twistedgames/web/scenes/tictactoe.js",
   "twistedgames/web/static/net/client.js",
   "twistedgames/web/static/net/dialer.js",
-  "twistedgames/web/static/play/catalog.js",
-  "twistedgames/web/static/play/pace.js",
-  "twistedgames/web/static/play/plain.js",
-  "twistedgames/web/static/play/playing.js",
-  "twistedgames/web/static/play/schema.js",
-  "twistedgames/web/static/play/show.js",
-  "twistedgames/web/static/play/stage.js",
-  "twistedgames/web/static/play/timeline.js",
 ];
 
 export default defineConfig(

@@ -1,21 +1,22 @@
-// Plays 20 simulated seconds of pong through a Timeline, over a network with this delay and jitter
+// Plays 20 simulated seconds of pong through a Prediction, over a network with this delay and jitter
 // each way, and counts what a player would mind. The ports stand in for the daemon's rules.
 async ([start, delay, jitter, hertz]) => {
-  const { Timeline } = await import("./play/timeline.js");
+  const { Prediction } = await import("./play/prediction.js");
   const { predict, glide } = await import("./scenes/twistedgames.web.scenes/pong.js");
   const seen = { inputs: 0, late: 0, tooEarly: 0, sluggish: 0, jerks: 0 };
   let [now, seed, step, view, held] = [0, 1, 0, start, null];
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
   const [up, down, queue] = [[], [], []];
   const post = (pipe, message) => pipe.push({ ...message, due: now + delay + jitter * random() });
-  const timeline = new Timeline({
+  const prediction = new Prediction({
+    game: { steps_per_second: 60 },
     predict,
     glide,
     seat: 0,
     send: (action, at) => post(up, { action, at }),
   });
   const settled = () => now > 2000;
-  let [frames, drawn, turned] = [0, null, 0];
+  let [frames, drawn] = [0, null];
 
   for (; now < 20000; now += 0.5) {
     while (up[0]?.due <= now) {
@@ -30,14 +31,16 @@ async ([start, delay, jitter, hertz]) => {
       view = predict(view, 0, held);
       if (++step % 2 === 0) post(down, { step, view });
     }
-    while (down[0]?.due <= now) timeline.heard(down[0].step, down.shift().view, now);
+    while (down[0]?.due <= now) {
+      prediction.heard(down[0].step, down.shift().view, now / 1000, (2 * delay + jitter) / 1000);
+    }
     if (now < (frames * 1000) / hertz || ++frames < hertz / 2) continue;
 
     // Sweep from side to side, with a target that changes on every frame.
     const side = Math.floor(now / 500) % 2 ? 1 : -1;
-    turned = Math.floor(now / 500) === Math.floor((now - 50) / 500) ? side : 0;
-    timeline.steer({ target: 400 + side * (300 + (frames % 40)) });
-    const frame = timeline.frame(now, 2 * delay + jitter);
+    const turned = Math.floor(now / 500) === Math.floor((now - 50) / 500) ? side : 0;
+    prediction.steer({ target: 400 + side * (300 + (frames % 40)) });
+    const frame = prediction.frame(now / 1000);
     if (settled()) {
       const moved = frame.paddles[0] - drawn.paddles[0];
       seen.sluggish += turned !== 0 && Math.sign(moved) !== turned;

@@ -49,8 +49,8 @@ export class Client {
     this.identity = identity;
   }
 
-  get roundTrip() {
-    return this.#dialer.roundTrip;
+  get roundTrips() {
+    return this.#dialer.roundTrips;
   }
 
   /** Seconds until a quick room starts or a paused match moves again, or null. */
@@ -113,10 +113,10 @@ export class Client {
     return OFFLINE;
   }
 
-  /** A real-time input, which has no answer. One that followed a `leave` would be an error. */
-  input(fields) {
+  /** An input or a command, with no wait for an answer. After a `leave` it would be an error. */
+  post(message) {
     if (this.status !== "online" || this.awaits(({ type }) => type === "leave")) return;
-    this.#dialer.send({ type: "input", ...fields });
+    this.#dialer.send(message);
   }
 
   #answered(number) {
@@ -157,6 +157,8 @@ export class Client {
       case "answered":
         this.match?.update(message);
         break;
+      case "taken":
+        return this.match?.update(message);
       case "over":
         this.#ended(message);
         break;
@@ -188,6 +190,7 @@ export class Client {
     if (isRunning(room)) this.#earlier = earlier;
     if (rematch || room.room !== this.room?.room) this.#exit();
     this.room = room;
+    this.match?.update(room);
     this.#startsAt = room.starts_in == null ? null : performance.now() + room.starts_in * 1000;
     this.#expectingRoom = false;
     this.#redirects = 0;

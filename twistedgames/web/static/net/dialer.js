@@ -38,6 +38,8 @@ async function answers(address) {
 }
 
 export class Dialer {
+  /** The last few, in seconds. */
+  roundTrips = [];
   #home = socketAddress(location.href);
   #address = this.#home;
   #nodes = [];
@@ -47,7 +49,6 @@ export class Dialer {
   #sent = 0;
   #silent = 0;
   #greeted = false;
-  #roundTrips = [];
 
   constructor({ opened, received, answered, lost, inMatch }) {
     Object.assign(this, { opened, received, answered, lost, inMatch });
@@ -55,12 +56,6 @@ export class Dialer {
     window.addEventListener("online", () => this.#wake());
     document.addEventListener("securitypolicyviolation", (event) => this.#blocked(event));
     document.addEventListener("visibilitychange", () => document.hidden || this.#wake());
-  }
-
-  /** The median, in milliseconds. */
-  get roundTrip() {
-    const sorted = [...this.#roundTrips].sort((a, b) => a - b);
-    return sorted[(sorted.length - 1) >> 1] ?? 0;
   }
 
   /** Hang up and dial another node. That does not count as losing the socket. */
@@ -113,8 +108,8 @@ export class Dialer {
     if (message.type === "pong") {
       // An odd id is from `ask`, and an even one is a time.
       if (message.id % 2) return this.answered((message.id - 1) / 2);
-      const sample = performance.now() - message.id / 2;
-      this.#roundTrips = [...this.#roundTrips, sample].slice(-ROUND_TRIPS_KEPT);
+      const sample = (performance.now() - message.id / 2) / 1000;
+      this.roundTrips = [...this.roundTrips, sample].slice(-ROUND_TRIPS_KEPT);
       return;
     }
     if (["welcome", "nodes"].includes(message.type)) {

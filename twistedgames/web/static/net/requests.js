@@ -4,6 +4,8 @@
 
 const MAX_KEPT = 64;
 const ENTRIES = ["quick", "create", "join", "watch"];
+// These may also answer an input or a command that is no request of ours.
+const MOVE_ERRORS = ["bad_action", "bad_step", "illegal", "late"];
 
 export const OFFLINE = {
   type: "error",
@@ -12,6 +14,7 @@ export const OFFLINE = {
 };
 
 export const isEntry = ({ type }) => ENTRIES.includes(type);
+const isMove = ({ type }) => type === "act" || type === "command";
 
 class Request {
   /** Its place among the messages of its connection. */
@@ -59,6 +62,7 @@ export class Requests {
   /** The request that this error answers, if there is one. */
   refused(error) {
     const request = this.#sent.find(({ number }) => number > this.#answered);
+    if (request && MOVE_ERRORS.includes(error.code) && !isMove(request.message)) return null;
     request?.settle(error);
     return request;
   }
@@ -100,8 +104,8 @@ export class Requests {
   }
 
   #keep(request) {
-    // The next node's first state asks for a move anew.
-    if (request.message.type === "act" || this.#kept.length >= MAX_KEPT) request.settle(OFFLINE);
+    // The next node's first state asks for a move anew, and says which commands it lacks.
+    if (isMove(request.message) || this.#kept.length >= MAX_KEPT) request.settle(OFFLINE);
     else this.#kept.push(request);
     return request.outcome;
   }

@@ -1,12 +1,16 @@
 // Runs a game's scene for one match: loads it, feeds it, and replaces it if it throws.
 
 import { toast } from "../toasts.js";
-import { loadScene } from "./catalog.js";
+import { importScene, styleOf } from "./catalog.js";
 import * as plain from "./plain.js";
+import { Prediction } from "./prediction.js";
 import { makeStage } from "./stage.js";
-import { Timeline } from "./timeline.js";
+import { slowRoundTrip } from "./timeline.js";
 
 const LONGEST_FRAME_SECONDS = 0.1;
+const SCENE_FILES = new URL("scenes/", location.href).href;
+
+const clock = () => performance.now() / 1000;
 
 export class Show {
   element = Object.assign(document.createElement("div"), { className: "show" });
@@ -14,11 +18,11 @@ export class Show {
   #changed;
   #module = null;
   #scene = null;
+  #style = null;
   #mounted = new AbortController();
-  #timeline = null;
+  #prediction = null;
   #epoch = 0;
   #wish;
-  #ended = false;
 
   constructor(client, changed) {
     this.#client = client;
@@ -26,7 +30,7 @@ export class Show {
     this.match = client.match;
     // A result may come without its last position.
     if (this.match.view === null && this.match.over) this.#scene = {};
-    else loadScene(this.match.game.name).then((module) => this.#ended || this.#mount(module));
+    else this.#load(this.match.game.name);
   }
 
   /** The scene is still showing what happened, so the results should wait. */
@@ -44,63 +48,106 @@ export class Show {
   heard(message) {
     if (!this.#scene) return;
     const { match } = this;
-    if (!this.#moving || match.epoch !== this.#epoch) this.#timeline = null;
+    if (!this.#moving || match.epoch !== this.#epoch) this.#prediction = null;
     this.#epoch = match.epoch;
     if (message.type === "state" && this.#moving) {
-      this.#timeline ??= this.#newTimeline();
-      this.#guarded(() => this.#timeline.heard(match.step, match.view, performance.now()));
+      this.#prediction ??= this.#newPrediction();
+      const roundTrip = slowRoundTrip(this.#client.roundTrips);
+      this.#guarded(() => this.#prediction.heard(match.step, match.view, clock(), roundTrip));
     }
     if (["state", "answered", "over", "room"].includes(message.type)) this.#update();
   }
 
   end() {
-    this.#ended = true;
     this.#mounted.abort();
+    this.#style?.remove();
   }
 
-  #mount(module) {
+  async #load(game) {
+    const { signal } = this.#mounted;
+    try {
+      const [module] = await Promise.all([importScene(game), this.#link(styleOf(game))]);
+      if (!signal.aborted) this.#mount(module ?? plain);
+    } catch (error) {
+      if (!signal.aborted) this.#failed(error);
+    }
+  }
+
+  async #link(href) {
+    if (!href) return;
+    await new Promise((onload, reject) => {
+      const onerror = () => reject(new Error(`${href} did not load`));
+      const props = { rel: "stylesheet", href, onload, onerror };
+      this.#style = document.head.appendChild(Object.assign(document.createElement("link"), props));
+    });
+  }
+
+  async #mount(module) {
     this.#mounted.abort();
     this.#mounted = new AbortController();
     const { signal } = this.#mounted;
     const element = Object.assign(document.createElement("div"), { className: "stage" });
     this.element.replaceChildren(element);
     this.#module = module;
-    this.#timeline = this.#scene = null;
-    const steer = (wish) => {
-      this.#wish = wish;
-      this.#timeline?.steer(wish);
+    this.#prediction = this.#scene = null;
+    this.#wish = undefined;
+    const show = {
+      element,
+      signal,
+      steer: (wish) => {
+        this.#wish = wish;
+        this.#prediction?.steer(wish);
+      },
+      seen: () => this.#prediction?.seen(clock()),
+      changed: () => {
+        if (signal.aborted) return;
+        this.#update();
+        this.#changed();
+      },
     };
-    const changed = () => {
-      this.#update();
-      this.#changed();
-    };
-    this.#guarded(() => {
-      this.#scene = module.default(makeStage(this.match, { element, signal, steer, changed }));
-      changed();
-      this.#animate(signal, performance.now());
-    });
+    if (module !== plain) this.#watchHandlers(signal);
+    try {
+      const scene = await module.default(makeStage(this.match, show));
+      if (signal.aborted) return;
+      this.#scene = scene ?? {};
+      show.changed();
+      this.#animate(signal, clock());
+    } catch (error) {
+      if (!signal.aborted) this.#failed(error);
+    }
   }
 
-  #newTimeline() {
+  /** The browser calls a scene's handlers and timers, so what they throw is known by its stack. */
+  #watchHandlers(signal) {
+    const uncaught = (event) => {
+      const error = event.error ?? event.reason;
+      if (`${event.filename} ${error?.stack}`.includes(SCENE_FILES)) this.#giveWay(error);
+    };
+    for (const type of ["error", "unhandledrejection"]) addEventListener(type, uncaught, { signal });
+  }
+
+  #newPrediction() {
     const { predict, glide } = this.#module;
-    const { match } = this;
-    const send = (action, step) => match.input(action, step);
-    const timeline = new Timeline({ predict, glide, seat: match.seat, send });
-    if (match.seat !== null) timeline.steer(this.#wish);
-    return timeline;
+    const { game, seat } = this.match;
+    const send = (action, step) => this.match.input(action, step);
+    const prediction = new Prediction({ game, seat, predict, glide, send });
+    prediction.steer(this.#wish);
+    return prediction;
   }
 
   #update() {
-    this.#guarded(() => this.#scene.update?.(this.match.view));
+    this.#guarded(() => this.#scene?.update?.(this.match.view));
   }
 
   #animate(signal, before) {
     requestAnimationFrame(() => {
       if (signal.aborted) return;
-      const now = performance.now();
+      const now = clock();
+      // The room's other screens take the scene's place, and must not get its style.
+      if (this.#style?.sheet) this.#style.sheet.disabled = !this.element.isConnected;
       this.#guarded(() => {
-        const view = this.#timeline?.frame(now, this.#client.roundTrip) ?? this.match.view;
-        this.#scene.draw?.(view, Math.min((now - before) / 1000, LONGEST_FRAME_SECONDS));
+        const view = this.#prediction?.frame(now) ?? this.match.view;
+        this.#scene.draw?.(view, Math.min(now - before, LONGEST_FRAME_SECONDS));
       });
       this.#animate(signal, now);
     });
@@ -110,10 +157,19 @@ export class Show {
     try {
       work();
     } catch (error) {
-      reportError(error);
-      if (this.#module === plain) return;
-      toast(`This game's scene failed, so here is the plain view. ${error}`, "trouble");
-      this.#mount(plain);
+      this.#failed(error);
     }
+  }
+
+  #failed(error) {
+    this.#giveWay(error);
+    reportError(error);
+  }
+
+  #giveWay(error) {
+    if (this.#module === plain) return;
+    toast(`This game's scene failed, so here is the plain view. ${error}`, "trouble");
+    this.#style?.remove();
+    this.#mount(plain);
   }
 }

@@ -8,8 +8,12 @@ import { tone } from "../sound.js";
 
 const SIDES = { ArrowLeft: -1, KeyA: -1, ArrowRight: 1, KeyD: 1 };
 const MAX_PIXEL_RATIO = 2;
+const OF_THE_MATCH = [
+  ...["game", "seat", "names", "teams", "helped", "options", "realtime"],
+  ...["asked", "waiting", "answer", "seconds", "secondsLeft", "elapsed"],
+];
 
-export function makeStage(match, { element, signal, steer, changed }) {
+export function makeStage(match, { element, signal, steer, seen, changed }) {
   const listen = (target, type, handle) => target.addEventListener(type, handle, { signal });
   const stage = {
     element,
@@ -18,25 +22,6 @@ export function makeStage(match, { element, signal, steer, changed }) {
     tone,
     steer,
     colour: seatColour,
-    game: match.game,
-    seat: match.seat,
-    names: match.names,
-    options: match.options,
-    get asked() {
-      return match.asked;
-    },
-    get helped() {
-      return match.helped;
-    },
-    get waiting() {
-      return match.waiting;
-    },
-    get answer() {
-      return match.answer;
-    },
-    get realtime() {
-      return match.realtime;
-    },
     render: (...children) => render(element, children),
 
     act(action, options) {
@@ -49,6 +34,11 @@ export function makeStage(match, { element, signal, steer, changed }) {
       changed();
     },
 
+    command(command, { thisAsk, taken } = {}) {
+      const accepted = taken && (() => signal.aborted || taken());
+      return match.command(command, { thisAsk, seen: seen(), taken: accepted });
+    },
+
     onKey(handle) {
       giveKeys((event) => !element.closest("[inert]") && handle(event), signal);
     },
@@ -57,10 +47,12 @@ export function makeStage(match, { element, signal, steer, changed }) {
       const canvas = element.appendChild(document.createElement("canvas"));
       const context = canvas.getContext("2d");
       canvas.style.setProperty("--shape", width / height);
+      Object.assign(canvas, { width, height });
       const fit = new ResizeObserver(() => {
         const scale = (canvas.clientWidth * Math.min(devicePixelRatio, MAX_PIXEL_RATIO)) / width;
-        Object.assign(canvas, { width: width * scale, height: height * scale });
-        context.setTransform(canvas.width / width, 0, 0, canvas.height / height, 0, 0);
+        if (Math.min(width, height) * scale < 1) return;
+        resize(context, width, height, scale);
+        changed();
       });
       fit.observe(canvas);
       listen(signal, "abort", () => fit.disconnect());
@@ -96,5 +88,23 @@ export function makeStage(match, { element, signal, steer, changed }) {
       element.classList.add("steered");
     },
   };
+  for (const name of OF_THE_MATCH) {
+    Object.defineProperty(stage, name, { enumerable: true, get: () => match[name] });
+  }
   return stage;
+}
+
+/** A canvas forgets its picture and its settings when its size is set, so both are put back. */
+function resize(context, width, height, scale) {
+  const { canvas } = context;
+  const picture = canvas.cloneNode();
+  picture.getContext("2d").drawImage(canvas, 0, 0);
+  const settings = {};
+  for (const name in context) {
+    if (name !== "canvas" && typeof context[name] !== "function") settings[name] = context[name];
+  }
+  Object.assign(canvas, { width: width * scale, height: height * scale });
+  context.setTransform(canvas.width / width, 0, 0, canvas.height / height, 0, 0);
+  context.drawImage(picture, 0, 0, width, height);
+  Object.assign(context, settings);
 }
