@@ -108,6 +108,8 @@ class ReplayTests(RecordsCase):
     def test_every_games_replay_comes_to_its_result(self):
         self.build(limits=Limits(turn_seconds=1))
         for game in self.world.catalog:
+            if game.drop_in:
+                continue  # Whoever leaves one has no part in its result.
             [ada] = self.room(game.name, "Ada")
             for _ in range(game.seats[0] - 1):
                 ada.say("add_bot")
