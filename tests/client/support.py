@@ -5,10 +5,12 @@ from twistedgames.wire.requests import Create, Join, Ready
 
 
 class ClientCase(SynchronousTestCase):
-    def play(self, game, *names, options=None, udp=True, **world):
+    def play(self, game, *names, options=None, udp=True, differences=True, **world):
         """Clients whose match has just begun."""
         self.world = World(**world)
-        host, *guests = clients = [self.world.client(name, udp=udp) for name in names]
+        host, *guests = clients = [
+            self.world.client(name, udp=udp, differences=differences) for name in names
+        ]
         self.world.run_until(lambda: all(client.welcome for client in clients))
         host.send(Create(game, options))
         self.world.run_until(lambda: host.room)

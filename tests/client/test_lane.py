@@ -10,14 +10,19 @@ from twistedgames.testing import Weather
 from twistedgames.wire import datagrams
 from twistedgames.wire.replies import Error, State
 from twistedgames.wire.requests import Ready
+from twistedgames.wire.updates import REPORT_HEAD
 
 STORM = Weather(delay=0.04, jitter=0.03, loss=0.1, duplication=0.2, reordering=0.2)
 
 
 class LaneTests(ClientCase):
+    differences = True
+
     def start(self, steps=100_000, padding=0, **world):
         options = {"steps": steps, "padding": padding}
-        [self.ada] = self.play("dials", "Ada", options=options, games=[dials], **world)
+        [self.ada] = self.play(
+            "dials", "Ada", options=options, games=[dials], differences=self.differences, **world
+        )
         self.udp = self.world.network.udp
         self.udp.recording = True
         self.world.run(1)
@@ -32,12 +37,16 @@ class LaneTests(ClientCase):
         self.assertEqual(match.view.positions[0] - before, 18)
         self.assertEqual(self.ada.quality.transport, transport)
 
-    def last_report(self):
-        return datagrams.decode_report(self.udp.sockets[0].sent[-1])
-
-    def forge(self, source, **changes):
-        report = structs.replace(self.last_report(), serial=1_000_000, **changes)
-        data = datagrams.encode_report(report)
+    def forge(self, source, like=None, token=None):
+        """The last report, or another, as the newest."""
+        data = like or self.udp.sockets[0].sent[-1]
+        if report := datagrams.decode_report(data):
+            report = structs.replace(report, serial=1_000_000, token=token or report.token)
+            data = datagrams.encode_report(report)
+        else:
+            kind, own, proof, _, *rest = REPORT_HEAD.unpack_from(data)
+            head = REPORT_HEAD.pack(kind, token or own, proof, 1_000_000, *rest)
+            data = head + data[REPORT_HEAD.size :]
         self.udp.to_daemon(data, source, self.world.address.port)
         return data
 
@@ -81,9 +90,9 @@ class LaneTests(ClientCase):
         [challenge] = victim
         self.assertLess(len(challenge), len(forged))
 
-    def test_a_state_too_large_for_a_datagram_takes_the_stream(self):
+    def test_a_view_too_large_for_a_datagram_takes_the_lane_only_as_differences(self):
         self.start(padding=1200)
-        self.assertPlaysBy("tcp")
+        self.assertPlaysBy("udp" if self.differences else "tcp")
         self.assertLess(max(map(len, self.udp.sockets[0].received)), 1200)
 
     def test_a_storm_never_shows_an_older_state_or_loses_the_last_input(self):
@@ -103,13 +112,13 @@ class LaneTests(ClientCase):
     def test_datagrams_of_the_match_before_do_nothing(self):
         self.start(steps=120)
         self.ada.match.steer(Push(5))
-        old_report = self.last_report()
+        old_report = self.udp.sockets[0].sent[-1]
         self.world.run(2)
         [socket] = self.udp.sockets
         old_states = list(socket.received)
         self.ada.send(Ready())
         self.world.run(0.1)
-        self.forge(socket.address, epoch=old_report.epoch, inputs=old_report.inputs)
+        self.forge(socket.address, old_report)
         for state in old_states:
             socket.receive(state)
         self.world.run(0.1)
@@ -142,3 +151,7 @@ class LaneTests(ClientCase):
         self.udp.to_daemon(good, socket.address, self.world.address.port)
         self.world.run()
         self.assertEqual(dropped["unknown_token"], 2)
+
+
+class WholeStateLaneTests(LaneTests):
+    differences = False

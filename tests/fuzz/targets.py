@@ -18,6 +18,7 @@ from twistedgames import replay_file
 from twistedgames.classic import DEFAULT_PORTS
 from twistedgames.classic.codecs import pong, shooter
 from twistedgames.classic.doors import door_factory
+from twistedgames.client.updates import Updates
 from twistedgames.daemon.config.settings import BadConfig
 from twistedgames.daemon.config.sources import Config
 from twistedgames.engine.match import Match
@@ -26,8 +27,9 @@ from twistedgames.transports.tcp import LineFactory
 from twistedgames.web.files import Files
 from twistedgames.web.origins import Origins
 from twistedgames.web.site import WebSite
-from twistedgames.wire import a2s, codec, datagrams
-from twistedgames.wire.packing import packer
+from twistedgames.wire import a2s, codec, datagrams, differences, updates
+from twistedgames.wire.packing import as_json, packer
+from twistedgames.wire.replies import Layout
 
 TARGETS = {}
 
@@ -42,6 +44,9 @@ VISITS = [
         ("tictactoe", {}, {"type": "act", "ask": 1, "action": {"row": 1, "col": 1}}),
     ]
 ] + [
+    lines({**HELLO, "differences": True}, {"type": "create", "game": "arena"}, {"type": "ready"})
+    + BREAK
+    + lines([[1, 2, {"dx": 9, "dy": 0}]], {"type": "resync"}),
     lines(HELLO, {"type": "quick", "game": "nimmt"}, {"type": "configure", "options": {"a": 1}}),
     lines({**HELLO, "key": "k", "password": "p", "lane": True}, {"type": "watch", "room": "CFGH"}),
     lines(HELLO, {"type": "list"}, {"type": "history"}, {"type": "leaderboard", "game": "pong"}),
@@ -84,7 +89,16 @@ def _report(*inputs):
     return datagrams.encode_report(datagrams.Report(b"TOKEN123", b"", 1, True, True, 0, [*inputs]))
 
 
-@target(_report(), _report((1, None, b'{"target":5}'), (2, 9, b'{"target":1}')))
+_INPUTS = [(1, None, b'{"target":5}'), (2, 9, b'{"target":1}')]
+_HEAD = updates.REPORT_HEAD.pack(updates.BRIEF_REPORT, b"TOKEN123", b"", 1, True, True, 0)
+
+
+@target(
+    _report(),
+    _report(*_INPUTS),
+    updates.encode_brief_report(_HEAD, _INPUTS, []),
+    updates.encode_brief_report(_HEAD, _INPUTS, [(1, None, 2.5, b"{}")]),
+)
 def reports(data):
     scene = Scene()
     for datagram in data.replace(b"TOKEN123", scene.token).split(BREAK):
@@ -103,6 +117,34 @@ def states(data):
         for game in CATALOG:
             with suppress(codec.Garbled):
                 assert isinstance(packer(game.view).unpack(answer.body), game.view)
+
+
+def _updates(game):
+    match, pack = Match(game, game.seats[0], game.options(), bytes(16)), packer(game.view).pack
+    old, _, new = pack(match.view(0)), match.tick(), pack(match.view(0))
+    whole, edits = (updates.UPDATE_HEAD.pack(updates.UPDATE, n << 16, 0, n) for n in (0, 1))
+    layout = codec.encode(Layout(0, packer(game.view).layout))
+    return BREAK.join([layout, whole + old, edits + differences.difference(old, new)])
+
+
+@target(*(_updates(CATALOG.find(name)) for name in ("arena", "pong")))
+def rebuilt_views(data):
+    """A layout, and then updates."""
+    first, *rest = data.split(BREAK)
+    with suppress(codec.Garbled):
+        if isinstance(layout := codec.decode_reply(first), Layout):
+            rebuilder = Updates(layout.epoch, partial(as_json, layout=layout.view), codec.encode)
+            for update in filter(None, map(updates.decode_update, rest)):
+                if view := rebuilder.read(update):
+                    json.loads(bytes(view))
+
+
+@target(b"0123456789" * 9 + BREAK + b"0123456789" * 4 + b"ab" + b"0123456789" * 4)
+def edits(data):
+    old, _, new = data.partition(BREAK)
+    assert differences.apply(old, differences.difference(old, new)) == new
+    with suppress(codec.Garbled):
+        differences.apply(old, new)
 
 
 @target(*Scene().player.raw[:6])

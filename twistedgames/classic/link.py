@@ -83,6 +83,10 @@ class ClassicLink:
     def close(self) -> None:
         self._queue(None)
 
+    def offer_update(self, update: bytes) -> bool:
+        """No door asks for differences."""
+        return False
+
     def pause(self) -> None:
         self._hold("server")
 

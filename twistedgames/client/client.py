@@ -8,12 +8,12 @@ from twisted.logger import Logger
 from twistedgames.catalog import Catalog
 from twistedgames.client.dialer import Dialer
 from twistedgames.client.events import Event, Status
-from twistedgames.client.fast_lane import FastLane
 from twistedgames.client.keyring import Keyring
 from twistedgames.client.network import Network
 from twistedgames.client.playing import Playing, earlier_matches
 from twistedgames.client.quality import Quality
 from twistedgames.client.redirects import BadRedirect, Redirects
+from twistedgames.client.state_flow import StateFlow
 from twistedgames.wire.address import Address
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import (
@@ -21,6 +21,7 @@ from twistedgames.wire.replies import (
     AnyReply,
     Error,
     GameInfo,
+    Layout,
     MatchOver,
     Nodes,
     Notice,
@@ -30,6 +31,7 @@ from twistedgames.wire.replies import (
     RoomInfo,
     Rooms,
     State,
+    StreamedUpdate,
     Taken,
     TournamentInfo,
     Welcome,
@@ -65,6 +67,7 @@ class Client:
         other_keys: Sequence[str] | None = None,
         screen: bool = False,
         transfer: str | None = None,
+        differences: bool = True,
     ) -> None:
         """With `other_keys`, a daemon gets one of those, or `key`, only if it proves to know it."""
         self.address = address
@@ -83,12 +86,13 @@ class Client:
         self._network = network
         # Datagrams are not encrypted, which is not what someone who chose TLS expects.
         self._wants_lane = udp and not address.tls
-        self._lane = FastLane(network, self.quality, lambda: self.match, self._publish)
+        self._flow = StateFlow(network, self.quality, lambda: self.match, self.send, self._publish)
         self._other_keys = other_keys
         self._keyring: Keyring | None = None
         self._password = password
         self._bot = bot
         self._guest, self._screen, self._transfer = guest, screen, transfer
+        self._differences = differences
         self._catalog = Catalog.installed() if catalog is None else catalog
         self._listeners: list[Callable[[Event], None]] = []
         self._farewell = ""
@@ -107,7 +111,7 @@ class Client:
 
     def stop(self) -> Deferred[None]:
         """Hang up. This is a drop, which keeps the seat for a while; send `Leave` to give it up."""
-        self._lane.close()
+        self._flow.close()
         self._become(Status.CLOSED)
         return self._dialer.stop()
 
@@ -133,6 +137,10 @@ class Client:
         else:
             self._say_hello()
 
+    @property
+    def _stream_kind(self) -> str:
+        return "tls" if self.address.tls else "tcp"
+
     def _say_hello(self) -> None:
         assert self._dialer.stream is not None
         hello = Hello(
@@ -146,17 +154,21 @@ class Client:
             screen=self._screen,
             transfer=self._transfer,
             playing=self.match is not None and self.match.over is None,
+            differences=self._differences,
         )
         self._dialer.stream.send(hello)
 
     def _lost(self, reason: str) -> None:
-        self._lane.close()
+        self._flow.close()
         self._redirects.lost()
         self.trouble, self._farewell = self._farewell or reason, ""
         self._become(Status.RECONNECTING if self.welcome else Status.UNREACHABLE)
 
     def _receive(self, message: AnyReply) -> None:
         if self.status is Status.CLOSED or self._reroute(message):
+            return
+        if isinstance(message, Layout | StreamedUpdate):
+            self._flow.streamed(message, self._stream_kind)
             return
         if isinstance(message, MatchOver) and self.match and self.match.over == message:
             return
@@ -221,7 +233,7 @@ class Client:
         self._dialer.stream.watch(self.quality, lambda: bool(self.match and not self.match.over))
         if welcome.lane is not None:
             host = self._dialer.stream.transport.getPeer().host
-            self._lane.open(Address(host, self.node.port), welcome.lane)
+            self._flow.open_lane(Address(host, self.node.port), welcome.lane)
         self._dialer.proved()
         self._dialer.learn(welcome.nodes)
         for request in self._redirects.arrived(listing=self.rooms is not None):
@@ -238,7 +250,7 @@ class Client:
             self.send(Watch(self.tournament.code))
 
     def _follow(self, redirect: Redirect) -> None:
-        self._lane.close()
+        self._flow.close()
         if redirect.taken is not None and self._dialer.stream is not None:
             self._redirects.missed(self._dialer.stream.sent_after(redirect.taken))
         try:
@@ -263,17 +275,17 @@ class Client:
             self.match.update(room)
 
     def _follow_match(self, message: State | Answered | Taken | MatchOver) -> None:
-        by = "tls" if self.address.tls else "tcp"
+        by = self._stream_kind
         if self.match:
             self.match.update(message, by)
         elif self.room and isinstance(message, State):
             info = self.games.get(self.room.game)
             game = self._catalog.find(info.name, info.version) if info else None
-            clock, by_lane = self._network.clock, self._lane.carry
+            clock, by_lane = self._network.clock, self._flow.carry
             match = Playing(clock, self.send, game, self.room, self.quality, by_lane)
             match.update(message, by)
             self.match = match
-        self._lane.wake()
+        self._flow.wake()
 
     def _refused(self, error: Error) -> None:
         if self.status is not Status.ONLINE or self._redirects.under_way:

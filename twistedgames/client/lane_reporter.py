@@ -1,15 +1,15 @@
 """The client's end of the fast lane. It reports, and so finds out whether UDP works."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
+from typing import Any
 
-from msgspec.structs import asdict
 from twisted.internet.interfaces import IDelayedCall
 
 from twistedgames.client.network import Datagrams, Network
 from twistedgames.client.playing import Playing
 from twistedgames.client.quality import Quality
-from twistedgames.client.sent_commands import SentCommand
 from twistedgames.wire import datagrams
 from twistedgames.wire.address import Address
 from twistedgames.wire.datagrams import (
@@ -19,8 +19,13 @@ from twistedgames.wire.datagrams import (
     Challenge,
     Echo,
     LaneState,
-    Report,
-    ReportWithCommands,
+)
+from twistedgames.wire.updates import (
+    BRIEF_REPORT,
+    REPORT_HEAD,
+    Update,
+    decode_update,
+    encode_brief_report,
 )
 
 REPORT_SECONDS = 1 / 20
@@ -44,13 +49,15 @@ class LaneReporter:
         token: bytes,
         quality: Quality,
         match: Callable[[], Playing | None],
-        deliver: Callable[[LaneState], None],
+        deliver: Callable[[LaneState | Update], None],
+        newest_update: Callable[[], int | None],
     ) -> None:
         self._clock = network.clock
         self._token = token
         self._quality = quality
         self._match = match
         self._deliver = deliver
+        self._newest_update = newest_update
         self._proof = b""
         self._serial = 0
         self._repeats = 0
@@ -105,35 +112,34 @@ class LaneReporter:
             if len(self._asked) > _REMEMBERED_ECHOES:
                 del self._asked[next(iter(self._asked))]
         inputs = [(p.seq, p.step, p.encoded) for p in match.inputs.pending[-MAX_INPUTS:]]
-        head = (self._token, self._proof, self._serial, working, wants_echo, match.epoch)
-        commands = list(islice(match.commands.waiting, MAX_COMMANDS))
-        self._socket.send(_fit(Report(*head, inputs), commands))
+        head = (self._token, self._proof, self._serial, working, wants_echo)
+        if (has := self._newest_update()) is None:
+            encode = partial(datagrams.encode_full_report, (*head, match.epoch))
+        else:
+            encode = partial(encode_brief_report, REPORT_HEAD.pack(BRIEF_REPORT, *head, has))
+        self._socket.send(_fit(encode, inputs, list(islice(match.commands.waiting, MAX_COMMANDS))))
         wait = REPEAT_SECONDS if self._repeats else REPORT_SECONDS
         self._repeats = max(0, self._repeats - 1)
         self._call = self._clock.callLater(wait, self._report)
 
     def _received(self, data: bytes) -> None:
         now = self._clock.seconds()
-        match datagrams.decode_answer(data):
+        match decode_update(data) or datagrams.decode_answer(data):
             case Challenge(proof) if proof != self._proof:
                 self._proof = proof
             case Echo(serial) if serial in self._asked:
                 self._heard_at = now
                 self._quality.timed(now - self._asked.pop(serial), by_udp=True)
-            case LaneState() as state:
+            case LaneState() | Update() as state:
                 self._heard_at = now
                 self._deliver(state)
 
 
-def _fit(report: Report, commands: list[SentCommand]) -> bytes:
+def _fit(encode: Callable[..., bytes], inputs: list[Any], commands: list[Any]) -> bytes:
     """Old inputs give way first, since the newest replaces them. Then new commands wait."""
-    while True:
-        whole = (
-            ReportWithCommands(**asdict(report), commands=tuple(commands)) if commands else report
-        )
-        if len(data := datagrams.encode_report(whole)) <= MAX_DATAGRAM:
-            return data
-        if len(report.inputs) > 1 or not commands:
-            del report.inputs[0]
+    while len(data := encode(inputs, commands)) > MAX_DATAGRAM:
+        if len(inputs) > 1 or not commands:
+            del inputs[0]
         else:
             commands.pop()
+    return data

@@ -15,6 +15,7 @@ from twistedgames.wire import codec, datagrams
 from twistedgames.wire.packing import packer
 from twistedgames.wire.replies import Answered, MatchOver, RoomInfo, State, Taken
 from twistedgames.wire.requests import Act, AnyRequest, Input
+from twistedgames.wire.updates import Update
 
 
 def earlier_matches(room: RoomInfo) -> int:
@@ -64,6 +65,7 @@ class Playing:
         self._quality = quality or Quality()
         self._quality.corrections = 0
         self._deadline: float | None = None
+        self._acks: list[int] = []
         self._paused = room.phase == "paused"
         self._prediction: Prediction | None = None
 
@@ -159,18 +161,27 @@ class Playing:
 
     def unpack(self, datagram: datagrams.LaneState) -> State | None:
         """The state in a datagram; None if it is stale, foreign or damaged."""
-        step = datagrams.nearest(datagram.step, self.step)
-        if self.game is None or datagram.epoch != self.epoch or step <= self.step:
+        if self.game is None:
             return None
         seats = len(self.names) if datagram.seats is None else datagram.seats
         try:
-            view = packer(self.game.view).unpack(datagram.body[seats:])
+            view = codec.embed(packer(self.game.view).unpack(datagram.body[seats:]))
         except codec.Garbled:
             return None
-        acks = list(datagram.body[:seats])
+        return self._whole_state(datagram.epoch, datagram.step, list(datagram.body[:seats]), view)
+
+    def complete(self, update: Update, view: Raw) -> State | None:
+        """The same for an update. It has only this seat's ack, so the others' stay as they were."""
+        acks = [update.ack if seat == self.seat else ack for seat, ack in enumerate(self._acks)]
+        return self._whole_state(update.epoch, update.step, acks, view)
+
+    def _whole_state(self, epoch: int, low_bits: int, acks: list[int], view: Raw) -> State | None:
+        step = datagrams.nearest(low_bits, self.step)
+        if epoch != self.epoch or step <= self.step:
+            return None
         if self.seat is not None and self.seat < len(acks):
             acks[self.seat] = datagrams.latest(acks[self.seat], self.inputs.seq)
-        return State(step, codec.embed(view), None, acks=acks, epoch=self.epoch)
+        return State(step, view, None, acks=acks, epoch=epoch)
 
     def _seat(self, names: list[str], teams: list[int | None], seats: int) -> None:
         """The lists never shrink, since a leaver may still be in the picture."""
@@ -199,6 +210,7 @@ class Playing:
         if state.acks is None:
             self._prediction = None
             return
+        self._acks = state.acks
         # A state may overtake the news of who has taken a new seat.
         self._seat(self.names, self.teams, len(state.acks))
         if was_realtime and steps_on:

@@ -146,6 +146,7 @@ class Connections:
                 **_whereabouts(session),
                 bot=hello.bot or None,
             )
+        connection.differences = hello.differences
         lane = self._lanes.open(connection) if hello.lane else None
         connection.send(self._welcome(session, key, lane))
         await self._dispatcher.returned(session)

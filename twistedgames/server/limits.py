@@ -58,6 +58,9 @@ class Limits:
     """And so is one whose commands come faster."""
     command_burst: int = 120
     command_bytes: int = 8 * 1024
+    whole_states_per_second: float = 1
+    """To a client that takes differences. One that needs more goes without for a while."""
+    whole_state_burst: int = 5
     arrivals_per_minute: float = 60
     """How often a player may enter rooms of drop-in games. A faster one waits."""
     arrival_burst: int = 10

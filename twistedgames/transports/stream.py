@@ -16,6 +16,8 @@ from twistedgames.server.ports.link import Link
 from twistedgames.server.sessions.connection import Connection
 from twistedgames.server.timing.ticker import Ticker
 from twistedgames.transports.tick_reader import TickReader, tick_reader_of
+from twistedgames.wire import codec
+from twistedgames.wire.replies import StreamedUpdate
 
 # `loseConnection` waits for ever on a peer that does not read.
 LINGER_SECONDS = 2
@@ -53,6 +55,7 @@ class StreamLink:
     address: str
     _frame: Callable[[bytes], bytes]
     _hang_up: Callable[[], None]
+    _frame_binary: Callable[[bytes], bytes] | None = None
     _backlog: int | None = None
     """Bytes written since the transport's buffer filled up; None while it has room."""
     _closing: bool = False
@@ -78,15 +81,12 @@ class StreamLink:
         self._transport.write(self._frame(message))
 
     def offer(self, message: bytes) -> None:
-        transport, reader = self._transport, self._reader
-        if self._backlog is not None or self._closing:
-            self._server.counts.skipped_states += 1
-        elif reader is None:
-            transport.write(self._frame(message))
-        else:
-            write_now(transport, self._frame(message))
-            if transport not in reader.transports and not self._paused:
-                reader.add(transport)
+        self._offer(self._frame(message))
+
+    def offer_update(self, update: bytes) -> bool:
+        if self._frame_binary is None:
+            return self._offer(self._frame(codec.encode(StreamedUpdate(update))))
+        return self._offer(self._frame_binary(update))
 
     def pause(self) -> None:
         if not self._closing:
@@ -131,6 +131,19 @@ class StreamLink:
 
     def stopProducing(self) -> None:
         pass
+
+    def _offer(self, framed: bytes) -> bool:
+        transport, reader = self._transport, self._reader
+        if self._backlog is not None or self._closing:
+            self._server.counts.skipped_states += 1
+            return False
+        if reader is None:
+            transport.write(framed)
+        else:
+            write_now(transport, framed)
+            if transport not in reader.transports and not self._paused:
+                reader.add(transport)
+        return True
 
     def _drop_slow_reader(self) -> None:
         if not self._closing:

@@ -1,11 +1,11 @@
-"""The server's end of a WebSocket that carries text, on the sans-I/O core of `websockets`.
+"""The server's end of a WebSocket that takes text, on the sans-I/O core of `websockets`.
 
 `WebSocket` is an ordinary Twisted protocol that reads its own opening handshake, so a factory can
 serve it on a bare port. Under twisted.web, `WebSocketResource` hands it the connection and reads
 the request back to it, which leaves one place where a handshake is judged.
 
-A match is nearly all of two shapes: a read that is exactly one short text frame, and a state of a
-few hundred bytes. The library costs as much for those as the rest of the server, so they skip it.
+A match is nearly all of two shapes: a read that is exactly one short text frame, and a short update
+or state. The library costs as much for those as the rest of the server, so they skip it.
 """
 
 import struct
@@ -37,6 +37,7 @@ LINGER_SECONDS = 1
 
 _WHOLE_TEXT, _MASKED, _MASKED_HEADER, _SHORT = 0x81, 0x80, 6, 125
 _MEDIUM_HEADER = struct.Struct("!BBH")
+_BINARY_HEADERS = [bytes([0x80 | Opcode.BINARY, size]) for size in range(_SHORT + 1)]
 
 
 class WebSocket(Protocol):
@@ -81,6 +82,13 @@ class WebSocket(Protocol):
         if _SHORT < (size := len(message)) <= 0xFFFF:
             return _MEDIUM_HEADER.pack(_WHOLE_TEXT, _SHORT + 1, size) + message
         return Frame(Opcode.TEXT, message).serialize(mask=False)
+
+    def frame_binary(self, data: bytes) -> bytes:
+        if not self._open:
+            return b""
+        if (size := len(data)) <= _SHORT:
+            return _BINARY_HEADERS[size] + data
+        return Frame(Opcode.BINARY, data).serialize(mask=False)
 
     def close(self, code: int = CloseCode.NORMAL_CLOSURE, reason: str = "") -> None:
         """Flush and hang up, without waiting long for a peer that does not read."""

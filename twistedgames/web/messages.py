@@ -33,6 +33,7 @@ class MessageSocket(WebSocket):
             address=self._address,
             frame=self.frame,
             hang_up=self.close,
+            frame_binary=self.frame_binary,
         )
 
     def received(self, message: bytes) -> None:

@@ -5,7 +5,7 @@ Each is disposable: whatever one says, the next says again or replaces.
 
 import struct
 from collections.abc import Sequence
-from typing import Annotated, Final, NamedTuple
+from typing import Annotated, Any, Final, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct, msgpack
@@ -30,7 +30,7 @@ _ECHO = struct.Struct("<BI")
 
 
 class Report(Struct, array_like=True, frozen=True, gc=False):
-    """The one datagram that a client sends."""
+    """What a client sends, unless it takes differences."""
 
     token: bytes
     proof: bytes
@@ -73,6 +73,11 @@ class Challenge(NamedTuple):
 
 encode_report = msgpack.Encoder().encode
 _decode_report = msgpack.Decoder(ReportWithCommands).decode
+
+
+def encode_full_report(head: Sequence[object], inputs: list[Any], commands: list[Any]) -> bytes:
+    """`head` is the fields before the inputs."""
+    return encode_report([*head, inputs, commands] if commands else [*head, inputs])
 
 
 def decode_report(data: bytes) -> ReportWithCommands | None:

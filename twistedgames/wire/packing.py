@@ -1,80 +1,106 @@
 """A view as MessagePack with no field names, worked out from its type.
 
 Each class becomes an array of its fields. Wherever the type does not say which class to expect,
-as in a union of several, the value keeps its names.
+as in a union of several, the value keeps its names. A view's layout says where names were taken
+out, so that a client can put them back without having the game.
 """
 
 from collections.abc import Callable
 from functools import cache, partial
 from operator import attrgetter
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Final, Generic, TypeAlias, TypeVar
 
+import attrs
 import msgspec
 from msgspec import inspect, msgpack
 
 from twistedgames.wire.codec import Garbled
+from twistedgames.wire.replies import Shape
 
 T = TypeVar("T")
 
+UNPACKABLE: Final = (OverflowError, AttributeError, TypeError, ValueError, IndexError)
+"""What `pack` raises for a view that may still do as JSON: a huge number, or a dict for a class."""
+
 # None stands for "as it is", which lets msgspec take whole lists of numbers at its own speed.
 _Convert: TypeAlias = Callable[[Any], Any] | None
+_DAMAGED: Final = (msgspec.DecodeError, RecursionError, *UNPACKABLE)
 
 _encode = msgpack.Encoder().encode
 
 
 class Packer(Generic[T]):
     def __init__(self, kind: type[T]) -> None:
-        shape = inspect.type_info(kind)
+        self.layout, strip = _survey(inspect.type_info(kind), ())
         self._kind = kind
-        self._strip = _converter(shape, _strip_names, ()) or _same
-        self._name = _converter(shape, _restore_names, ()) or _same
+        self._strip = strip or _same
 
     def pack(self, view: T) -> bytes:
         return _encode(self._strip(view))
 
     def unpack(self, data: bytes) -> T:
         try:
-            return msgspec.convert(self._name(msgpack.decode(data)), self._kind)
-        except (
-            msgspec.DecodeError,
-            RecursionError,
-            AttributeError,
-            TypeError,
-            ValueError,
-        ) as error:
+            return msgspec.convert(_named(msgpack.decode(data), self.layout), self._kind)
+        except _DAMAGED as error:
             raise Garbled(error) from None
 
 
 packer: Callable[[type], Packer[Any]] = cache(Packer)
 
 
-def _converter(
-    shape: inspect.Type,
-    for_class: Callable[[tuple[inspect.Field, ...], list[_Convert]], _Convert],
-    within: tuple[type, ...],
-) -> _Convert:
-    def inner(part: inspect.Type, *also: type) -> _Convert:
-        return _converter(part, for_class, (*within, *also))
+def as_json(data: bytes, layout: Shape | None) -> msgspec.Raw:
+    """A packed view, as it would be in a `state`."""
+    try:
+        return msgspec.Raw(msgspec.json.encode(_named(msgpack.decode(data), layout)))
+    except _DAMAGED as error:
+        raise Garbled(error) from None
 
-    match shape:
+
+def _survey(kind: inspect.Type, within: tuple[type, ...]) -> tuple[Shape | None, _Convert]:
+    """A type's layout, and what takes the names out of a value of that type."""
+    match kind:
         case inspect.Metadata(type=part):
-            return inner(part)
+            return _survey(part, within)
         case inspect.DataclassType() | inspect.StructType(array_like=False):
-            if shape.fields and shape.cls not in within:
-                return for_class(shape.fields, [inner(f.type, shape.cls) for f in shape.fields])
+            if kind.fields and kind.cls not in within and not _has_private_fields(kind):
+                return _survey_class(kind, (*within, kind.cls))
         case inspect.ListType(item_type=part) | inspect.VarTupleType(item_type=part):
-            return (each := inner(part)) and partial(_items, each)
-        case inspect.TupleType(item_types=parts):
-            return _by_position([inner(part) for part in parts])
+            shape, each = _survey(part, within)
+            return shape and Shape(each=shape), each and partial(_items, each)
         case inspect.DictType(value_type=part):
-            return (each := inner(part)) and partial(_values, each)
+            shape, each = _survey(part, within)
+            return shape and Shape(each=shape), each and partial(_values, each)
+        case inspect.TupleType(item_types=parts) if parts:
+            shapes, converters = zip(*(_survey(part, within) for part in parts), strict=True)
+            return Shape(parts=shapes) if any(shapes) else None, _by_position(converters)
         case inspect.UnionType(types=(part, inspect.NoneType()) | (inspect.NoneType(), part)):
-            return (each := inner(part)) and partial(_optional, each)
-    return None
+            shape, each = _survey(part, within)
+            return shape, each and partial(_optional, each)
+    return None, None
+
+
+def _survey_class(
+    kind: inspect.DataclassType | inspect.StructType, within: tuple[type, ...]
+) -> tuple[Shape, _Convert]:
+    fields, tag = kind.fields, None
+    if isinstance(kind, inspect.StructType) and kind.tag_field is not None:
+        tag = {kind.tag_field: kind.tag}
+    shapes, converters = zip(*(_survey(field.type, within) for field in fields), strict=True)
+    shape = Shape(parts=shapes, names=tuple(field.encode_name for field in fields), tag=tag)
+    getter = attrgetter(*(field.name for field in fields))
+    values = getter if len(fields) > 1 else lambda one: (getter(one),)
+    if (convert := _by_position(converters)) is None:
+        return shape, values
+    return shape, lambda instance: convert(values(instance))
+
+
+def _has_private_fields(kind: inspect.DataclassType | inspect.StructType) -> bool:
+    """msgspec leaves those of an attrs class out of JSON, so they must not get out this way."""
+    return attrs.has(kind.cls) and any(field.name.startswith("_") for field in kind.fields)
 
 
 def _items(each: Callable[[Any], Any], items: Any) -> list[Any]:
-    return [each(item) for item in items]
+    return list(map(each, items))
 
 
 def _values(each: Callable[[Any], Any], mapping: Any) -> dict[Any, Any]:
@@ -85,25 +111,30 @@ def _optional(each: Callable[[Any], Any], value: Any) -> Any:
     return None if value is None else each(value)
 
 
-def _by_position(converters: list[_Convert]) -> _Convert:
-    if not any(converters):
-        return None
-    each = [convert or _same for convert in converters]
-    return lambda values: [convert(value) for convert, value in zip(each, values, strict=True)]
+def _by_position(converters: tuple[_Convert, ...]) -> _Convert:
+    needed = [(index, each) for index, each in enumerate(converters) if each]
+
+    def convert(values: Any) -> list[Any]:
+        converted = list(values)
+        for index, each in needed:
+            converted[index] = each(converted[index])
+        return converted
+
+    return convert if needed else None
 
 
-def _strip_names(fields: tuple[inspect.Field, ...], converters: list[_Convert]) -> _Convert:
-    getter = attrgetter(*(field.name for field in fields))
-    values = getter if len(fields) > 1 else lambda one: (getter(one),)
-    if (convert := _by_position(converters)) is None:
-        return values
-    return lambda instance: convert(values(instance))
-
-
-def _restore_names(fields: tuple[inspect.Field, ...], converters: list[_Convert]) -> _Convert:
-    names = [field.encode_name for field in fields]
-    convert = _by_position(converters) or _same
-    return lambda values: dict(zip(names, convert(values), strict=True))
+def _named(value: Any, shape: Shape | None) -> Any:
+    if shape is None or value is None:
+        return value
+    if shape.each is None:
+        pairs = zip(value, shape.parts, strict=True)
+        parts = [item if part is None else _named(item, part) for item, part in pairs]
+        if shape.names is None:
+            return parts
+        return {**(shape.tag or {}), **dict(zip(shape.names, parts, strict=True))}
+    if isinstance(value, dict):
+        return {key: _named(item, shape.each) for key, item in value.items()}
+    return [_named(item, shape.each) for item in value]
 
 
 def _same(value: T) -> T:

@@ -258,6 +258,32 @@ class State(Reply, tag="state", frozen=True):
     """As in `Taken`, for a seat that has just connected."""
 
 
+class Shape(Struct, frozen=True, omit_defaults=True):
+    """Where a packed view lacks names. A part that lacks none has no shape."""
+
+    each: "Shape | None" = None
+    """For a list or a dict: that of its values."""
+    parts: "tuple[Shape | None, ...]" = ()
+    """For a tuple or a class."""
+    names: tuple[str, ...] | None = None
+    """For a class: its fields."""
+    tag: dict[str, Any] | None = None
+    """For a tagged class: the field that was left out."""
+
+
+class Layout(Reply, tag="layout", frozen=True):
+    """Updates follow. None of them is against one that came before this."""
+
+    epoch: int
+    view: Shape | None
+
+
+class StreamedUpdate(Reply, tag="update", frozen=True):
+    """An update, on a stream that has no binary frames."""
+
+    data: bytes
+
+
 class Taken(Reply, tag="taken", frozen=True):
     """This seat's commands, up to `seq`, have been applied or refused."""
 
@@ -483,6 +509,8 @@ AnyReply: TypeAlias = (
     | People
     | RoomInfo
     | State
+    | Layout
+    | StreamedUpdate
     | Answered
     | Taken
     | MatchOver

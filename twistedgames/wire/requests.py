@@ -37,6 +37,8 @@ class Hello(Request, tag="hello", frozen=True):
     """A guest that may also list and watch, unseen and without the chat."""
     transfer: Word | None = None
     """A transfer code, in place of `key`."""
+    differences: bool = False
+    """Real-time states are to come as updates, which say what has changed."""
 
 
 class Recognise(Request, tag="recognise", frozen=True):
@@ -156,6 +158,10 @@ class Input(Request, tag="input", frozen=True):
     step: Count | None = None
 
 
+class Resync(Request, tag="resync", frozen=True):
+    """The next update is to hold the whole view."""
+
+
 class Command(Request, tag="command", frozen=True):
     command: Raw
     ask: Count | None = None
@@ -252,6 +258,7 @@ AnyRequest: TypeAlias = (
     | RemoveBot
     | Act
     | Input
+    | Resync
     | Command
     | ChooseTeam
     | Say

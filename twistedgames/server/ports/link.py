@@ -24,6 +24,9 @@ class Link(Protocol):
     def offer(self, message: bytes) -> None:
         """Deliver this only if the client is keeping up: a newer one follows soon."""
 
+    def offer_update(self, update: bytes) -> bool:
+        """The same for an update, which is not JSON. True if it will be delivered."""
+
     def pause(self) -> None:
         """Stop reading. Messages that were read already may still arrive."""
 

@@ -6,6 +6,8 @@ from typing import Protocol
 from msgspec import Raw
 
 from twistedgames.server.timing.rate_limit import RateLimit
+from twistedgames.wire.errors import Refusal
+from twistedgames.wire.updates import InputList
 
 
 class InputSink(Protocol):
@@ -18,9 +20,17 @@ class InputSink(Protocol):
     def take(self, seq: int, step: int | None, action: Raw | bytes, /) -> None:
         """Raises nothing but a `Refusal`."""
 
+    def take_each(self, inputs: InputList, refuse: Callable[[Refusal], None], /) -> None:
+        """Inputs that their sender may repeat, with the actions as JSON."""
+
+    def take_list(self, data: bytes, refuse: Callable[[Refusal], None], /) -> bool:
+        """The same as one JSON array, which is decoded just once. False if it is none."""
+
 
 class DatagramLane(Protocol):
     open_until: float
+    has: int
+    """The stamp of the newest update that its client has reported."""
     send: Callable[[bytes], None]
 
 
@@ -32,6 +42,9 @@ class Channel(Protocol):
     deliver: Callable[[bytes], None]
     offer: Callable[[bytes], None]
     """Delivers only if the client is keeping up."""
+    offer_update: Callable[[bytes], bool]
+    differences: bool
+    wants_whole: bool
 
 
 class Member(Protocol):

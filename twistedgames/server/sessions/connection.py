@@ -15,7 +15,7 @@ from twistedgames.server.timing.work_queue import WorkQueue
 from twistedgames.wire import codec
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import AnyReply
-from twistedgames.wire.requests import AnyRequest, Command, Input
+from twistedgames.wire.requests import AnyRequest, Command, Input, Resync
 
 # With this many messages waiting, the link stops reading.
 MAX_INBOX = 64
@@ -48,6 +48,8 @@ class Connection:
         self.kind, self.address = link.kind, link.address
         self.deliver: Callable[[bytes], None] = link.send
         self.offer: Callable[[bytes], None] = link.offer
+        self.offer_update: Callable[[bytes], bool] = link.offer_update
+        self.differences = self.wants_whole = False
         self.lane: DatagramLane | None = None
         self.inputs: InputSink | None = None
         """Set while it plays in a match."""
@@ -156,10 +158,13 @@ class Connection:
             return self._answer(message)
         self.taken += 1
         try:
-            request = codec.decode_request(message)
-            if type(request) is not Input:
+            if self.differences and message.startswith(b"["):
+                self._take_input_list(message)
+            elif type(request := codec.decode_request(message)) is Resync:
+                self.wants_whole = True
+            elif type(request) is not Input:
                 return self._answer(request)
-            if self.inputs is None:
+            elif self.inputs is None:
                 self._handler.stray_input(self, request)
             else:
                 self.inputs.take(request.seq, request.step, request.action)
@@ -168,6 +173,11 @@ class Connection:
             self._rest = 0
             return succeed(None)
         return None
+
+    def _take_input_list(self, message: bytes) -> None:
+        """With no match to take them, they only crossed the end of one."""
+        if self.inputs is not None and not self.inputs.take_list(message, self.refuse):
+            raise Refusal(Code.BAD_MESSAGE, "Not a list of inputs, each [seq, step, action].")
 
     def _answer(self, request: AnyRequest) -> Deferred[None]:
         self._rest, limits = 0, self._limits

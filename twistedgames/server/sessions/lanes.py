@@ -18,19 +18,21 @@ from twistedgames.server.sessions.connection import Connection
 from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.wire.datagrams import (
     MAX_COMMANDS,
+    MAX_DATAGRAM,
     PROOF_BYTES,
     TOKEN_BYTES,
-    Report,
     ReportWithCommands,
     decode_report,
     encode_challenge,
     encode_echo,
 )
-from twistedgames.wire.errors import Refusal
 from twistedgames.wire.requests import Command
+from twistedgames.wire.updates import BRIEF_REPORT, REPORT_HEAD, decode_command_list
 
 # A client reports at least 20 times a second, so this is eight losses in a row.
 TRUST_SECONDS = 0.4
+
+_read_head, _HEAD = REPORT_HEAD.unpack_from, REPORT_HEAD.size
 
 
 class DatagramPort(Protocol):
@@ -39,7 +41,17 @@ class DatagramPort(Protocol):
 
 
 class Lane:
-    __slots__ = ("commanded", "connection", "open_until", "peer", "rate", "send", "serial", "token")
+    __slots__ = (
+        "commanded",
+        "connection",
+        "has",
+        "open_until",
+        "peer",
+        "rate",
+        "send",
+        "serial",
+        "token",
+    )
 
     send: Callable[[bytes], None]
 
@@ -47,7 +59,7 @@ class Lane:
         self.connection = connection
         self.token = token
         self.peer: object = None
-        self.serial = -1
+        self.serial = self.has = -1
         self.commanded = (-1, 0)
         """The epoch and `seq` of the last command that it passed on."""
         self.open_until = 0.0
@@ -82,33 +94,50 @@ class Lanes:
         limits, lanes, others = self._limits, self._lanes, []
         rate, burst = limits.messages_per_second, limits.message_burst
         for data, peer in arrived:
-            if (report := decode_report(data)) is None:
+            if _HEAD <= len(data) <= MAX_DATAGRAM and data[0] == BRIEF_REPORT:
+                _, token, proof, serial, hearing, wants_echo, has = _read_head(data)
+                full = None
+            elif (full := decode_report(data)) is not None:
+                token, proof, serial, has = full.token, full.proof, full.serial, -1
+                hearing, wants_echo = full.hearing, full.wants_echo
+            else:
                 others.append((data, peer))
-            elif (lane := lanes.get(report.token)) is None:
-                self.dropped["unknown_token"] += 1
-            elif lane.rate.take(now, rate, burst):
-                self.dropped["too_fast"] += 1
-            elif report.serial <= lane.serial:
+                continue
+            if (lane := lanes.get(token)) is None or lane.rate.take(now, rate, burst):
+                self.dropped["too_fast" if lane else "unknown_token"] += 1
+            elif serial <= lane.serial:
                 self.dropped["stale"] += 1
             else:
-                lane.serial = report.serial
-                if peer == lane.peer or self._follow(lane, report, peer):
-                    lane.open_until = now + TRUST_SECONDS if report.hearing else 0
-                    if report.wants_echo:
-                        lane.send(encode_echo(report.serial))
-                if report.inputs:
-                    _pass_inputs(lane.connection, report)
-                if report.commands:
-                    _command(lane, report)
+                lane.serial, lane.has = serial, has
+                if peer == lane.peer or self._follow(lane, proof, peer):
+                    lane.open_until = now + TRUST_SECONDS if hearing else 0
+                    if wants_echo:
+                        lane.send(encode_echo(serial))
+                if full is not None:
+                    _take_full(lane, full)
+                elif len(data) > _HEAD:
+                    self._take_brief(lane, has & 0xFFFF, data[_HEAD:])
         return others
 
-    def _follow(self, lane: Lane, report: Report, peer: object) -> bool:
+    def _take_brief(self, lane: Lane, epoch: int, body: bytes) -> None:
+        """A line of inputs, and perhaps one of commands."""
+        connection = lane.connection
+        if (inputs := connection.inputs) is None or inputs.epoch != epoch:
+            return
+        first, _, second = body.partition(b"\n")
+        commands = decode_command_list(second) if second else ()
+        if commands is None or not inputs.take_list(first, connection.refuse):
+            self.dropped["malformed"] += 1
+        elif commands:
+            _command(lane, epoch, commands)
+
+    def _follow(self, lane: Lane, given: bytes, peer: object) -> bool:
         """Move the lane to a new address if that has proved itself, or else challenge it."""
         assert self.port is not None
         claim = lane.token + repr(peer).encode()
         proof = blake2b(claim, key=self._secret, digest_size=PROOF_BYTES).digest()
         send = self.port.sender(peer)
-        if report.proof != proof:
+        if given != proof:
             # Smaller than any report, so a forged source address gains nothing.
             send(encode_challenge(proof))
             return False
@@ -116,27 +145,22 @@ class Lanes:
         return True
 
 
-def _pass_inputs(connection: Connection, report: Report) -> None:
-    inputs = connection.inputs
-    if inputs is None or inputs.epoch != report.epoch:
-        return
-    for seq, step, action in report.inputs:
-        if seq > inputs.newest:
-            try:
-                inputs.take(seq, step, action)
-            except Refusal as refusal:
-                # The client repeats an input until a later one is taken. One error will do.
-                inputs.newest = seq
-                connection.refuse(refusal)
+def _take_full(lane: Lane, report: ReportWithCommands) -> None:
+    connection = lane.connection
+    if (inputs := connection.inputs) is not None and inputs.epoch == report.epoch:
+        inputs.take_each(report.inputs, connection.refuse)
+        _command(lane, report.epoch, report.commands)
 
 
-def _command(lane: Lane, report: ReportWithCommands) -> None:
+def _command(
+    lane: Lane, epoch: int, commands: Iterable[tuple[int, int | None, float | None, Raw | bytes]]
+) -> None:
     """They join the stream's messages. Those that must wait will come again."""
     connection = lane.connection
-    for seq, ask, seen, command in report.commands:
-        inputs, (epoch, last) = connection.inputs, lane.commanded
-        if inputs is None or inputs.epoch != report.epoch or connection.backlog >= MAX_COMMANDS:
+    for seq, ask, seen, command in commands:
+        inputs, (last_epoch, last) = connection.inputs, lane.commanded
+        if inputs is None or inputs.epoch != epoch or connection.backlog >= MAX_COMMANDS:
             return
-        if seq > last or epoch != report.epoch:
-            lane.commanded = report.epoch, seq
-            connection.received(Command(Raw(command), ask, seq, seen))
+        if seq > last or last_epoch != epoch:
+            lane.commanded = epoch, seq
+            connection.received(Command(Raw(bytes(command)), ask, seq, seen))

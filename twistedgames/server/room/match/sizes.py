@@ -10,10 +10,10 @@ from twistedgames.server.limits import Limits
 from twistedgames.wire import codec
 
 
-def encode_view(match: AnyMatch, seat: int | None, limits: Limits) -> Raw:
-    view = codec.embed(match.view(seat))
-    require_within(len(view), limits.view_bytes, "a view")
-    return view
+def encode_view(view: object, limits: Limits) -> Raw:
+    encoded = codec.embed(view)
+    require_within(len(encoded), limits.view_bytes, "a view")
+    return encoded
 
 
 def weigh_rules(match: AnyMatch, limits: Limits) -> None:

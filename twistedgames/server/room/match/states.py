@@ -66,7 +66,7 @@ class States:
 
     def _turn_state(self, seat: int | None) -> State:
         match = self._match
-        view = encode_view(match, seat, self._limits)
+        view = encode_view(match.view(seat), self._limits)
         if match.result is not None:
             return State(match.step, view, None)
         waiting, deadline = match.waiting, match.deadline_ms
