@@ -7,26 +7,19 @@ from time import perf_counter, process_time, sleep
 
 from attrs import frozen
 
-from twistedgames.bench.meter import BUSY, STATE_SECONDS, Meter, Report, spread
+from twistedgames.bench.games import GAMES
+from twistedgames.bench.meter import BUSY, Meter, Report, spread
 from twistedgames.bench.player import Player
 from twistedgames.bench.streams import Lines, WebSocketFrames
 from twistedgames.wire.address import Address
 from twistedgames.wire.requests import PROTOCOL, Create, Hello, Join, Leave, Ready, Watch
 
-INPUTS_PER_SECOND = 30
 ROOMS_AT_ONCE = 10
 # Filling gives up when no room has started for this long.
 STUCK_SECONDS = 10
 # Long enough for a game's opening countdown, in which a step costs less.
 WARM_UP_SECONDS = 3
 TURN_SECONDS = 0.001
-
-# The seats to fill, and options that make a match last.
-GAMES: dict[str, tuple[int, dict[str, object]]] = {
-    "pong": (2, {"points": 99}),
-    "bricks": (1, {}),
-    "shooter": (4, {}),
-}
 
 
 @frozen(kw_only=True)
@@ -38,11 +31,14 @@ class Plan:
     game: str = "pong"
     spectators: int = 0
     password: str | None = None
+    options: dict[str, object] | None = None
+    """For each room, beside those that make a match last."""
 
 
 class Load:
     def __init__(self, plan: Plan, progress: Callable[[str], None]) -> None:
         self._plan = plan
+        self._game = GAMES[plan.game]
         self._progress = progress
         self._selector = DefaultSelector()
         self._meter = Meter()
@@ -81,7 +77,7 @@ class Load:
         self._run(WARM_UP_SECONDS, "warming up")
 
     def measure(self) -> Report:
-        plan, meter = self._plan, self._meter
+        plan, game, meter = self._plan, self._game, self._meter
         meter.restart()
         for player in self._players:
             player.states = 0
@@ -89,9 +85,9 @@ class Load:
         self._run(plan.seconds, "measuring")
         seconds = perf_counter() - began
         cpu = (process_time() - cpu) / seconds
-        enough = 0.95 * seconds / STATE_SECONDS - 1
+        enough = 0.95 * seconds * game.states_per_second - 1
         clients = sum(player.states > 0 for player in self._players)
-        seated = sum(room[0].states > 0 for room in self._rooms) * GAMES[plan.game][0]
+        seated = sum(room[0].states > 0 for room in self._rooms) * game.seats
         each = max(1, clients) * seconds
         inputs = meter.inputs / max(1, seated) / seconds
         return Report(
@@ -106,12 +102,12 @@ class Load:
             states_per_client_second=round(meter.states / each, 2),
             inputs_per_client_second=round(inputs, 2),
             share_by_udp=round(meter.by_lane / max(1, meter.states), 3),
-            lateness_ms=spread(meter.gaps, less=STATE_SECONDS),
+            lateness_ms=spread(meter.gaps, less=1 / game.states_per_second),
             latency_ms=spread(meter.latencies),
             bytes_to_client_per_second=round(meter.bytes_in / each),
             bytes_from_client_per_second=round(meter.bytes_out / each),
             generator_cpu=round(cpu, 2),
-            generator_limited=cpu > BUSY or 0 < inputs < 0.95 * INPUTS_PER_SECOND,
+            generator_limited=cpu > BUSY or 0 < inputs < 0.95 * game.inputs_per_second,
             refusals=dict(meter.refusals),
         )
 
@@ -131,7 +127,7 @@ class Load:
         self._selector.close()
 
     def _open_room(self) -> list[Player]:
-        seats, options = GAMES[self._plan.game]
+        seats, options = self._game.seats, self._game.options | (self._plan.options or {})
 
         def invite(code: str) -> None:
             for guest in room[1:seats]:
@@ -155,11 +151,12 @@ class Load:
     def _connect(self, entered: Callable[[str], None]) -> Player:
         plan = self._plan
         framing = WebSocketFrames(plan.server) if plan.transport == "ws" else Lines()
-        player = Player(self._selector, plan.server, framing, self._meter, entered)
+        player = Player(self._selector, plan.server, framing, self._game, self._meter, entered)
         self._players.append(player)
         name = f"Bench {len(self._players)}"
         lane = plan.transport == "udp"
-        player.send(Hello(PROTOCOL, name, None, plan.password, bot=True, lane=lane, local=True))
+        wishes = {"bot": True, "lane": lane, "local": True, "differences": True}
+        player.send(Hello(PROTOCOL, name, None, plan.password, **wishes))
         return player
 
     def _run(self, seconds: float, doing: str) -> None:
@@ -172,7 +169,7 @@ class Load:
     def _turn(self) -> None:
         """Inputs are spread evenly over time, as those of unsynchronised players would be."""
         now, players = perf_counter(), self._players
-        owed = self._owed + (now - self._turned_at) * INPUTS_PER_SECOND * len(players)
+        owed = self._owed + (now - self._turned_at) * self._game.states_per_second * len(players)
         due, self._owed = divmod(min(owed, len(players)), 1)
         self._turned_at = now
         for index in range(self._next, self._next + int(due)):

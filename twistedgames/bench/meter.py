@@ -6,7 +6,6 @@ from collections import Counter
 from attrs import Factory, define
 from msgspec import Struct
 
-STATE_SECONDS = 1 / 30
 # Above this share of a core, the generator's own delays are in the figures.
 BUSY = 0.9
 
@@ -48,7 +47,7 @@ class Report(Struct):
     inputs_per_client_second: float
     share_by_udp: float
     lateness_ms: Spread
-    """How much longer than a thirtieth of a second a state came after the one before."""
+    """How much longer after the one before a state came than it was due."""
     latency_ms: Spread
     """From sending an input to the first state that has played it."""
     bytes_to_client_per_second: float

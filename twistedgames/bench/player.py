@@ -9,18 +9,28 @@ from typing import Any
 
 from msgspec import Raw, Struct, json, msgpack
 
+from twistedgames.bench.games import BenchGame
 from twistedgames.bench.meter import Meter
 from twistedgames.bench.streams import Framing
-from twistedgames.wire import codec, datagrams
+from twistedgames.client.updates import Updates
+from twistedgames.wire import codec, datagrams, updates
 from twistedgames.wire.address import Address
-from twistedgames.wire.datagrams import MAX_INPUTS, Challenge, LaneState, Report
+from twistedgames.wire.datagrams import MAX_INPUTS, Challenge, LaneState
 from twistedgames.wire.errors import Code
-from twistedgames.wire.replies import Error, MatchOver, RoomInfo, State, Welcome
+from twistedgames.wire.replies import (
+    Error,
+    Layout,
+    MatchOver,
+    RoomInfo,
+    State,
+    StreamedUpdate,
+    Welcome,
+)
 from twistedgames.wire.requests import AnyRequest, Input, Ready
+from twistedgames.wire.updates import BRIEF_REPORT, REPORT_HEAD, Update, decode_update
 
 CONNECT_SECONDS = 10
-# As in the real client: an echo twice a second, and the stream when nothing is heard.
-REPORTS_PER_ECHO = 15
+# As in the real client: the stream when nothing is heard.
 DEAD_SECONDS = 0.3
 
 
@@ -32,13 +42,14 @@ _decode_court = json.Decoder(_Court).decode
 
 
 class Player:
-    """It sends a new target on every `play`: at the ball if there is one, so rallies go on."""
+    """It asks for differences, and plays in the older way with a daemon that has none."""
 
     def __init__(
         self,
         selector: BaseSelector,
         address: Address,
         framing: Framing,
+        game: BenchGame,
         meter: Meter,
         entered: Callable[[str], None],
     ) -> None:
@@ -47,7 +58,9 @@ class Player:
         self._selector, self._framing, self._meter = selector, framing, meter
         self._entered: Callable[[str], None] | None = entered
         self._seat: int | None = None
-        self._seats = self._seq = self._serial = 0
+        self._game = game
+        self._updates: Updates[bytes] | None = None
+        self._seats = self._seq = self._serial = self._plays = 0
         self._epoch: int | None = None
         self._ball: int | None = None
         self._unacked: deque[tuple[int, int | None, bytes]] = deque(maxlen=MAX_INPUTS)
@@ -65,26 +78,25 @@ class Player:
         self._write(self._framing.write(codec.encode(request)))
 
     def play(self, now: float) -> None:
+        """Call it as often as states come. Some of those calls make an input."""
         if not self.playing:
             return
-        hearing = now - self._heard_at < DEAD_SECONDS
-        if self._seat is not None:
+        self._plays += 1
+        hearing, game = now - self._heard_at < DEAD_SECONDS, self._game
+        due = self._plays * game.inputs_per_second % game.states_per_second == 0
+        if self._seat is not None and due:
             seq = self._seq = self._seq + 1
-            sweep = abs(seq % 200 - 100)
-            target = sweep * 100 if self._ball is None else self._ball + seq % 5 * 8 - 16
-            action = b'{"target":%d}' % target
+            action = game.action(self._seat, seq, self._ball)
             self._unacked.append((seq, None, action))
             self._sent_at.append((seq, now))
             self._meter.inputs += 1
-            if not hearing:
+            if not hearing and self._updates:
+                self._write(self._framing.write(updates.encode_list([(seq, None, action)])))
+            elif not hearing:
                 self.send(Input(seq, Raw(action)))
         if self._lane is not None and self._epoch is not None:
-            serial = self._serial = self._serial + 1
-            echo = not hearing or serial % REPORTS_PER_ECHO == 0
-            inputs = list(self._unacked)
-            report = Report(self._token, self._proof, serial, hearing, echo, self._epoch, inputs)
             try:
-                self._meter.bytes_out += self._lane.send(datagrams.encode_report(report))
+                self._meter.bytes_out += self._lane.send(self._report(hearing))
             except OSError:
                 self._heard_at = 0
 
@@ -94,6 +106,15 @@ class Player:
             if sock is not None and sock.fileno() >= 0:
                 self._selector.unregister(sock)
                 sock.close()
+
+    def _report(self, hearing: bool) -> bytes:
+        serial = self._serial = self._serial + 1
+        echo = not hearing or serial % (self._game.states_per_second // 2) == 0
+        head, inputs = (self._token, self._proof, serial, hearing, echo), list(self._unacked)
+        if self._updates is None:
+            return datagrams.encode_full_report((*head, self._epoch), inputs, [])
+        packed = REPORT_HEAD.pack(BRIEF_REPORT, *head, self._updates.newest)
+        return updates.encode_brief_report(packed, inputs, [])
 
     def _fail(self, cause: str) -> None:
         if not self.failed:
@@ -117,7 +138,10 @@ class Player:
             self._meter.bytes_in += len(data)
             self._write(answer)
             for message in messages:
-                self._take(codec.decode_reply(message))
+                if update := decode_update(message):
+                    self._update(update)
+                else:
+                    self._take(codec.decode_reply(message))
         except codec.Garbled:
             self._fail("that port does not speak the message stream")
         except OSError as error:
@@ -125,6 +149,10 @@ class Player:
 
     def _take(self, message: Any) -> None:
         match message:
+            case StreamedUpdate() if update := decode_update(message.data):
+                self._update(update)
+            case Layout():
+                self._updates = Updates(message.epoch, bytes, self.send)
             case State() if message.acks is not None:
                 self.playing, self._epoch, self._seats = True, message.epoch, len(message.acks)
                 ball = _decode_court(message.view).ball
@@ -161,17 +189,28 @@ class Player:
         except OSError:
             return
         self._meter.bytes_in += len(data)
-        answer = datagrams.decode_answer(data)
+        answer = decode_update(data) or datagrams.decode_answer(data)
         if isinstance(answer, Challenge):
             self._proof = answer.proof
             return
         self._heard_at = perf_counter()
-        if isinstance(answer, LaneState) and answer.epoch == self._epoch and self.playing:
+        if isinstance(answer, Update):
+            self._meter.by_lane += self._update(answer)
+        elif isinstance(answer, LaneState) and answer.epoch == self._epoch and self.playing:
             self._meter.by_lane += 1
-            body = answer.body
-            # Where a view has a ball, it is the first field.
-            ball = None if self._ball is None else msgpack.decode(body[self._seats :])[0][0]
-            self._state(datagrams.latest(body[self._seat or 0], self._seq), ball)
+            self._packed_state(answer.body[self._seat or 0], answer.body[self._seats :])
+
+    def _update(self, update: Update) -> bool:
+        view = self._updates.read(update) if self._updates else None
+        if view is None or not self.playing:
+            return False
+        self._packed_state(update.ack, view)
+        return True
+
+    def _packed_state(self, ack: int, view: bytes) -> None:
+        # Where a view has a ball, it is the first field.
+        ball = None if self._ball is None else msgpack.decode(view)[0][0]
+        self._state(datagrams.latest(ack, self._seq), ball)
 
     def _state(self, ack: int, ball: int | None) -> None:
         now, meter = perf_counter(), self._meter

@@ -9,6 +9,8 @@ from websockets.uri import parse_uri
 
 from twistedgames.wire.address import Address
 
+_DATA = (Opcode.TEXT, Opcode.BINARY)
+
 
 class Framing(Protocol):
     def opening(self) -> bytes: ...
@@ -16,7 +18,7 @@ class Framing(Protocol):
     def write(self, message: bytes) -> bytes: ...
 
     def read(self, data: bytes) -> tuple[list[bytes], bytes]:
-        """The messages that are now whole, and whatever must be sent back."""
+        """The messages and binary updates that are now whole, and whatever must be sent back."""
 
 
 class Lines:
@@ -56,7 +58,7 @@ class WebSocketFrames:
         if wire.handshake_exc is not None:
             raise ConnectionError("no WebSocket answers there: with ws, give the web port")
         frames = (event for event in wire.events_received() if isinstance(event, Frame))
-        messages = [bytes(frame.data) for frame in frames if frame.opcode is Opcode.TEXT]
+        messages = [bytes(frame.data) for frame in frames if frame.opcode in _DATA]
         answer = wire.data_to_send()
         if self._early and wire.state is State.OPEN:
             answer, self._early = answer + self._early, []

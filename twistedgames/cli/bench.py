@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 
 import msgspec
 
-from twistedgames.bench.load import GAMES, Load, Plan
+from twistedgames.bench.games import GAMES
+from twistedgames.bench.load import Load, Plan
 from twistedgames.bench.meter import Report, Spread
 from twistedgames.cli.common import add_server
 from twistedgames.daemon.descriptors import room_for_sockets
@@ -30,7 +31,12 @@ _LIMITS = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_server(parser)
-    parser.add_argument("--rooms", type=_between(int, 1, 100_000), default=100, metavar="N")
+    parser.add_argument(
+        "--rooms",
+        type=_between(int, 1, 100_000),
+        metavar="N",
+        help="default: 100, or 6 of the arena",
+    )
     parser.add_argument("--seconds", type=_between(float, 0.1, 3600), default=10, metavar="S")
     parser.add_argument(
         "--transport",
@@ -49,7 +55,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     plan = Plan(
         server=options.server,
-        rooms=options.rooms,
+        rooms=options.rooms or GAMES[options.game].rooms,
         seconds=options.seconds,
         transport=options.transport,
         game=options.game,
@@ -124,7 +130,7 @@ class Progress:
 def _check(plan: Plan) -> None:
     if plan.server.tls:
         raise SystemExit("twistedgames: bench does not speak TLS; give it the plain port")
-    clients = plan.rooms * (GAMES[plan.game][0] + plan.spectators)
+    clients = plan.rooms * (GAMES[plan.game].seats + plan.spectators)
     needed, allowed = clients * (2 if plan.transport == "udp" else 1), room_for_sockets(None)
     if needed > allowed:
         message = f"that takes {needed} sockets, and this process may have {allowed} (ulimit -n)"
