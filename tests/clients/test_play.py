@@ -91,8 +91,10 @@ class MatchTests(WindowCase):
 
     def test_bricks_and_the_shooter_to_their_ends(self):
         ada = self.online()
-        for card in ("game", "Shooter"):
-            ada.click(card)
+        for card in ("Bricks", "Shooter"):
+            while card not in ada.text:
+                ada.click("game +")
+            ada.click(card if ada.app.controls.find(card) else "game")
             ada.click("Play alone")
             ada.until(lambda: ada.screen == "ResultsScreen", within=120, pace=1)
             self.assertIn(f"Game over: {ada.view.score:,} points", ada.text)

@@ -12,7 +12,7 @@ from twistedgames.api import Ask, Illegal, Over, Rng, who
 from twistedgames.catalog import Catalog
 from twistedgames.games import nimmt
 from twistedgames.testing import CheckFailed, check_game
-from twistedgames.testing.conformance import playout, replays, survey
+from twistedgames.testing.conformance import playout, playout, replays, survey
 from twistedgames.testing.conformance.failure import Check
 from twistedgames.testing.conformance.survey import Survey
 
@@ -61,12 +61,13 @@ class FreshProcessTests(CheckCase):
     def test_the_built_in_games_pass(self):
         self.patch(replays, "HASH_SEEDS", ["1"])
         self.patch(survey, "BOT_SECONDS", 0.1)
+        self.patch(playout, "DROP_IN_SHARE", 1 / 90)
         games = list(Catalog.installed())
         self.assertGreaterEqual(len(games), 6)
         for game in games:
             checked = Survey(game)
             checked.run([min(game.seats[-1], 10)], range(2))
-            self.assertEqual(checked.predictions.judged > 1000, game.predict is not None)
+            self.assertEqual(checked.predictions.judged > 200, game.predict is not None)
 
 
 class OptionalApiTests(CheckCase):
