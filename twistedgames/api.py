@@ -23,6 +23,7 @@ __all__ = [
     "AnyGame",
     "Ask",
     "Coordinate",
+    "FloatCoordinate",
     "Game",
     "Illegal",
     "Meta",
@@ -47,7 +48,13 @@ View_co = TypeVar("View_co", covariant=True)
 
 
 Coordinate: TypeAlias = Annotated[int, Meta(extra={"smooth": True})]
-"""In a real-time view, a position that is drawn. Clients glide it between steps."""
+"""In a real-time view, a position that is drawn. Clients glide it between steps.
+
+They follow a dict's value by its key, and a list's record by its `id` if it has one.
+"""
+
+FloatCoordinate: TypeAlias = Annotated[float, Meta(extra={"smooth": True})]
+"""The same, for a position that is not a whole number."""
 
 Secret: Final = Meta(extra={"secret": True})
 """Marks a text option that only the host who sets it may know: `Annotated[str, Secret]`."""

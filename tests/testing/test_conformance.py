@@ -12,7 +12,7 @@ from twistedgames.api import Ask, Illegal, Over, Rng, who
 from twistedgames.catalog import Catalog
 from twistedgames.games import nimmt
 from twistedgames.testing import CheckFailed, check_game
-from twistedgames.testing.conformance import playout, playout, replays, survey
+from twistedgames.testing.conformance import playout, replays, survey
 from twistedgames.testing.conformance.failure import Check
 from twistedgames.testing.conformance.survey import Survey
 

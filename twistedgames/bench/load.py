@@ -155,8 +155,18 @@ class Load:
         self._players.append(player)
         name = f"Bench {len(self._players)}"
         lane = plan.transport == "udp"
-        wishes = {"bot": True, "lane": lane, "local": True, "differences": True}
-        player.send(Hello(PROTOCOL, name, None, plan.password, **wishes))
+        player.send(
+            Hello(
+                PROTOCOL,
+                name,
+                None,
+                plan.password,
+                bot=True,
+                lane=lane,
+                local=True,
+                differences=True,
+            )
+        )
         return player
 
     def _run(self, seconds: float, doing: str) -> None:

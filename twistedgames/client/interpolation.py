@@ -27,7 +27,7 @@ _STATES = 16
 class _State(NamedTuple):
     step: int
     view: Any
-    coordinates: dict[Path, int]
+    coordinates: dict[Path, float]
 
 
 class Interpolation:

@@ -12,15 +12,8 @@ from twistedgames.client.interpolation import Interpolation
 from twistedgames.client.quality import Quality
 from twistedgames.client.sent_inputs import SentInputs
 from twistedgames.client.smoothing import Smoother
-from twistedgames.client.timeline import Timeline
+from twistedgames.client.timeline import Timeline, player_lead
 from twistedgames.engine.coordinates import Path, coordinates
-from twistedgames.wire.requests import MAX_STEPS_AHEAD
-
-# For luck, beyond the one step by which an input is stamped with the step that has begun.
-MARGIN_SECONDS = 1 / 60
-# Time for two more copies of an input to follow a lost one.
-LOSS_MARGIN_SECONDS = 2 / 60
-MAX_SECONDS_AHEAD = 0.5
 
 
 class Prediction:
@@ -42,7 +35,7 @@ class Prediction:
         self._step = 0
         self._views: list[Any] = []
         """From the newest state's on, as far as they have been needed."""
-        self._read: dict[int, dict[Path, int]] = {}
+        self._read: dict[int, dict[Path, float]] = {}
 
     def stand_still(self) -> None:
         """The match has stopped, until a state shows it moving."""
@@ -61,7 +54,7 @@ class Prediction:
         if guessed is not None and steps_on > 0:
             self._smoother.learn(self._coordinates_at(0), steps_on)
             right = self._own(self._guess(now), now)
-            if any(abs(value - guessed.get(path, value)) >= 1 for path, value in right.items()):
+            if self._smoother.differ(guessed, right):
                 self._quality.corrections += 1
                 self._smoother.correct(guessed, right, self._ahead(now) + steps_on, now)
 
@@ -107,15 +100,13 @@ class Prediction:
     def _lead(self) -> float:
         if self._seat is None:
             return 0
-        margin = MARGIN_SECONDS + (LOSS_MARGIN_SECONDS if self._quality.loss else 0)
-        return (self._quality.slow_round_trip + margin) * self._rate + 1
+        quality = self._quality
+        return player_lead(quality.slow_round_trip, self._rate, lossy=quality.loss > 0)
 
     def _ahead(self, now: float) -> float:
-        """Steps from the newest state to the picture. The server takes no input beyond the cap."""
         if self._timeline is None or self._predict is None:
             return 0
-        most = min(MAX_STEPS_AHEAD, MAX_SECONDS_AHEAD * self._rate + 1)
-        return max(0, min(self._timeline.at(now) - self._step, most))
+        return self._timeline.ahead_of(self._step, now)
 
     def _guess(self, now: float) -> dict[Path, float]:
         whole, fraction = divmod(self._ahead(now), 1)
@@ -130,7 +121,7 @@ class Prediction:
             views.append(self._predict(views[-1], self._seat, action))
         return views[ahead]
 
-    def _coordinates_at(self, ahead: int) -> dict[Path, int]:
+    def _coordinates_at(self, ahead: int) -> dict[Path, float]:
         if ahead not in self._read:
             self._read[ahead] = self._coordinates.read(self._view_at(ahead))
         return self._read[ahead]

@@ -3,6 +3,8 @@
 from collections import deque
 from statistics import median
 
+from twistedgames.client import timeline
+
 # About five seconds of each.
 _ROUND_TRIPS = 10
 _STATES = 150
@@ -24,8 +26,7 @@ class Quality:
 
     @property
     def slow_round_trip(self) -> float:
-        """What nearly every round trip stays under. The slowest is left out, as a fluke."""
-        return sorted(self._round_trips)[-2:][0] if self._round_trips else 0
+        return timeline.slow_round_trip(self._round_trips)
 
     @property
     def loss(self) -> float:

@@ -20,12 +20,12 @@ class Smoother:
     def __init__(self) -> None:
         self._pace = 0.0
         """The most that any coordinate has moved in a step, twice running."""
-        self._known: Mapping[Path, int] = {}
+        self._known: Mapping[Path, float] = {}
         self._speeds: dict[Path, float] = {}
         self._errors: dict[Path, float] = {}
         self._corrected_at = 0.0
 
-    def learn(self, known: Mapping[Path, int], steps_on: int) -> None:
+    def learn(self, known: Mapping[Path, float], steps_on: int) -> None:
         """Take the coordinates of the server's newest state."""
         speeds = {path: abs(move) / steps_on for path, move in _moves(self._known, known).items()}
         steady = (min(speed, self._speeds.get(path, 0)) for path, speed in speeds.items())
@@ -33,10 +33,19 @@ class Smoother:
         self._known, self._speeds = known, speeds
 
     def between(
-        self, before: Mapping[Path, int], after: Mapping[Path, int], fraction: float, steps: int = 1
+        self,
+        before: Mapping[Path, float],
+        after: Mapping[Path, float],
+        fraction: float,
+        steps: int = 1,
     ) -> dict[Path, float]:
         moves = self._without_jumps(_moves(before, after), steps)
         return {path: value + fraction * moves.get(path, 0) for path, value in before.items()}
+
+    def differ(self, drawn: Mapping[Path, float], right: Mapping[Path, float]) -> bool:
+        """By a whole unit, or in a world that is measured in fractions, by a part of a step."""
+        least = min(1, self._pace / 4) or 1
+        return any(abs(error) >= least for error in _moves(drawn, right).values())
 
     def correct(
         self, drawn: Mapping[Path, float], right: Mapping[Path, float], steps: float, now: float
