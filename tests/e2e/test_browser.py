@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.e2e.chromium import PHONE, BrowserCase, known, press
+from tests.e2e.chromium import PHONE, BrowserCase, known, press, wait_until
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -42,7 +42,13 @@ class BrowserTests(BrowserCase):
         expect(bo.locator(".square .mark:not(.ghost)")).to_have_count(0)
 
     def test_a_browser_plays_pong_with_a_tcp_client(self):
-        page, other = self.against_friend("pong", points=99)
+        device, frames = self.device(), set()
+
+        def listen(socket):
+            socket.on("framereceived", lambda frame: frames.add(type(frame)))
+
+        device.on("page", lambda page: page.on("websocket", listen))
+        page, other = self.against_friend("pong", device, points=99)
         page.locator("canvas").wait_for()
         page.keyboard.down("ArrowLeft")
         while other.until("state")["view"]["paddles"][0] != 50:
@@ -51,6 +57,8 @@ class BrowserTests(BrowserCase):
         page.mouse.move(1099, 300)
         while other.until("state")["view"]["targets"][0] != 750:
             pass
+        self.assertIn(bytes, frames)
+        wait_until(page, lambda: known(page, "client.match.view.targets[0]") == 750)
         other.send("leave")
         expect(page.locator(".results h2")).to_have_text("You win!")
 

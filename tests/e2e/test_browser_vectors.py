@@ -1,5 +1,6 @@
-"""The browser's port of the wire, on the vectors that hold the Python."""
+"""The browser's ports of the wire and of time-keeping, on the vectors that hold the Python."""
 
+import json
 from pathlib import Path
 
 from tests.e2e.chromium import BrowserCase
@@ -22,12 +23,53 @@ WRONG_DIFFERENCES = """async (text) => {
   ];
 }"""
 
+WRONG_STEPS = """async (cases) => {
+  const { Timeline, playerLead, slowRoundTrip } = await import("./play/timeline.js");
+  return cases.flatMap(({ name, rate, round_trips, lossy, events }) => {
+    // A stream loses no state, so the page never adds the margin for that.
+    const lead = playerLead(slowRoundTrip(round_trips) + (lossy ? 2 / 60 : 0), rate);
+    const timeline = new Timeline(rate);
+    let newest;
+    return events.flatMap(([now, kind, step]) => {
+      if (kind === "state") return timeline.heard((newest = step), now, lead) ?? [];
+      return Math.abs(newest + timeline.aheadOf(newest, now) - step) < 1e-5 ? [] : [[name, now]];
+    });
+  });
+}"""
+
+HALFWAY = """async ([glide, before, after]) => {
+  const { Positions, moves } = await import("./play/positions.js");
+  const positions = new Positions(glide);
+  const moved = moves(positions.read(before), positions.read(after));
+  return positions.shifted(before, (path) => (moved.get(path) ?? 0) / 2);
+}"""
+
+# Another player runs 15 a step. It returns the picture after two seconds, and what a shot claims.
+AIMING = """async () => {
+  const { Prediction } = await import("./play/prediction.js");
+  const prediction = new Prediction({
+    game: { steps_per_second: 20, lag_compensation: true },
+    seat: 0,
+    predict: ({ places }, _, run) => ({ places: { ...places, 0: places[0] + (run ?? 0) } }),
+    glide: { places: 100 },
+    send: () => {},
+  });
+  for (let step = 0; step < 40; step += 1) {
+    const now = step / 20 + 0.05;
+    prediction.heard(step, { places: { 0: 0, 1: 15 * step } }, now, 0.1);
+    prediction.frame(now);
+  }
+  prediction.steer(15);
+  return [prediction.frame(2.02).places, prediction.seen(2.03)];
+}"""
+
 RESYNC = """async () => {
   const { Updates } = await import("./net/updates.js");
   const sent = [];
   const updates = new Updates((message) => sent.push(message.type));
-  updates.heard({ type: "state", step: 65535, acks: [0], epoch: 7 });
-  updates.heard({ type: "layout", epoch: 7, view: null });
+  const read = (frame) => updates.read(frame, { seat: 0, seq: 270 });
+  read('{"type": "state", "step": 65535, "acks": [0], "epoch": 7}');
+  read('{"type": "layout", "epoch": 7, "view": null}');
   const frames = [
     [5, 7, 0, 1, 0, 9, 0, 0x91, 1],
     [5, 7, 0, 3, 0, 9, 1],
@@ -35,7 +77,7 @@ RESYNC = """async () => {
     [5, 7, 0, 4, 0, 9, 0, 0x91, 2],
     [5, 7, 0, 5, 0, 10, 1, 0x92, 1, 0xc4, 1, 3],
   ];
-  const states = frames.map((frame) => updates.read(Uint8Array.from(frame).buffer, 0, 270));
+  const states = frames.map((frame) => read(Uint8Array.from(frame).buffer));
   return [states.map((state) => state && [state.step, state.view, state.acks]), sent];
 }"""
 
@@ -47,6 +89,23 @@ class VectorTests(BrowserCase):
         page.goto(self.url)
         vectors = (VECTORS / "differences.json").read_text()
         self.assertEqual(page.evaluate(WRONG_DIFFERENCES, vectors), [])
+        cases = json.loads((VECTORS / "timeline.json").read_bytes())
+        self.assertEqual(page.evaluate(WRONG_STEPS, cases), [])
+
+        def sea(*ships, buoys):
+            return {"ships": [{"id": id, "x": x, "y": y} for id, x, y in ships], "buoys": buoys}
+
+        before = sea((1, 0, 0), (2, 10, 10), buoys={"7": {"x": 0, "size": 0}})
+        after = sea((3, 5, 5), (1, 0.5, 4), (2, 99, 12), buoys={"7": {"x": 2, "size": 2}})
+        self.assertEqual(
+            page.evaluate(HALFWAY, [{"ships": 50, "buoys": {"x": 50}}, before, after]),
+            sea((1, 0.25, 2), (2, 10, 10), buoys={"7": {"x": 1, "size": 0}}),
+        )
+
+        places, seen = page.evaluate(AIMING)
+        self.assertAlmostEqual(seen, 39.4 - 1.7)
+        self.assertAlmostEqual(places["1"], 15 * seen)
+        self.assertGreater(places["0"], 0)
 
         states = [[65537, [1], [265]], None, None, [65540, [2], [265]], [65541, [3], [266]]]
         self.assertEqual(page.evaluate(RESYNC), [states, ["resync"]])

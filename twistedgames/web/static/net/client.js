@@ -41,7 +41,7 @@ export class Client {
     received: (message) => this.#receive(message),
     answered: (number) => this.#answered(number),
     lost: () => this.#lost(),
-    inMatch: () => Boolean(this.match && !this.match.over),
+    match: () => (this.match?.over ? null : this.match),
   });
   #requests = new Requests((message) => this.#dialer.ask(message));
 
@@ -136,7 +136,8 @@ export class Client {
     if (taken) return this.stop({ code: "replaced", message: "You are playing in another tab." });
     const password = tabStore.get("password");
     const playing = Boolean(this.match && !this.match.over);
-    this.#dialer.send({ type: "hello", protocol: PROTOCOL, name, key, password, playing });
+    const abilities = { protocol: PROTOCOL, differences: true };
+    this.#dialer.send({ type: "hello", ...abilities, name, key, password, playing });
   }
 
   #receive(message) {

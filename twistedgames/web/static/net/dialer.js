@@ -1,6 +1,7 @@
 // Keeps a WebSocket open to the daemon, or to any node of its cluster, and measures the round trip.
 
 import { reload } from "./reload.js";
+import { Updates } from "./updates.js";
 
 // Well inside the time for which a match waits for a dropped player.
 const RETRY_MS = [250, 500, 1000, 2000];
@@ -50,8 +51,9 @@ export class Dialer {
   #silent = 0;
   #greeted = false;
 
-  constructor({ opened, received, answered, lost, inMatch }) {
-    Object.assign(this, { opened, received, answered, lost, inMatch });
+  /** `match()` is the one that is under way, or null. */
+  constructor({ opened, received, answered, lost, match }) {
+    Object.assign(this, { opened, received, answered, lost, match });
     setInterval(() => this.#beat(), PING_MS);
     window.addEventListener("online", () => this.#wake());
     document.addEventListener("securitypolicyviolation", (event) => this.#blocked(event));
@@ -75,7 +77,13 @@ export class Dialer {
     }
     this.#socket.onopen = () => this.opened();
     this.#socket.onclose = () => this.#drop();
-    this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    this.#socket.binaryType = "arraybuffer";
+    const updates = new Updates((message) => this.send(message));
+    this.#socket.onmessage = ({ data }) => {
+      this.#silent = 0;
+      const message = updates.read(data, this.match() ?? {});
+      if (message) this.#receive(message);
+    };
   }
 
   stop() {
@@ -104,7 +112,6 @@ export class Dialer {
   }
 
   #receive(message) {
-    this.#silent = 0;
     if (message.type === "pong") {
       // An odd id is from `ask`, and an even one is a time.
       if (message.id % 2) return this.answered((message.id - 1) / 2);
@@ -165,7 +172,7 @@ export class Dialer {
 
   #beat() {
     if (!this.#socket) return;
-    const hasty = this.#greeted && this.#nodes.length > 1 && this.inMatch();
+    const hasty = this.#greeted && this.#nodes.length > 1 && this.match() !== null;
     if (++this.#silent > (hasty ? HASTY_PINGS : SILENT_PINGS)) this.#drop();
     else this.#ping();
   }

@@ -1,4 +1,4 @@
-// Turns the daemon's binary frames back into `state` messages, for one connection.
+// Reads one connection's frames. The binary ones are updates, which become `state` messages again.
 
 import { apply, readView } from "./differences.js";
 
@@ -19,25 +19,22 @@ export class Updates {
     this.#send = send;
   }
 
-  /** The daemon has agreed to differences, and so takes inputs in their short form too. */
-  get agreed() {
-    return this.#layout !== null;
-  }
-
-  heard(message) {
-    if (message.type === "layout") [this.#layout, this.#baseline] = [message, null];
-    else if (message.type === "state") [this.#state, this.#step] = [message, message.step];
-  }
-
-  /** The `state`, or null. `seq` is that of the last input which `seat` has sent. */
-  read(buffer, seat, seq) {
+  /** A frame's message, or null. `seq` is that of the last input which `seat` has sent. */
+  read(frame, { seat = null, seq = 0 }) {
+    if (typeof frame === "string") return this.#noted(JSON.parse(frame));
     try {
-      return this.#rebuild(buffer, seat, seq);
+      return this.#rebuild(frame, seat, seq);
     } catch {
       if (!this.#asked) this.#send({ type: "resync" });
       this.#asked = true;
       return null;
     }
+  }
+
+  #noted(message) {
+    if (message.type === "layout") [this.#layout, this.#baseline] = [message, null];
+    else if (message.type === "state") [this.#state, this.#step] = [message, message.step];
+    return message;
   }
 
   #rebuild(buffer, seat, seq) {

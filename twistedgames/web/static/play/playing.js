@@ -25,6 +25,7 @@ export class Playing {
   #unconfirmed = false;
   #answering = null;
   #deadline = null;
+  #newestTick = 0;
 
   /** `seats` are the room's, or the results of a match that has ended. */
   constructor(client, seat = client.room.seat, seats = client.room.seats) {
@@ -63,9 +64,9 @@ export class Playing {
     return !error;
   }
 
-  /** `step` is when it applies, or null for at once. */
+  /** `step` is when it applies, or null for at once. It goes in the short form. */
   input(action, step) {
-    this.#client.post({ type: "input", seq: ++this.seq, action, step });
+    this.#client.post([[++this.seq, step, action]]);
   }
 
   /** It is kept and sent again until the daemon has it. False if none can be made now. */
@@ -79,6 +80,7 @@ export class Playing {
 
   resumed() {
     this.epoch += 1;
+    this.#newestTick = 0;
     this.#answering = null;
     this.#commands.connectionLost();
   }
@@ -103,6 +105,10 @@ export class Playing {
   }
 
   #takeState({ step, view, ask, waiting, answer, deadline, seconds, acks, taken }) {
+    this.#commands.stateCame(taken ?? 0);
+    // One that waited for the daemon's store may have been overtaken.
+    if (acks && step < this.#newestTick) return;
+    this.#newestTick = acks ? step : 0;
     Object.assign(this, { step, view, waiting: waiting ?? [], seconds: seconds ?? null });
     this.realtime = Boolean(acks);
     this.#ask = ask;
@@ -115,7 +121,6 @@ export class Playing {
     this.seq = Math.max(this.seq, acks?.[this.seat] ?? 0);
     // A state may overtake the news of who has taken a new seat.
     this.#widen(acks?.length ?? 0);
-    this.#commands.stateCame(taken ?? 0);
   }
 
   #seat(seats) {
