@@ -39,6 +39,7 @@ def room(**fields):
         "seat": 0,
         "seats": [seat("Ada", member="7"), seat("Bo", member="8")],
         "host": 0,
+        "host_member": "7",
         "private": False,
         "spectators": 0,
         "starts_in": None,

@@ -61,9 +61,9 @@ class ScriptedTests(ScriptedCase):
                     return [WELCOME]
                 case {"type": "leaderboard", "game": game}:
                     return [r.Leaderboard(game, "rating", [r.Standing(1, "Ada", 1234, 2, True)])]
-                case {"type": "history", "mine": True, "before": 42}:
+                case {"type": "history", "before": 42}:
                     return [r.History(records[1:])]
-                case {"type": "history", "mine": True}:
+                case {"type": "history"}:
                     return [r.History(records[:1], more=True)]
                 case {"type": "story", "match": 41, "start": 1}:
                     return [r.MatchStory(records[1], [r.StoryLine(2, "Bo leaves", 75)])]

@@ -194,24 +194,36 @@ class OriginTests(SiteCase):
         self.assertRaises(ValueError, Origins, ["http://a; script-src *"])
 
 
+class BigScreenTests(SiteCase):
+    def test_a_code_in_the_path_leads_to_the_page_wherever_the_site_is_mounted(self):
+        self.assertIn(b"big-screen/main.js", self.fetch("/screen?room=KXQ7").read())
+        self.assertEqual(self.fetch("/screen/kxq7").headers["Location"], "../screen?room=kxq7")
+        self.assertEqual(self.fetch("/screen/a%0d%0ab").status, 404)
+
+
 class QrTests(SiteCase):
     def draw(self, link):
         return self.fetch(f"/qr.svg?link={quote(link, safe='')}")
 
-    def test_room_links_of_this_server(self):
+    def test_links_of_this_server(self):
         pictures = set()
-        for link in ("http://attic:7480/#KXQ7", "http://192.168.1.9:7480/#KXQ7"):
+        for link in (
+            "http://attic:7480/#KXQ7",
+            "http://192.168.1.9:7480/#KXQ7",
+            "http://attic:7480/",
+            "http://attic:7480/#transfer=KXQ7CFGH",
+        ):
             self.world.run(1)
             response = self.draw(link)
             self.assertEqual(response.headers.get_content_type(), "image/svg+xml")
             pictures.add(response.read())
-        self.assertEqual(len(pictures), 2)
+        self.assertEqual(len(pictures), 4)
 
     def test_nothing_else(self):
         for link in (
             "",
             "http://elsewhere/#KXQ7",
-            "http://attic:7480/",
+            "http://elsewhere/",
             "http://attic:7480/#<script>",
             f"http://attic:7480/{'x' * qr.MAX_LINK}#KXQ7",
         ):

@@ -71,6 +71,7 @@ class Files:
         table.by_path["/scenes.json"] = File.of(codec.encode(scenes), "application/json")
         table.by_path["/edition.txt"] = table._edition()
         table.by_path["/"] = table.by_path["/index.html"]
+        table.by_path["/screen"] = table.by_path["/screen.html"]
         return table
 
     def _edition(self) -> File:

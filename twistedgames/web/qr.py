@@ -1,4 +1,4 @@
-"""QR codes for room links."""
+"""QR codes for links to the client: to its lobby, to a room, or with a transfer code."""
 
 import re
 from io import BytesIO
@@ -13,7 +13,7 @@ KEPT = 256
 # Drawing one takes about 2 ms of the reactor's time, so this caps it at a twentieth.
 SECONDS_BETWEEN = 0.04
 
-ROOM_LINK = re.compile(r"(?P<page>https?://[\w.:/~%\[\]-]+)#[A-Z0-9]{3,12}", re.ASCII)
+LINK = re.compile(r"(?P<page>https?://[\w.:/~%\[\]-]+)(#(transfer=)?[A-Z0-9]{3,12})?", re.ASCII)
 
 
 class QrCodes:

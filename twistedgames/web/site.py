@@ -1,5 +1,6 @@
 """What the web port serves. A further route is a `Page`, put under `root` beside the others."""
 
+import re
 from collections.abc import Container
 from http import HTTPStatus
 from typing import Any
@@ -14,7 +15,9 @@ from twistedgames.web.health import HealthPage
 from twistedgames.web.http import Page, QuietSite, refuse
 from twistedgames.web.messages import MessageSocket
 from twistedgames.web.origins import Origins
-from twistedgames.web.qr import MAX_LINK, ROOM_LINK, QrCodes
+from twistedgames.web.qr import LINK, MAX_LINK, QrCodes
+
+_BIG_SCREEN = re.compile(r"/screen/(?P<code>[A-Za-z0-9]{0,12})")
 
 
 class WebSite(QuietSite):
@@ -47,6 +50,10 @@ class _Pages(Page):
 
     def body(self, request: Any) -> bytes:
         path = b"/".join([b"", *request.prepath]).decode(errors="replace")
+        if found := _BIG_SCREEN.fullmatch(path):
+            # The page's own URLs are relative, so it must not lie a level deeper.
+            request.redirect(f"../screen?room={found['code']}".encode())
+            return b""
         if (file := self._files.by_path.get(path)) is None:
             return refuse(request, HTTPStatus.NOT_FOUND, "There is no such page.")
         return _send(request, file)
@@ -73,7 +80,7 @@ class _RoomQr(Page):
         return _send(request, picture)
 
     def _is_ours(self, link: str, host: str) -> bool:
-        if len(link) > MAX_LINK or not (found := ROOM_LINK.fullmatch(link)):
+        if len(link) > MAX_LINK or not (found := LINK.fullmatch(link)):
             return False
         return self._origins.admit(found["page"], host) or found["page"] in self._pages
 

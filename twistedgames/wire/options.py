@@ -36,6 +36,7 @@ def describe_game(game: AnyGame) -> GameInfo:
         drop_in=game.drop_in,
         teams=game.teams,
         how_to_play=game.how_to_play,
+        rated=game.rated,
     )
 
 

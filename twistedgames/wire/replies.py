@@ -46,6 +46,7 @@ class GameInfo(Struct, frozen=True):
     teams: int | None = None
     how_to_play: str = ""
     """Plain text, a paragraph a line."""
+    rated: bool = False
 
 
 class NodeAddress(Struct, frozen=True, omit_defaults=True):

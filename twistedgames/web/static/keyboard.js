@@ -16,7 +16,7 @@ export function giveKeys(handle, signal) {
   signal.addEventListener("abort", () => sceneHandlers.delete(handle));
 }
 
-/** `shortcuts` has `mute`, `chat`, `back`, and `escaped`, which is given the field that was left. */
+/** `shortcuts` has `mute`, `chat`, `back`, `pause`, and `escaped`, which is given the field that was left. */
 export function routeKeys(shortcuts) {
   window.addEventListener("keydown", (event) => route(event, shortcuts) && event.preventDefault());
   window.addEventListener("click", releaseButton, { capture: true });
@@ -40,6 +40,7 @@ function route(event, shortcuts) {
   if (PRESSES.includes(key) && focused.matches(":is(a, button):not(.stage *)")) return echo;
   if ([...sceneHandlers].filter((handle) => handle(event)).length > 0) return true;
   if (key === "Escape") return once(shortcuts.back);
+  if (event.code === "KeyP") return once(shortcuts.pause);
   if (key === "Enter" && focused === document.body) return once(shortcuts.chat);
   return echo;
 }

@@ -5,13 +5,16 @@ import { h, render } from "./dom.js";
 import { routeKeys } from "./keyboard.js";
 import { Client } from "./net/client.js";
 import { Identity } from "./net/identity.js";
-import { Links } from "./net/links.js";
+import { Links, linkedTransfer } from "./net/links.js";
 import { iconButton } from "./parts.js";
 import { readCatalog } from "./play/catalog.js";
+import { Announcements } from "./screens/announcements.js";
+import { Dialogs } from "./screens/dialog.js";
 import { door } from "./screens/door.js";
-import { Lobby } from "./screens/lobby.js";
-import { Records } from "./screens/records.js";
+import { Lobby } from "./screens/lobby/lobby.js";
+import { Records } from "./screens/records/records.js";
 import { RoomScreen } from "./screens/room/room.js";
+import { TournamentScreen } from "./screens/tournament/tournament.js";
 import { sounds, speaker } from "./sound.js";
 import { latestToast, onToasts, toast } from "./toasts.js";
 
@@ -23,9 +26,12 @@ class App {
 
   constructor(client) {
     this.client = client;
+    this.announcements = new Announcements();
+    this.dialogs = new Dialogs(this);
     this.lobby = new Lobby(this);
     this.records = new Records(this);
     this.room = new RoomScreen(this);
+    this.tournament = new TournamentScreen(this);
     this.links = new Links(this);
     client.subscribe((message) => this.#heard(message));
     onToasts(() => this.redraw());
@@ -33,8 +39,9 @@ class App {
     guardClicks();
     routeKeys({
       mute: () => speaker.toggle(),
-      chat: () => client.room && this.room.chat.focus(),
-      back: () => (client.room ? this.room.askToLeave() : this.records.back()),
+      chat: () => this.screen === this.room && this.room.chat.focus(),
+      back: () => (this.screen === this.room ? this.room.askToLeave() : this.screen.leave?.()),
+      pause: () => this.room.match.togglePause(),
       escaped: (field) => (field.closest(".chat") ? this.room.chat.close() : field.blur()),
     });
     // A handler may have changed what a screen holds; its own render follows it.
@@ -46,12 +53,19 @@ class App {
     );
   }
 
+  /** What is in front, once past the door. It has a `view`, and all but the lobby have `leave`. */
+  get screen() {
+    if (this.room.showing) return this.room;
+    if (this.client.tournament) return this.tournament;
+    return this.records.showing ? this.records : this.lobby;
+  }
+
   redraw() {
     if (this.#queued) return;
     this.#queued = true;
     queueMicrotask(() => {
       this.#queued = false;
-      render(document.getElementById("app"), this.#page());
+      render(document.getElementById("app"), this.announcements.view(), this.#page());
       this.links.show();
     });
   }
@@ -65,7 +79,7 @@ class App {
       h(
         ".tools",
         right,
-        iconButton(icon, label, () => speaker.toggle()),
+        iconButton(icon, label, () => speaker.toggle(), { class: "speaker" }),
       ),
     );
   }
@@ -80,8 +94,11 @@ class App {
 
   #heard(message) {
     const { client } = this;
-    for (const part of [this.links, this.lobby, this.records, this.room]) part.heard(message);
-    if (message.type === "notice") toast(message.text);
+    const { announcements, dialogs, links, lobby, records, room, tournament } = this;
+    for (const part of [announcements, links, lobby, records, room, tournament, dialogs]) {
+      part.heard(message);
+    }
+    if (message.type === "notice" && !message.announcement) toast(message.text);
     if (message.type === "error" && !message.quiet) {
       toast(message.message, "trouble");
       sounds.trouble();
@@ -96,8 +113,7 @@ class App {
       .filter(Boolean)
       .join(" · ");
     if (status === "closed" || !welcome) return door(this);
-    if (room) return this.room.view();
-    return this.records.showing ? this.records.view() : this.lobby.view();
+    return [this.screen.view(), this.dialogs.view()];
   }
 }
 
@@ -107,5 +123,5 @@ window.addEventListener("pageshow", ({ persisted }) => persisted && location.rel
 const [identity] = await Promise.all([Identity.claim(), readCatalog()]);
 /** Exported so that a console or a test can look inside: `(await import("./main.js")).app`. */
 export const app = new App(new Client(identity));
-if (identity.name) app.client.start();
+if (identity.name && linkedTransfer() === null) app.client.start();
 app.redraw();

@@ -12,7 +12,10 @@ const MAX_REDIRECTS = 8;
 const PROMPT_REDIRECTS = 3;
 const REDIRECT_PAUSE_MS = 300;
 // Dialling again would only get the same answer, or push out whoever replaced us.
-const FINAL = ["replaced", "bad_protocol", "bad_name", "bad_password", "banned", "kicked"];
+const FINAL = [
+  ...["replaced", "banned", "kicked"],
+  ...["bad_protocol", "bad_name", "bad_password", "bad_transfer"],
+];
 const EVICTIONS = ["room_closed", "game_failed"];
 // What inputs get that were on their way when the match or the seat went.
 const STRAY = ["no_room", "no_seat", "no_match", "not_asked"];
@@ -29,6 +32,10 @@ export class Client {
   rooms = null;
   room = null;
   match = null;
+  /** The one that we follow, with the moment at which we `heard` of it. */
+  tournament = null;
+  /** The last message of each type. */
+  #latest = new Map();
   #startsAt = null;
   /** The last state of a match that has ended, until its `over` says who sat where. */
   #lastState = null;
@@ -96,6 +103,7 @@ export class Client {
     this.#dialer.stop();
     this.#requests.lost({ detour: false });
     this.trouble = trouble;
+    this.tournament = null;
     this.#exit();
     this.#become("closed");
   }
@@ -111,6 +119,12 @@ export class Client {
     if (onTheWay) return this.#requests.keep(message, quiet);
     queueMicrotask(() => this.#publish({ ...OFFLINE, quiet }));
     return OFFLINE;
+  }
+
+  /** For a request that is answered by a message of its own type. Resolves to that, or to null. */
+  async query(message, options) {
+    const error = await this.request(message, options);
+    return error ? null : (this.#latest.get(message.type) ?? null);
   }
 
   /** An input or a command, with no wait for an answer. After a `leave` it would be an error. */
@@ -132,12 +146,12 @@ export class Client {
   }
 
   #sayHello() {
-    const { name, key, taken } = this.identity;
+    const { taken, greeting } = this.identity;
     if (taken) return this.stop({ code: "replaced", message: "You are playing in another tab." });
     const password = tabStore.get("password");
     const playing = Boolean(this.match && !this.match.over);
     const abilities = { protocol: PROTOCOL, differences: true };
-    this.#dialer.send({ type: "hello", ...abilities, name, key, password, playing });
+    this.#dialer.send({ type: "hello", ...abilities, ...greeting, password, playing });
   }
 
   #receive(message) {
@@ -163,6 +177,9 @@ export class Client {
       case "over":
         this.#ended(message);
         break;
+      case "tournament":
+        this.tournament = message.closed ? null : { ...message, heard: performance.now() };
+        break;
       case "redirect":
         return this.#follow(message);
       case "error":
@@ -174,6 +191,8 @@ export class Client {
   #welcomed(welcome) {
     this.identity.remember(welcome);
     Object.assign(this, { welcome, trouble: null, status: "online" });
+    // It comes again if we are still in it. With no seat, it stays while we ask to watch again.
+    if (welcome.room) this.tournament = null;
     if (welcome.room) this.match?.resumed();
     else this.#exit();
     this.#expectingRoom = Boolean(welcome.room);
@@ -189,7 +208,9 @@ export class Client {
     const earlier = room.stats?.matches ?? 0;
     const rematch = isRunning(room) && (this.match?.over || earlier !== this.#earlier);
     if (isRunning(room)) this.#earlier = earlier;
-    if (rematch || room.room !== this.room?.room) this.#exit();
+    const reseated = isRunning(room) && this.match && this.match.seat !== room.seat;
+    const elsewhere = room.room !== this.room?.room || room.game !== this.room.game;
+    if (rematch || reseated || elsewhere) this.#exit();
     this.room = room;
     this.match?.update(room);
     this.#startsAt = room.starts_in == null ? null : performance.now() + room.starts_in * 1000;
@@ -231,11 +252,13 @@ export class Client {
     let quiet = true;
     this.#redirects = 0;
     if (code === "bad_protocol") reload();
-    if (FINAL.includes(code)) this.stop(error);
+    // A refused transfer is not tried again, whatever the cause: each try counts as a guess.
+    if (FINAL.includes(code) || (this.identity.transfer && code === "too_fast")) this.stop(error);
     else if (code === "shutdown" || this.status !== "online") this.trouble = error;
     else if (EVICTIONS.includes(code)) {
+      // A tournament closes its rooms as a matter of course.
+      quiet = Boolean(this.tournament && this.room?.tournament && !this.running);
       this.#exit();
-      quiet = false;
     } else quiet = this.#requests.refused(error)?.quiet ?? STRAY.includes(code);
     this.#publish({ ...error, quiet });
   }
@@ -246,6 +269,7 @@ export class Client {
   }
 
   #publish(message) {
+    this.#latest.set(message.type, message);
     for (const listener of this.#listeners) listener(message);
   }
 }

@@ -14,6 +14,8 @@ const tab = crypto.getRandomValues(new Uint32Array(2)).join("-");
 const tabs = new BroadcastChannel("twistedgames");
 
 export class Identity {
+  /** A code from another device, to be given in place of the key. */
+  transfer = null;
   #number;
 
   static async claim({ except } = {}) {
@@ -41,6 +43,12 @@ export class Identity {
     return ![tab, null].includes(browserStore.get(`holder.${this.#number}`));
   }
 
+  /** Its part of a `hello`. */
+  get greeting() {
+    const { name, key, transfer } = this;
+    return transfer ? { name: "", transfer } : { name, key };
+  }
+
   hold() {
     browserStore.set(`holder.${this.#number}`, tab);
   }
@@ -50,7 +58,7 @@ export class Identity {
   }
 
   remember({ name, key }) {
-    Object.assign(this, { name, key });
+    Object.assign(this, { name, key, transfer: null });
     browserStore.set(`identity.${this.#number}`, { name, key });
   }
 

@@ -1,5 +1,5 @@
-// The address bar always names the room, so a link joins it and a reload returns to it.
-// A room or the records is one history entry above the lobby's, so Back stays in the site.
+// The address bar always names the room or tournament, so a link joins it and a reload returns to it.
+// Those and the records are one history entry above the lobby's, so Back stays in the site.
 
 import { tabStore } from "../storage.js";
 import { toast } from "../toasts.js";
@@ -16,13 +16,16 @@ export const codeIn = (text) =>
     .replace(/\s|%20/g, "")
     .toUpperCase();
 
-const linked = () => codeIn(location.hash);
+/** What follows `#transfer=` in the address, which may be nothing yet; else null. */
+export const linkedTransfer = () => location.hash.match(/^#transfer=(.*)/)?.[1] ?? null;
 
-/** A room's link, and whether another machine could open it. */
-export function roomLink(code, welcome) {
-  const here = location.origin + location.pathname;
+export const linked = () => (linkedTransfer() === null ? codeIn(location.hash) : "");
+
+/** The client's address, or a place in it, and whether another machine could open that. */
+export function linkTo(place, welcome, here = location.origin + location.pathname) {
   const page = LOOPBACK.test(location.hostname) ? (welcome.web ?? here) : here;
-  return { link: `${page}#${code}`, reachable: !LOOPBACK.test(new URL(page).hostname) };
+  const reachable = !LOOPBACK.test(new URL(page).hostname);
+  return { page, link: place ? `${page}#${place}` : page, reachable };
 }
 
 export class Links {
@@ -50,8 +53,9 @@ export class Links {
     });
   }
 
-  heard({ type, room, seat }) {
-    if (type === "welcome" && !this.#app.client.awaits(isEntry)) this.#follow(room);
+  heard({ type, room, seat, code, closed }) {
+    if (type === "welcome" && !this.#app.client.awaits(isEntry)) this.#returned(room);
+    if (type === "tournament") tabStore.set("following", closed ? null : code);
     if (type === "room") tabStore.set("watching", seat === null ? room : null);
   }
 
@@ -59,8 +63,8 @@ export class Links {
   show() {
     const { client, records } = this.#app;
     if (!client.settled || this.#errands > 0 || this.#travelling) return;
-    const place = client.room ? "room" : records.showing ? "records" : null;
-    const code = client.room?.room ?? "";
+    const code = client.room?.room ?? client.tournament?.code ?? "";
+    const place = code ? "room" : records.showing ? "records" : null;
     const lobby = location.pathname + location.search;
     const url = code ? `${lobby}#${code}` : lobby;
     const cameBack = this.#cameBack;
@@ -83,15 +87,35 @@ export class Links {
   }
 
   async #moved() {
-    const { client, records, room } = this.#app;
+    const { client } = this.#app;
     if (this.#travelling) this.#travelling = false;
+    else if (linkedTransfer() !== null) client.stop();
     else if (linked() || history.state) this.#follow(client.room?.room);
     else {
       // An address that ends so was typed, and has no entry ahead of it.
       this.#cameBack = !location.href.endsWith("#");
-      await this.#errand(() => (client.room ? room.leave() : records.back()));
+      await this.#errand(() => this.#app.screen.leave?.());
     }
     this.#app.redraw();
+  }
+
+  /** The daemon forgets a tournament's spectator who drops. An entrant loses nothing by asking. */
+  async #returned(seatedIn) {
+    const { client } = this.#app;
+    const code = tabStore.get("following");
+    if (!code || seatedIn) {
+      tabStore.set("following", null);
+      return this.#follow(seatedIn);
+    }
+    await this.#errand(async () => {
+      const error = await client.request({ type: "watch", room: code });
+      if (error?.code === "unknown_room") {
+        tabStore.set("following", (client.tournament = null));
+        if (linked().startsWith(code)) return;
+      }
+      // An entrant whose match is due has just been seated.
+      if (!client.room) this.#follow();
+    });
   }
 
   /** Go where the address says. */
@@ -100,7 +124,7 @@ export class Links {
     const room = linked();
     if (client.status !== "online") return;
     if (history.state === "records" && !current && !records.showing) records.open();
-    if (!room || room === current) return;
+    if (!room || room === current || room === client.tournament?.code) return;
     if (tabStore.get("watching") === room) client.request({ type: "watch", room });
     else this.join(room);
   }

@@ -6,6 +6,8 @@ export async function readCatalog() {
   scenes = await (await fetch("scenes.json")).json();
 }
 
+export const hasScene = (game) => Object.hasOwn(scenes, game);
+
 export const pictureOf = (game) => scenes[game]?.picture ?? "icon.svg";
 
 /** The address of a game's style sheet, if it has one. */
@@ -13,7 +15,7 @@ export const styleOf = (game) => scenes[game]?.style;
 
 /** Resolves to a game's scene module, or to null if it has none. */
 export async function importScene(game) {
-  return Object.hasOwn(scenes, game) ? import(new URL(scenes[game].script, location.href)) : null;
+  return hasScene(game) ? import(new URL(scenes[game].script, location.href)) : null;
 }
 
 /** Ahead of the match, which is where a failure is shown. */

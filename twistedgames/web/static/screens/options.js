@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { control, readField, wording } from "../play/schema.js";
+import { describeSecret, secretRow } from "./secret.js";
 
 function field(option) {
   const sample = option.default ?? option.choices?.[0] ?? 0;
@@ -9,8 +10,10 @@ function field(option) {
   return { ...option, type: whole ? "integer" : typeof sample };
 }
 
-export const optionList = (game, values) =>
-  game.options.map(({ name, title }) => h(".option", title, h("b", wording(values[name]))));
+export const optionList = (game, { options, secrets = {} }) =>
+  game.options.map(({ name, title, secret }) =>
+    h(".option", title, h("b", secret ? describeSecret(secrets[name]) : wording(options[name]))),
+  );
 
 /** Each row shows the value that is in force, or else what was typed and why it is not. */
 export class OptionForm {
@@ -39,32 +42,34 @@ export class OptionForm {
     return true;
   }
 
-  /** `edited(name, edit)` hears of each keystroke. */
-  rows(values = {}, edited = () => {}) {
+  /** `edited(name, edit)` hears of each keystroke, and of each file. */
+  rows({ options: values = {}, secrets = {} }, edited) {
     return this.#fields.map((option) => {
       const { name, title } = option;
       const current = name in values ? values[name] : option.default;
       const edit = this.#edits.get(name);
+      const fault = edit?.fault && h("p.fault", { role: "alert" }, edit.fault);
+      if (option.secret) {
+        const bring = (brought) => this.#edit(name, brought, edited);
+        const forget = () => this.#edits.delete(name);
+        return secretRow(option, { length: secrets[name], edit, fault, bring, forget });
+      }
       const live = edit && (edit.pending || edit.fault || edit.value === current);
-      const oninput = ({ target }) => this.#typed(option, target, edited);
+      const oninput = ({ target }) =>
+        this.#edit(name, { ...readField(option, target), text: target.value }, edited);
       const typed = live && edit.text !== undefined && { value: edit.text };
       const input = control(option, current, { ...typed, oninput, "aria-invalid": !!edit?.fault });
-      return h(
-        "div",
-        { key: name },
-        h("label.option", title, input),
-        edit?.fault && h("p.fault", { role: "alert" }, edit.fault),
-      );
+      return h("div", { key: name }, h("label.option", title, input), fault);
     });
   }
 
   /** An option that the daemon refused is tried again too, since it may fit the new value. */
-  #typed(option, input, edited) {
+  #edit(changed, change, edited) {
     const refused = [...this.#edits].filter(
-      ([name, edit]) => name !== option.name && edit.fault && "value" in edit,
+      ([name, edit]) => name !== changed && edit.fault && "value" in edit,
     );
     const edits = [
-      [option.name, { ...readField(option, input), text: input.value }],
+      [changed, change],
       ...refused.map(([name, { value, text }]) => [name, { value, text }]),
     ];
     for (const [name, edit] of edits) {

@@ -1,29 +1,37 @@
-// A room's code, link and QR code.
+// The code, link and QR code of a room or a tournament.
 
 import { h } from "../dom.js";
-import { roomLink } from "../net/links.js";
-import { button, panel } from "../parts.js";
+import { linkTo } from "../net/links.js";
+import { button, icon } from "../parts.js";
 import { toast } from "../toasts.js";
 
 const RETRIES = 8;
 
-export function share(room, welcome) {
-  const { link, reachable } = roomLink(room.room, welcome);
-  const src = `qr.svg?link=${encodeURIComponent(link)}`;
-  const picture = reachable
-    ? h("img.qr", { key: src, src, alt: "QR code of the room's link", onerror: retry })
-    : h("p.dim", "This server listens on this computer only, so the link works only here.");
-  return panel(
-    room.private ? "Invite to this private room" : "Invite",
-    h(
-      ".share",
-      h("strong.code", room.room),
-      picture,
-      h("a.link", { href: link, target: "_blank" }, link),
-      button("Copy link", copy),
-    ),
+export function share(code, welcome) {
+  const address = linkTo(code, welcome);
+  return h(
+    ".share",
+    h("strong.code", code),
+    qrCode(address),
+    h("a.link", { href: address.link, target: "_blank" }, address.link),
+    h(".buttons", button("Copy link", copy), bigScreenLink(code)),
   );
 }
+
+export function qrCode({ link, reachable }) {
+  const src = `qr.svg?link=${encodeURIComponent(link)}`;
+  return reachable
+    ? h("img.qr", { key: src, src, alt: "QR code of the link", onerror: retry })
+    : h("p.dim", "This server listens on this computer only, so the link works only here.");
+}
+
+export const bigScreenLink = (code) =>
+  h(
+    "a.button",
+    { href: code ? `screen?room=${code}` : "screen", target: "_blank" },
+    icon("screen"),
+    "Big screen",
+  );
 
 // The daemon draws only so many a second.
 function retry({ target }) {
@@ -37,6 +45,6 @@ function retry({ target }) {
 
 // navigator.clipboard needs https.
 function copy({ target }) {
-  getSelection().selectAllChildren(target.parentNode.querySelector(".link"));
+  getSelection().selectAllChildren(target.closest(".share").querySelector(".link"));
   toast(document.execCommand("copy") ? "Link copied." : "The link is selected, ready to copy.");
 }

@@ -30,7 +30,7 @@ export class Chat {
     window.addEventListener("pagehide", () => tabStore.set("typing", focused()));
   }
 
-  heard({ type, name, text, member }) {
+  heard({ type, name, text, member, announcement }) {
     const { room, welcome } = this.#app.client;
     if (!room) return;
     const owner = `${welcome.player} in ${room.room}`;
@@ -45,7 +45,7 @@ export class Chat {
     if (type !== "chat" && type !== "notice") return;
     const key = (this.#lines.at(-1)?.key ?? 0) + 1;
     this.#keep([...this.#lines, { key, name, text, member }]);
-    if (member === welcome.player) return;
+    if (member === welcome.player || announcement) return;
     const hidden = !input()?.offsetParent;
     this.#unread ||= hidden;
     if (type !== "chat") return;
@@ -80,13 +80,15 @@ export class Chat {
   }
 
   view() {
+    const { room, welcome } = this.#app.client;
+    const muted = room.members?.find(({ member }) => member === welcome.player)?.muted;
     const field = h("input", {
       name: "text",
       value: this.#draft,
       oninput: ({ target }) => this.#write(target.value),
       // A window that narrows must not hide the field under the player's fingers.
       onfocus: () => (this.#open = true),
-      placeholder: "Say something",
+      placeholder: muted ? "The host has muted you" : "Say something",
       "aria-label": "Chat message",
       maxlength: MAX_CHAT,
       autocomplete: "off",
@@ -97,6 +99,7 @@ export class Chat {
       "aside.chat",
       { class: this.#open && "open" },
       h("h2", "Chat"),
+      welcome.chat_logged && h("small.logged", "This server logs the chat."),
       h(".log", h("ul", { role: "log" }, lines)),
       h(
         "form.inline",

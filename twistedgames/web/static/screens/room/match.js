@@ -2,6 +2,7 @@
 
 import { h } from "../../dom.js";
 import { button, counted, named } from "../../parts.js";
+import { hasScene } from "../../play/catalog.js";
 import { Show } from "../../play/show.js";
 import { sounds } from "../../sound.js";
 import { tabStore } from "../../storage.js";
@@ -44,12 +45,23 @@ export class MatchScreen {
     // Whoever has asked for a rematch that lacks players needs the room's link and its bots.
     const { phase, seats, seat } = client.room ?? {};
     const wanting = phase === "waiting" && seats[seat]?.ready;
-    if (message.type === "room" && wanting && this.#announced) this.#dismiss();
+    if (message.type === "room" && wanting && this.#announced) this.dismiss();
+  }
+
+  get pausable() {
+    const { room, running } = this.#app.client;
+    return Boolean(running && room.pausable && room.seat !== null);
+  }
+
+  togglePause() {
+    const { client } = this.#app;
+    if (this.pausable) client.request({ type: "pause", paused: !client.room.on_hold });
   }
 
   /** For the bar: whether it is our turn, and how long the turn has left. */
   turn() {
     const { match, busy } = this.#show;
+    if (this.#timed) return null;
     const { secondsLeft } = match;
     const hurry = secondsLeft <= HURRY_SECONDS && "hurry";
     return [
@@ -66,7 +78,7 @@ export class MatchScreen {
     const { seats } = this.#app.client.room;
     const awaited = seats.filter((_, seat) => seat !== match.seat && match.waiting.includes(seat));
     const sentences = [
-      ["Waiting for ", busy || match.asked ? [] : awaited],
+      ["Waiting for ", busy || match.asked || this.#timed ? [] : awaited],
       ["A bot plays for ", seats.filter((info) => info.stand_in)],
       ["A bot has played for ", seats.filter((info) => info.helped && !info.stand_in)],
     ].filter(([, who]) => who.length > 0);
@@ -80,7 +92,7 @@ export class MatchScreen {
 
   view() {
     const { match, busy, element } = this.#show;
-    const asked = match.asked && !busy;
+    const asked = match.asked && !busy && !this.#timed;
     if (asked && !this.#wasAsked) sounds.yourTurn();
     this.#wasAsked = asked;
     const results = match.over && this.#results(match);
@@ -88,13 +100,19 @@ export class MatchScreen {
     return h("main", element, match.over ? results : this.#paused());
   }
 
-  get #label() {
-    return `${this.#app.client.room.room} ${this.#show.match.over.match}`;
+  /** Kept in the tab, so that a reload does not bring the results back. */
+  dismiss() {
+    tabStore.set("dismissed", this.#label);
   }
 
-  /** Kept in the tab, so that a reload does not bring the results back. */
-  #dismiss() {
-    tabStore.set("dismissed", this.#label);
+  /** The ask has a length of its own, so the game's scene shows the clock and who has answered. */
+  get #timed() {
+    const { seconds, game } = this.#show.match;
+    return seconds !== null && hasScene(game.name);
+  }
+
+  get #label() {
+    return `${this.#app.client.room.room} ${this.#show.match.over.match}`;
   }
 
   #paused() {
@@ -106,6 +124,9 @@ export class MatchScreen {
         ? [h("strong.count", Math.max(1, Math.ceil(startsIn))), h("p.dim", "Get ready")]
         : [
             h("h2", "Paused"),
+            room.on_hold &&
+              this.pausable &&
+              button("Resume", () => this.togglePause(), { class: "primary" }),
             away.length > 0 && h("p.dim", "Waiting for ", some(away), " to come back"),
           ];
     return h(".cover.paused", { class: startsIn !== null && "resuming" }, h(".sheet", content));
@@ -126,14 +147,25 @@ export class MatchScreen {
         ".sheet",
         h("h2", { class: mood }, headline),
         resultsTable(match.over),
-        this.#room.waiting.controls(match.game),
-        h(
-          ".buttons",
-          button("Back to the room", () => this.#dismiss()),
-          button("Leave", () => this.#room.leave()),
-        ),
+        this.#whatNext(match.game),
       ),
     );
+  }
+
+  #whatNext(game) {
+    const { room, tournament } = this.#app.client;
+    const leave = (label, props) => button(label, () => this.#room.leave(), props);
+    if (room.tournament) {
+      return h(".buttons", leave(tournament ? "To the tournament" : "Leave", { class: "primary" }));
+    }
+    return [
+      this.#room.waiting.controls(game),
+      h(
+        ".buttons",
+        button("Back to the room", () => this.dismiss()),
+        leave("Leave"),
+      ),
+    ];
   }
 }
 

@@ -1,9 +1,21 @@
-// A room's record over its rematches.
+// A room's record: of one game over its rematches, and of all its games together.
 
 import { h } from "../../dom.js";
-import { counted, duration, named, panel, table } from "../../parts.js";
+import { counted, duration, listed, named, panel, table } from "../../parts.js";
 
-const list = (names) => names.map((name, index) => [index > 0 && ", ", named(name)]);
+export function runningScore(scores, you) {
+  const rows = scores.map(({ member, name, points, matches, wins }) => ({
+    you: member === you,
+    cells: [
+      scores.findIndex((each) => each.points === points) + 1,
+      named(name),
+      matches,
+      wins,
+      points,
+    ],
+  }));
+  return h(".ranked", table(["", "Player", "Played", "Wins", "Points"], rows));
+}
 
 export function statistics(stats) {
   const several = stats.matches > 1;
@@ -13,8 +25,8 @@ export function statistics(stats) {
   }));
   const facts = [
     stats.players.length > 1 && ["Mean score", stats.mean_score.toFixed(1)],
-    stats.most_defeats.length > 0 && ["Most defeats", list(stats.most_defeats)],
-    stats.fewest_defeats.length > 0 && ["Fewest defeats", list(stats.fewest_defeats)],
+    stats.most_defeats.length > 0 && ["Most defeats", listed(stats.most_defeats)],
+    stats.fewest_defeats.length > 0 && ["Fewest defeats", listed(stats.fewest_defeats)],
     ["Last match", duration(stats.last_seconds)],
     several && ["In all", duration(stats.total_seconds)],
   ];

@@ -1,13 +1,12 @@
 // A room between matches: its seats, options, link and record.
 
 import { h } from "../../dom.js";
-import { button, counted, icon, iconButton, named, panel, seatColour } from "../../parts.js";
-import { label } from "../../play/schema.js";
+import { button, chooser, counted, named, ordinal, panel } from "../../parts.js";
+import { howToPlay } from "../how-to-play.js";
 import { OptionForm, optionList } from "../options.js";
 import { share } from "../share.js";
-import { statistics } from "./statistics.js";
-
-const isHost = (room) => room.seat !== null && room.seat === room.host;
+import { isHost, lockSwitch, ownMember, people } from "./people.js";
+import { runningScore, statistics } from "./statistics.js";
 
 export class Waiting {
   #app;
@@ -16,6 +15,7 @@ export class Waiting {
   #formFor = null;
   /** Resolves once the daemon has answered every change of an option. */
   #configuring = null;
+  #refusals = 0;
 
   constructor(app) {
     this.#app = app;
@@ -24,33 +24,41 @@ export class Waiting {
   heard() {
     const { client } = this.#app;
     const { room } = client;
-    const formFor = room && isHost(room) && `${room.room} ${room.game} ${room.stats?.matches}`;
+    const formFor = room && isHost(client) && `${room.room} ${room.game} ${room.stats?.matches}`;
     if (formFor === this.#formFor) return;
     this.#formFor = formFor;
     this.#form = formFor ? new OptionForm(client.game(room.game)) : null;
   }
 
   view() {
-    const { room, welcome } = this.#app.client;
-    const game = this.#app.client.game(room.game);
+    const { client } = this.#app;
+    const { room, welcome } = client;
+    const game = client.game(room.game);
+    const kind = room.locked ? "locked" : room.private && "private";
     return h(
       "main.waiting",
       h(
         ".column",
-        panel("Players", this.controls(game), this.#seats(game)),
+        panel("Players", this.controls(game), people(this.#app)),
+        room.scores?.length > 0 &&
+          panel("Running score", runningScore(room.scores, welcome.player)),
         room.stats && statistics(room.stats),
       ),
       h(
         ".column",
-        share(room, welcome),
-        game.options.length > 0 && panel("Options", this.#options(game)),
+        panel("Game", this.#game(), this.#options(game), howToPlay(this.#app, game)),
+        panel(
+          kind ? `Invite to this ${kind} room` : "Invite",
+          share(room.room, welcome),
+          lockSwitch(client),
+        ),
       ),
     );
   }
 
   /** Ready, start or take a seat, under a line that says what the room is waiting for. */
   controls(game) {
-    const { client, links } = this.#app;
+    const { client } = this.#app;
     const { room } = client;
     const ready = room.seats[room.seat]?.ready;
     const disabled = Boolean(this.#form?.marked);
@@ -60,18 +68,33 @@ export class Waiting {
       if (!this.#form?.marked) client.request({ type: "ready", ready: !ready });
     };
     const start = () => client.request({ type: "start" });
-    const mayStart = isHost(room) && ready && room.seats.length >= game.min_seats;
+    const mayStart = isHost(client) && ready && room.seats.length >= game.min_seats;
     const buttons =
       room.seat === null
-        ? room.seats.length < game.max_seats &&
-          button("Take a seat", () => links.join(room.room), { class: "primary" })
+        ? this.seatButton(game)
         : [
             button(word, toggle, { class: !ready && "primary", disabled }),
             mayStart && button("Start now", start, { disabled }),
           ];
-    const watching = room.seat === null && "You are watching. ";
+    const { queue } = ownMember(client);
+    const place = queue ? `You are ${ordinal(queue)} in line for a seat. ` : "You are watching. ";
+    const watching = room.seat === null && place;
     const news = h("p", { class: disabled ? "trouble" : "dim" }, watching, this.#awaited(game));
     return h(".controls", news, h(".buttons", buttons));
+  }
+
+  /** What a spectator can do about getting a seat. */
+  seatButton(game) {
+    const { client } = this.#app;
+    const { room, seats, tournament } = client.room;
+    if (tournament || client.tournament) return null;
+    if (ownMember(client).queue)
+      return button("Only watch", () => client.request({ type: "watch", room }));
+    const open = game.drop_in
+      ? seats.filter(({ left, level }) => !left && !level).length < game.max_seats
+      : seats.length < game.max_seats && !client.running;
+    const join = () => client.request({ type: "join", room, queue: true });
+    return button(open ? "Take a seat" : "Wait for a turn", join, { class: open && "primary" });
   }
 
   #awaited(game) {
@@ -87,54 +110,33 @@ export class Waiting {
     return ["Waiting for ", named(unready[0].name), "."];
   }
 
-  #seats(game) {
+  #game() {
     const { client } = this.#app;
-    const { room } = client;
-    const taken = room.seats.map((info, seat) => {
-      const notes = [
-        seat === room.seat && "you",
-        seat === room.host && "host",
-        info.bot && "bot",
-        !info.connected && !info.bot && "away",
-      ];
-      const remove = () => client.request({ type: "remove_bot", seat });
-      return h(
-        "li",
-        { key: info.name, style: { "--seat": seatColour(seat) } },
-        h(".avatar", { "aria-hidden": true }, [...info.name][0]),
-        h(".about", h("b", named(info.name)), h("small", notes.filter(Boolean).join(" · "))),
-        info.ready && h("span.ready", { title: "Ready" }, icon("check"), h("span.wide", "Ready")),
-        info.level && room.seat !== null && iconButton("close", `Remove ${info.name}`, remove),
-      );
-    });
-    const free = game.max_seats - taken.length;
-    const add = (level) =>
-      button(`+ ${label(level)} bot`, () => client.request({ type: "add_bot", level }));
-    const vacancy =
-      free > 0 &&
-      h(
-        "li.free",
-        h(".about.dim", counted(free, "free seat")),
-        room.seat !== null && game.levels.map(add),
-      );
-    return h("ul.seats", taken, vacancy);
+    if (!this.#form) return null;
+    const games = client.welcome.games.map(({ name, title }) => [name, title]);
+    const change = async (game) => {
+      // A refusal would otherwise leave the list on a game that the room does not have.
+      if (await client.request({ type: "configure", game })) this.#refusals += 1;
+      this.#app.redraw();
+    };
+    return h("div", { key: this.#refusals }, chooser("Play next", games, client.room.game, change));
   }
 
   #options(game) {
     const { room, status } = this.#app.client;
-    if (!this.#form) return optionList(game, room.options);
-    const rows = this.#form.rows(room.options, (name, edit) => this.#configure(name, edit));
-    return h("fieldset", { disabled: status === "reconnecting" }, rows);
+    if (!this.#form) return optionList(game, room);
+    const rows = this.#form.rows(room, (name, edit) => this.#configure(name, edit));
+    return rows.length > 0 && h("fieldset", { disabled: status === "reconnecting" }, rows);
   }
 
   #configure(name, edit) {
     const { client } = this.#app;
     // The match must not start on a value that is half typed, or on the one before it.
     const asking = client.awaits(({ type }) => type === "ready");
-    if (asking || client.room.seats[client.room.seat].ready) {
+    if (asking || client.room.seats[client.room.seat]?.ready) {
       client.request({ type: "ready", ready: false });
     }
-    if (edit.fault) return;
+    if (edit.fault) return this.#app.redraw();
     const request = { type: "configure", options: { [name]: edit.value } };
     // Answers come in order, so the last change is the one to wait for.
     this.#configuring = client.request(request, { quiet: true }).then((error) => {

@@ -1,0 +1,73 @@
+// A tournament's bracket or table for a hall: as much as can be read from the back, and the rest in turn.
+
+import { h } from "../dom.js";
+import { bracket, layOut } from "../screens/tournament/bracket.js";
+import { champion, leagueTable } from "../screens/tournament/overview.js";
+import { presentRound } from "../screens/tournament/wording.js";
+
+const PAGE_MS = 8000;
+const ROUNDS = 5;
+const ROUNDS_BESIDE_MATCHES = 4;
+// Eight matches of two, in the bracket's own units.
+const MAX_HEIGHT = 34;
+const ROWS = 12;
+
+const pageNow = (pages) => Math.floor(performance.now() / PAGE_MS) % pages;
+
+/** The part of a long list whose turn it is. The parts are of even length. */
+export function inTurn(items, most) {
+  const pages = Math.ceil(items.length / most);
+  const length = Math.ceil(items.length / pages);
+  return items.slice(pageNow(pages) * length).slice(0, length);
+}
+
+export function standings(tournament, besideMatches) {
+  const { format, phase, standings: entrants } = tournament;
+  const picture =
+    format === "league"
+      ? leagueTable(inTurn(entrants, phase === "over" ? ROWS - 2 : ROWS), entrants[0].points)
+      : knockout(tournament, besideMatches ? ROUNDS_BESIDE_MATCHES : ROUNDS);
+  return [phase === "over" && champion(tournament), picture];
+}
+
+/** The present round and the next few, after as many earlier ones as fit. */
+function knockout(tournament, columns) {
+  let first = presentRound(tournament);
+  const last = Math.min(tournament.rounds, first + columns - 1);
+  while (
+    first > 1 &&
+    last - first + 1 < columns &&
+    layOut(tournament, first - 1, last).height <= MAX_HEIGHT
+  )
+    first -= 1;
+  const layout = layOut(tournament, first, last);
+  const parts = split(layout);
+  const page = pageNow(parts.length);
+  return [
+    h(".fit", bracket(parts[page])),
+    parts.length > 1 && h("p.part.dim", `Part ${page + 1} of ${parts.length}`),
+  ];
+}
+
+/** Cuts a tall picture across, between the matches of its fullest round. */
+function split(layout) {
+  if (layout.height <= MAX_HEIGHT) return [layout];
+  const inRound = (round) => layout.boxes.filter(({ match }) => match.round === round);
+  const [fullest] = [inRound(layout.first), inRound(layout.first + 1)].sort(
+    (a, b) => b.length - a.length,
+  );
+  const tops = [0];
+  for (const { y, height } of fullest)
+    if (y + height - tops.at(-1) > MAX_HEIGHT && y > tops.at(-1)) tops.push(y);
+  return tops.map((top, index) => {
+    const inside = layout.boxes.filter(({ y }) => y >= top && y < (tops[index + 1] ?? Infinity));
+    const moved = new Map(inside.map((box) => [box, { ...box, y: box.y - top }]));
+    const boxes = [...moved.values()];
+    for (const box of boxes) box.feeders = box.feeders.flatMap((feeder) => moved.get(feeder) ?? []);
+    return {
+      ...layout,
+      boxes,
+      height: Math.max(MAX_HEIGHT, ...boxes.map(({ y, height }) => y + height)),
+    };
+  });
+}
