@@ -3,17 +3,20 @@
 from urllib.parse import urlsplit
 
 from attrs import define, field, frozen
+from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.client import Address, Client, Event, Status
 from twistedgames.wire import requests
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import Error, GameInfo, Notice, RoomInfo, Rooms, Welcome
 from twistedgames_clients.feedback import Feedback
+from twistedgames_clients.following import Following
 from twistedgames_clients.hosting import Listening
+from twistedgames_clients.roaming import Roaming
 from twistedgames_clients.room_tracker import RoomTracker
 
 # These answer a request that crossed a change on its way, which the screen shows by now.
-_OVERTAKEN = {Code.REPEATED, Code.LATE, Code.NO_ROOM, Code.NO_MATCH}
+_OVERTAKEN = {Code.REPEATED, Code.LATE, Code.NO_ROOM, Code.NO_MATCH, Code.PAUSED}
 
 
 @frozen
@@ -29,14 +32,18 @@ class Destination:
 class Connection:
     client: Client
     tracker: RoomTracker
+    following: Following
     destination: Destination
     hosted: Listening | None
     """Set if the server runs in this window."""
     password: str | None
     _feedback: Feedback
+    _clock: IReactorTime
+    roaming: Roaming | None = field(default=None, init=False)
     last_game: str = field(default="", init=False)
     refusal: Error | None = field(default=None, init=False)
     _watched: str | None = field(default=None, init=False)
+    _spent: bool = field(default=False, init=False)
     _practising: GameInfo | None = field(default=None, init=False)
 
     @property
@@ -58,16 +65,18 @@ class Connection:
     def heard(self, event: Event) -> None:
         if isinstance(event, RoomInfo | Error | Status):
             self._finish_practice_room(event)
+        if self.roaming:
+            self.roaming.heard(event)
         match event:
             case Welcome():
                 self._welcomed(event)
             case Rooms(current=None):
                 self._watched = None
-                self._find_something_to_watch(event)
             case RoomInfo():
                 self.last_game = event.game
+                self._spent = event.tournament is not None and event.phase == "over"
                 self._watched = event.room if event.seat is None else None
-            case Notice():
+            case Notice(announcement=False):
                 self._feedback.announce(event.text)
             case Error():
                 self._refused(event)
@@ -83,34 +92,31 @@ class Connection:
     def _welcomed(self, welcome: Welcome) -> None:
         to, self.destination, self.refusal = self.destination, Destination(), None
         self.last_game = to.game or self.last_game
+        send = self.client.send
+        if self.client.people is None:
+            send(requests.Who())
         if welcome.room is not None:
             return
-        send = self.client.send
+        if to.watch:
+            self.roaming = Roaming(self.client, self._clock, to.game, awaited=bool(to.room))
+            self._feedback.announce("This window goes from match to match, until you leave one.")
         send(requests.ListRooms())
         if self._watched:
             # Unlike a seat, a spectator's place is not kept through a drop.
             send(requests.Watch(self._watched))
         elif to.room:
             send(requests.Watch(to.room) if to.watch else requests.Join(to.room))
-        elif to.watch:
-            self.destination = to
-        elif to.game:
+        elif to.game and not to.watch:
             send(requests.Quick(to.game))
-
-    def _find_something_to_watch(self, listed: Rooms) -> None:
-        to, self.destination = self.destination, Destination()
-        if not to.watch:
-            return
-        rooms = [room for room in listed.rooms if to.game in (None, room.game)]
-        if room := min(rooms, key=lambda room: room.phase != "playing", default=None):
-            self.client.send(requests.Watch(room.room))
-        else:
-            self._feedback.announce("There is no such room to watch yet.")
 
     def _refused(self, error: Error) -> None:
         self.refusal = error
         has_dialog = error.code == Code.SHUTDOWN or self.client.status is not Status.ONLINE
-        if error.code not in _OVERTAKEN and not has_dialog:
+        # A tournament closes each room after its match, which is no trouble.
+        routine = error.code == Code.ROOM_CLOSED and self._spent
+        # Release 0.1.0 does not know the question of who is here.
+        routine |= error.code == Code.UNKNOWN_TYPE and "who" in error.message
+        if error.code not in _OVERTAKEN and not (has_dialog or routine):
             self._feedback.complain(error.message)
         if error.code in (Code.ROOM_CLOSED, Code.GAME_FAILED):
             self.client.send(requests.ListRooms())

@@ -1,5 +1,6 @@
 """A daemon in a child process, for as long as the window is open."""
 
+import json
 import os
 import re
 import shlex
@@ -7,14 +8,18 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from threading import Thread
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import define, field, frozen
 from twisted.internet.defer import Deferred
 
 from twistedgames.client import Address
+
+T = TypeVar("T")
 
 STOP_SECONDS = 10
 _TWISTD = "from twisted.scripts.twistd import run; run()"
@@ -56,7 +61,7 @@ class HostedDaemon:
         """Whether anyone but its host has come. One who has dropped may still hold a seat."""
         return len(self._players) > 1
 
-    def start(self, name: str) -> Deferred[Listening]:
+    def start(self, name: str, password: str | None = None) -> Deferred[Listening]:
         """Fires once the daemon listens, or fails with `CannotHost`."""
         flags = [f"--name={name}", f"--state-dir={self.folder}", "--until-stdin-closes"]
         flags += [f"--game-file={path}" for path in self.game_files]
@@ -68,6 +73,10 @@ class HostedDaemon:
         if port == 0 and not self.only:
             flags.append("--web-port=0")
         self._ready, self._ended = Deferred(), Deferred()
+        if password:
+            config = _write_config(password)
+            flags.append(f"--config={config}")
+            self._ready.addBoth(partial(_remove, config))
         # Not spawnProcess, which on Windows needs pywin32.
         self._child = subprocess.Popen(
             [sys.executable, "-P", "-c", _TWISTD, *_FOREGROUND, "twistedgames", *flags],
@@ -120,6 +129,21 @@ class HostedDaemon:
         if not self._ready.called:
             self._ready.errback(CannotHost(re.sub(r"^(\S+ \[\S+\]|twistedgames:) ", "", last_line)))
         self._ended.callback(None)
+
+
+def _write_config(password: str) -> Path:
+    """A flag would show the password to `ps`. This file is private, and goes once it is read."""
+    try:
+        with NamedTemporaryFile("w", encoding="utf-8", suffix=".toml", delete=False) as file:
+            file.write(f"password = {json.dumps(password, ensure_ascii=False)}\n")
+    except OSError as error:
+        raise CannotHost(f"its password could not be handed over: {error.strerror}") from None
+    return Path(file.name)
+
+
+def _remove(path: Path, result: T) -> T:
+    path.unlink(missing_ok=True)
+    return result
 
 
 def _print(line: str) -> None:

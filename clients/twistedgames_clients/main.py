@@ -33,7 +33,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     add("--server", type=_address, metavar="HOST[:PORT]", help="the server to connect to")
     add("--name", type=_name, metavar="N", help="the name to play under")
     add("--room", type=_code, metavar="CODE", help="join this room")
-    add("--watch", action="store_true", help="watch the room, or any room of GAME")
+    add("--watch", action="store_true", help="watch the room, or one match after another")
     add("--host", action="store_true", help="run a server; with --server, at that address alone")
     add("--port", type=_port, metavar="N", help="the hosted server's port; 0 picks a free one")
     add(
@@ -44,6 +44,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         metavar="FILE",
         help="a game that is not installed, with its scene; --host serves it too",
     )
+    add("--full-screen", action="store_true", help="fill the screen, as F11 does")
     add("--replay", type=Path, metavar="FILE", help="play back a replay file")
     add(
         "--data-dir",

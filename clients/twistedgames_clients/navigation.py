@@ -26,6 +26,7 @@ from twistedgames_clients.screens.match.play import PlayScreen
 from twistedgames_clients.screens.match.results import ResultsScreen
 from twistedgames_clients.screens.records.replay import ReplayScreen
 from twistedgames_clients.screens.room.page import RoomScreen
+from twistedgames_clients.screens.tournament.page import TournamentScreen
 from twistedgames_clients.settings import Settings
 from twistedgames_clients.ui.controls import Controls, Press
 
@@ -53,7 +54,8 @@ class Navigation:
         connector, connection = self._connector, self._connector.connection
         page = self._page(connection)
         room = connection.client.room if connection else None
-        key = page.func, page.func is ServersScreen or connection, room and room.room
+        place = room and page.func is not TournamentScreen and (room.room, room.game)
+        key = page.func, page.func is ServersScreen or connection, place or None
         wanted: dict[object, Callable[[], Screen]] = {key: page}
         if connection and connection.client.status is not Status.ONLINE:
             again, give_up = connector.reconnect, connector.disconnect
@@ -78,7 +80,7 @@ class Navigation:
             self._quit()
 
     def name_screen(self) -> Screen:
-        return NameScreen(self._settings.name, self._connector.rename, self._scenes)
+        return NameScreen(self._settings.name, self._connector, self._scenes)
 
     def _page(self, connection: Connection | None) -> partial[Any]:
         scenes, feedback, connector = self._scenes, self._feedback, self._connector
@@ -90,11 +92,14 @@ class Navigation:
             recent = self._settings.recent_names()
             return partial(ServersScreen, self._finder, recent, connector, feedback)
         client, tracker = connection.client, connection.tracker
-        if client.room is None:
+        room, match = client.room, client.match
+        seen = match is not None and match.over is not None and tracker.results_seen
+        if client.tournament and (room is None or (room.tournament and seen)):
+            return partial(TournamentScreen, connection)
+        if room is None:
             return partial(LobbyScreen, connection, scenes, feedback, connector.disconnect)
-        match = client.match
-        if match is None or tracker.scene is None or (match.over and tracker.results_seen):
-            return partial(RoomScreen, client, tracker, connection.address_for_friends)
+        if match is None or tracker.scene is None or seen:
+            return partial(RoomScreen, connection, scenes)
         if tracker.since_the_end > LINGER_SECONDS:
-            return partial(ResultsScreen, client, tracker, feedback)
-        return partial(PlayScreen, client, tracker, self._controls, self._held, feedback)
+            return partial(ResultsScreen, connection, scenes, feedback)
+        return partial(PlayScreen, connection, self._controls, self._held, feedback)

@@ -1,5 +1,7 @@
 """What the screens of one room share: its chat, its countdown and its match's scene."""
 
+from collections.abc import Iterator
+
 from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.client import Client, Event, Status
@@ -53,7 +55,7 @@ class RoomTracker:
                 self._someone_said(event)
             case Notice():
                 self.chat.lines.append(News(event.text, important=True))
-            case Error(code=Code.TOO_FAST | Code.BAD_TEXT):
+            case Error(code=Code.TOO_FAST | Code.BAD_TEXT | Code.MUTED):
                 self.chat.take_back()
             case Status.RECONNECTING:
                 self.chat.take_back_all()
@@ -77,6 +79,19 @@ class RoomTracker:
             were, are = _seated(before), _seated(room)
             self.chat.lines += [News(f"{are[who]} sat down") for who in are if who not in were]
             self.chat.lines += [News(f"{were[who]} got up") for who in were if who not in are]
+            self.chat.lines += map(News, self._changes(before, room))
+
+    def _changes(self, before: RoomInfo, room: RoomInfo) -> Iterator[str]:
+        if room.game != before.game:
+            yield f"The game is now {self._client.games[room.game].title}"
+        if room.locked != before.locked:
+            yield "The room is locked" if room.locked else "The room is open again"
+        muted = {member.member for member in before.members if member.muted}
+        for member in room.members:
+            if member.member == room.host_member != before.host_member:
+                yield f"{member.name} is now the host"
+            if member.muted != (member.member in muted):
+                yield f"{member.name} is {'muted' if member.muted else 'no longer muted'}"
 
     def _state_changed(self) -> None:
         match, room, feedback = self._client.match, self._client.room, self._feedback

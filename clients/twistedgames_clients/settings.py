@@ -31,6 +31,7 @@ class Settings(msgspec.Struct):
     name: str = ""
     muted: bool = False
     window: tuple[int, int] | None = None
+    full_screen: bool = False
     recent: list[Recent] = []
     keys: dict[str, str] = {}
     """By the address at which each one's server was last seen, the latest last."""

@@ -15,7 +15,7 @@ _KEY_REPEAT_MS = 350, 40
 
 
 class Window:
-    def __init__(self, size: tuple[int, int] | None) -> None:
+    def __init__(self, size: tuple[int, int] | None, *, full_screen: bool = False) -> None:
         """Raises `pygame.error` if there is no display."""
         pygame.display.init()
         pygame.font.init()
@@ -29,19 +29,31 @@ class Window:
         pygame.display.set_icon(_icon())
         pygame.display.set_caption("twistedgames")
         fitted = int(w * shrink), int(h * shrink)
-        self.size = pygame.display.set_mode(fitted, pygame.RESIZABLE).get_size()
+        self.size = self._drawn = fitted
+        """While it is not full screen."""
+        self.fill_screen(full_screen)
         pygame.key.set_repeat(*_KEY_REPEAT_MS)
         self._typing = True
+
+    def fill_screen(self, full: bool) -> None:
+        """At the desktop's own resolution, so that the monitor need not change its mode."""
+        self.full_screen = full
+        if full:
+            pygame.display.set_mode(pygame.display.get_desktop_sizes()[0], pygame.FULLSCREEN)
+        elif pygame.display.set_mode(self.size, pygame.RESIZABLE).get_size() != self.size:
+            # On the way out of full screen, the first call leaves the desktop's size.
+            pygame.display.set_mode(self.size, pygame.RESIZABLE)
 
     def begin(self) -> Canvas:
         """Clear the window, and give the page."""
         surface = pygame.display.get_surface()
         assert surface is not None
-        if surface.get_size() != self.size:
-            self.size = surface.get_size()
+        if surface.get_size() != self._drawn:
+            self._drawn = surface.get_size()
+            self.size = self.size if self.full_screen else self._drawn
             sprites.forget()
             fonts.forget()
-        w, h = self.size
+        w, h = self._drawn
         surface.blit(sprites.backdrop(w, h), (0, 0))
         scale = max(0.1, min(w / PAGE.w, h / PAGE.h))
         return Canvas(surface, scale, ((w - PAGE.w * scale) // 2, (h - PAGE.h * scale) // 2))

@@ -44,7 +44,8 @@ class FakeDaemon:
     trouble = None
     running = has_guests = False
 
-    def start(self, name):
+    def start(self, name, password=None):
+        self.password = password
         self.running = not self.trouble
         listening = Listening(World.address, ["192.0.2.1:7420"], "twistedgames admin status")
         return fail(CannotHost(self.trouble)) if self.trouble else succeed(listening)

@@ -26,7 +26,7 @@ class RecordsTests(WindowCase):
         self.assertRegex(self.ada.text, r"Rating 1 Ada 1 match [\d,]+ 2 Bo")
         self.assertRegex(self.ada.text, r"Won Tic-tac-toe .* Ada 1 and Bo 0")
         self.ada.press("right")
-        self.assertIn("Bricks Best score Nobody yet", self.ada.text)
+        self.assertIn("Arena Best score Nobody yet", self.ada.text)
 
     def test_a_story(self):
         self.ada.click(f"Story {self.match}")

@@ -2,6 +2,7 @@
 
 from itertools import chain
 
+from twistedgames.wire.replies import GameInfo
 from twistedgames_clients.screens.base import Screen
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
@@ -22,17 +23,17 @@ def draw_dialog(ui: Ui, title: str, height: float, width: float = 520) -> tuple[
 
 class Confirm(Screen):
     modal = True
-    focus = "Stay"
     shows_focus = True  # Whoever came here by Esc needs to see what Enter would do.
 
-    def __init__(self, title: str, warning: str, verb: str, do: Press) -> None:
+    def __init__(self, title: str, warning: str, verb: str, do: Press, no: str = "Stay") -> None:
+        self.focus = self._no = no
         self._title, self._warning, self._verb, self._do = title, warning, verb, do
 
     def draw(self, ui: Ui) -> None:
         body, buttons = draw_dialog(ui, self._title, 228)
         ui.paragraph(self._warning, body, 17, theme.DIM)
         stay, go = buttons.columns(2, 12)
-        ui.button(stay, "Stay", self.close)
+        ui.button(stay, self._no, self.close)
         ui.button(go, self._verb, self._confirm, "danger")
 
     def _confirm(self) -> None:
@@ -49,9 +50,10 @@ class TextDialog(Screen):
         self._scroll = Scroll()
 
     def draw(self, ui: Ui) -> None:
-        body, buttons = draw_dialog(ui, self._title, 440, 720)
-        wrapped = (ui.wrap(part, body.w, 17) or [""] for part in self._text.splitlines())
-        for row, line in ui.rows(body, self._scroll, list(chain(*wrapped)), 26, 0):
+        wrapped = (ui.wrap(part, 696, 17) or [""] for part in self._text.splitlines())
+        lines = list(chain(*wrapped))
+        body, buttons = draw_dialog(ui, self._title, 170 + 26 * min(18, len(lines)), 760)
+        for row, line in ui.rows(body, self._scroll, lines, 26, 0):
             ui.text(line, (row.x, row.cy), 17)
         ui.button(buttons, "Close", self.close)
 
@@ -61,5 +63,14 @@ def confirm_stop_hosting(stop: Press) -> Confirm:
     return Confirm("Stop your server?", warning, "Stop it", stop)
 
 
-def confirm_leave_room(leave: Press) -> Confirm:
-    return Confirm("Leave the room?", "You can come back while it is open.", "Leave", leave)
+def confirm_leave_room(leave: Press, *, due: bool = False) -> Confirm:
+    """`due` says that a tournament has called the player to this room."""
+    warning = "You can come back while it is open."
+    if due:
+        warning = "You lose this match unless you are back and ready in time."
+    return Confirm("Leave the room?", warning, "Leave", leave)
+
+
+def how_to_play(game: GameInfo, keys: str = "") -> TextDialog:
+    paragraphs = [*(game.how_to_play or game.summary).splitlines(), keys]
+    return TextDialog(f"How to play {game.title}", "\n\n".join(filter(None, paragraphs)))

@@ -1,18 +1,17 @@
 """How others get in: an address, and a link with its QR code."""
 
-from twistedgames.wire.replies import RoomInfo
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.widgets import Ui
 
 
-def draw_invitation(ui: Ui, box: Box, room: RoomInfo, web: str | None, address: str) -> None:
-    inside = ui.panel(box, "Private room" if room.private else "Room code")
-    link = f"{web}#{room.room}" if web else ""
+def draw_invitation(ui: Ui, box: Box, title: str, code: str, web: str | None, address: str) -> None:
+    inside = ui.panel(box, title)
+    link = f"{web}#{code}" if web else ""
     width = inside.w
     if ui.qr_code(Box(box.right - box.h + 14, box.y + 14, box.h - 28, box.h - 28), link):
         width -= box.h - 24
-    ui.text(room.room, (inside.x, inside.y + 22), 52, theme.GOLD, bold=True, width=width)
+    ui.text(code, (inside.x, inside.y + 22), 52, theme.GOLD, bold=True, width=width)
     draw_addresses(ui, Box(inside.x, inside.y + 72, width, 0), link, address)
 
 

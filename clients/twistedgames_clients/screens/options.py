@@ -4,15 +4,18 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, Protocol
 
+import pygame
+
 from twistedgames.client import Event
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import Error, OptionInfo
 from twistedgames_clients.plain.actions import read_value
 from twistedgames_clients.screens.base import Screen
 from twistedgames_clients.screens.dialogs import draw_dialog
+from twistedgames_clients.screens.secret import SecretDialog
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
-from twistedgames_clients.ui.controls import Scroll
+from twistedgames_clients.ui.controls import Controls, Scroll
 from twistedgames_clients.ui.editor import Editor
 from twistedgames_clients.ui.widgets import Ui
 
@@ -25,6 +28,9 @@ class OptionsOwner(Protocol):
 
     @property
     def values(self) -> Mapping[str, Any]: ...
+
+    def secret_length(self, name: str) -> int:
+        """0 while the game's own text is in use."""
 
     def change(self, name: str, value: Any) -> None: ...
 
@@ -40,6 +46,8 @@ class OptionsPanel:
     def draw(self, ui: Ui, box: Box, *, editable: bool = True, refused: str | None = None) -> None:
         for row, option in ui.rows(box, self._scroll, self._options, ROW - 6):
             value = self._owner.values.get(option.name, option.default)
+            if option.secret:
+                value = "Brought along" if self._owner.secret_length(option.name) else "Built in"
             ink = theme.RED if option.name == refused else theme.TEXT
             ui.text(option.title, (row.x, row.cy), 16, ink, width=row.w - 164)
             if editable:
@@ -48,6 +56,14 @@ class OptionsPanel:
                 at = row.right, row.cy
                 ui.text(words(value), at, 16, theme.GOLD, bold=True, align="right", width=150)
 
+    def take_dropped_file(self, event: pygame.event.Event, on: Screen, controls: Controls) -> None:
+        """A file that is dropped on the owner's screen is for the first secret option."""
+        option = next((option for option in self._options if option.secret), None)
+        if event.type == pygame.DROPFILE and option:
+            self._owner.edit(option)
+            assert on.above is not None
+            on.above.handle(event, controls)
+
     def _draw_control(self, ui: Ui, box: Box, option: OptionInfo, value: Any) -> None:
         def adjust(step: int) -> None:
             self._owner.change(option.name, stepped(option, value, step))
@@ -55,6 +71,9 @@ class OptionsPanel:
         edit = partial(self._owner.edit, option)
         if option.choices:
             ui.stepper(box, option.title, words(value), adjust, partial(adjust, 1))
+        elif option.secret:
+            label = "Your own" if self._owner.secret_length(option.name) else "Bring a file"
+            ui.button(box, label, edit, name=option.title)
         elif _whole(option):
             ui.stepper(box, option.title, words(value), adjust, edit)
         else:
@@ -121,6 +140,13 @@ class OptionDialog(Screen):
         if not _whole(option) or (typed is None and option.nullable):
             return ""
         return "" if type(typed) is int and stepped(option, typed, 0) == typed else _rule(option)
+
+
+def dialog_for(option: OptionInfo, owner: OptionsOwner) -> Screen:
+    if not option.secret:
+        return OptionDialog(option, owner)
+    length, use = partial(owner.secret_length, option.name), partial(owner.change, option.name)
+    return SecretDialog(option.title, length, use)
 
 
 def words(value: object) -> str:

@@ -60,7 +60,7 @@ class Editor:
     def _command(self, key: int) -> bool:
         match key:
             case pygame.K_v:
-                self.insert(_clipboard().strip())
+                self.insert(clipboard().strip())
             case pygame.K_u:
                 self.set("")
             case pygame.K_BACKSPACE:
@@ -74,7 +74,7 @@ class Editor:
         self.cursor = start + len(text)
 
 
-def _clipboard() -> str:
+def clipboard() -> str:
     try:
         pygame.scrap.init()
         data = pygame.scrap.get("text/plain;charset=utf-8") or pygame.scrap.get(pygame.SCRAP_TEXT)
@@ -82,4 +82,4 @@ def _clipboard() -> str:
         return ""
     # Windows hands over UTF-16 under the same label.
     wide = data and data.endswith(b"\0\0")
-    return (data or b"").decode("utf-16-le" if wide else "utf-8", "ignore")
+    return (data or b"").decode("utf-16-le" if wide else "utf-8", "ignore").rstrip("\0")

@@ -10,6 +10,7 @@ from twistedgames_clients.ui.widgets import Ui
 
 PAGE = Box(0, 0, 1280, 720)
 SIDEBAR = Box(944, 88, 312, 608)
+MEDALS = {1: theme.GOLD, 2: theme.TEXT, 3: theme.ORANGE}
 
 
 def dim(canvas: Canvas) -> None:
@@ -41,10 +42,17 @@ def wordmark(ui: Ui, y: float) -> None:
 
 def name_button(ui: Ui, name: str, press: Press) -> None:
     width = min(300, ui.measure(name, 15, bold=True) + 60)
-    box = Box(1208 - width, 24, width, 40)
+    box = Box(1160 - width, 24, width, 40)
     ui.tile(box, "Change name", press, theme.PANEL)
     ui.avatar(name, (box.x + 22, box.cy), theme.BLUE, 13)
     ui.text(name, (box.x + 44, box.cy), 15, bold=True, width=width - 52)
+
+
+def full_screen_button(ui: Ui, press: Press) -> None:
+    box = Box(1168, 24, 40, 40)
+    ui.tile(box, "Full screen", press, theme.PANEL)
+    for x, y in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
+        ui.shape(box.centre, ((3 * x, 8 * y), (9 * x, 8 * y), (9 * x, 3 * y)), theme.DIM, line=2)
 
 
 def sound_button(ui: Ui, press: Press, *, silent: bool) -> None:

@@ -1,6 +1,7 @@
 """Buttons, fields and lists: each call draws one and offers it to the keyboard and the mouse."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Literal, Self, TypeAlias, TypeVar
 
 import attrs
@@ -128,6 +129,24 @@ class Ui(Canvas):
             self.rect(Box(box.right + 8, y, 4, length), theme.EDGE, 2)
         for index, item in enumerate(items[top : top + scroll.page]):
             yield Box(box.x, box.y + index * (height + gap), box.w, height), item
+
+    def grid(
+        self, box: Box, scroll: Scroll, items: Sequence[T], across: int, height: float, gap: float
+    ) -> Iterator[tuple[Box, T]]:
+        """Like `rows`, with several items in each."""
+        lines = [items[first : first + across] for first in range(0, len(items), across)]
+        for row, line in self.rows(box, scroll, lines, height, gap):
+            yield from zip(row.columns(across, gap), line, strict=False)
+
+    def tabs(
+        self, box: Box, labels: Sequence[str], chosen: str, choose: Callable[[str], object]
+    ) -> None:
+        for place, label in zip(box.columns(len(labels), 6), labels, strict=True):
+            self.button(
+                place, label, partial(choose, label), "plain" if label == chosen else "quiet"
+            )
+            if label == chosen:
+                self.rect(Box(place.x + 12, place.bottom - 3, place.w - 24, 3), theme.BLUE)
 
     def empty(self, box: Box, title: str, advice: str = "") -> None:
         """What a list says when it has nothing to show."""

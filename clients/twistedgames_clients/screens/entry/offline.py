@@ -40,6 +40,8 @@ class OfflineDialog(OnlineScreen):
         elif refusal and refusal.code == Code.REPLACED:
             why = "Another window or device has connected as you, and has taken your place."
             self._draw_closed(ui, "You are playing somewhere else", why, "Play here instead")
+        elif refusal and refusal.code == Code.BAD_TRANSFER:
+            self._draw_closed(ui, "That code did not work", refusal.message, "Go on as before")
         else:
             self._draw_closed(ui, "Disconnected", self.client.trouble, "Try again")
 

@@ -9,6 +9,7 @@ from twistedgames.client.finder import Finder
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.screens.base import Screen
 from twistedgames_clients.screens.dialogs import Confirm
+from twistedgames_clients.screens.entry.offline import MAX_PASSWORD
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
@@ -25,7 +26,7 @@ class Connects(Protocol):
 
     def connect(self, address: Address) -> None: ...
 
-    def start_hosting(self) -> None: ...
+    def start_hosting(self, password: str | None = None) -> None: ...
 
 
 class ServersScreen(Screen):
@@ -38,6 +39,7 @@ class ServersScreen(Screen):
         self._finder, self._names, self._connector = finder, recent, connector
         self._feedback = feedback
         self._address = Editor(MAX_ADDRESS)
+        self._password = Editor(MAX_PASSWORD)
         self._found, self._recent = Scroll(), Scroll()
 
     def draw(self, ui: Ui) -> None:
@@ -97,12 +99,19 @@ class ServersScreen(Screen):
         inside = ui.panel(box, "No server yet?")
         words = "Run one here, for as long as this window is open."
         ui.text(words, (inside.x, inside.y + 6), 15, theme.DIM, width=inside.w)
-        button = Box(inside.x, inside.bottom - 50, inside.w, 50)
+        field, button = Box(inside.x, inside.bottom - 50, inside.w, 50).columns(2, 10)
+        ui.field(
+            field, "host password", self._password, self._host, "Password, if any", secret=True
+        )
         if self._connector.starting_host:
             ui.button(button, "Starting the server", None)
-            ui.spinner((button.right - 50, button.cy))
+            ui.spinner((inside.right - 24, box.y + 28))
         else:
-            ui.button(button, "Host a game", self._connector.start_hosting)
+            ui.button(button, "Host a game", self._host)
+
+    def _host(self) -> None:
+        password = self._password.text
+        self._connector.start_hosting(password if password.strip() else None)
 
     def _connect_typed(self) -> None:
         if not self._address.text.strip():

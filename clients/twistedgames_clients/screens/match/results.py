@@ -5,22 +5,25 @@ from random import Random
 
 import pygame
 
-from twistedgames.client import Client
 from twistedgames.wire.replies import Result, RoomInfo
-from twistedgames.wire.requests import Join, Leave, Ready
+from twistedgames.wire.requests import Leave, Ready
 from twistedgames_clients import sound
+from twistedgames_clients.connection import Connection
 from twistedgames_clients.feedback import Feedback
-from twistedgames_clients.room_tracker import RoomTracker
-from twistedgames_clients.scene_runner import SceneRunner
+from twistedgames_clients.membership import is_host
+from twistedgames_clients.scene_runner import SceneCatalog, SceneRunner
 from twistedgames_clients.screens.base import OnlineScreen
 from twistedgames_clients.screens.room.chat import draw_chat
+from twistedgames_clients.screens.room.games import GamesDialog
+from twistedgames_clients.screens.room.seats import draw_way_in
 from twistedgames_clients.screens.room.statistics import draw_statistics
+from twistedgames_clients.screens.tournament.next_match import draw_next_match
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Controls, Scroll
-from twistedgames_clients.ui.page import SIDEBAR, header, watching_badge
+from twistedgames_clients.ui.page import MEDALS, SIDEBAR, header, watching_badge
 from twistedgames_clients.ui.widgets import Ui
-from twistedgames_clients.wording import listed
+from twistedgames_clients.wording import listed, team_name
 
 _CONFETTI_SECONDS = 4
 _chance = Random(2).random
@@ -30,17 +33,21 @@ _CONFETTI = [(_chance(), _chance(), _chance()) for _ in range(70)]
 class ResultsScreen(OnlineScreen):
     """Nothing has the focus until Tab: this appears while keys are being pressed for the game."""
 
-    def __init__(self, client: Client, tracker: RoomTracker, feedback: Feedback) -> None:
-        super().__init__(client)
-        self._tracker = tracker
-        match, scene = client.match, tracker.scene
+    def __init__(self, connection: Connection, scenes: SceneCatalog, feedback: Feedback) -> None:
+        super().__init__(client := connection.client)
+        self._tracker, self._following, self._scenes = (
+            connection.tracker,
+            connection.following,
+            scenes,
+        )
+        match, scene = client.match, self._tracker.scene
         assert match is not None and match.over is not None and scene is not None
         self._over = over = match.over
         assert client.room is not None
         together = client.games[client.room.game].cooperative
         self._headline, self._cheerful = verdict(over.results, scene, together=together)
         self._scene = scene
-        self._ranked = sorted(over.results, key=lambda result: result.rank)
+        self._ranked = sorted(over.results, key=lambda each: (each.rank, each.team or 0))
         place = next((n for n, result in enumerate(self._ranked) if result.seat == over.seat), 0)
         self._results, self._statistics = Scroll.around(place, 12), Scroll()
         feedback.play(sound.WIN if self._cheerful else sound.LOSE)
@@ -57,8 +64,11 @@ class ResultsScreen(OnlineScreen):
         ui.text(self._headline, centre, 46, colour, bold=True, align="centre", width=880)
         self._draw_results(ui, Box(24, 160, 456, 468), room)
         self._scene.draw_picture(ui, Box(564, 164, 296, 222))
-        draw_statistics(ui, Box(496, 402, 432, 226), room.stats, self._statistics)
-        draw_chat(ui, SIDEBAR, self.client, self._tracker)
+        if room.tournament and self.client.tournament:
+            draw_next_match(ui, Box(496, 402, 432, 226), self._following)
+        else:
+            draw_statistics(ui, Box(496, 402, 432, 226), room, self._statistics)
+        draw_chat(ui, SIDEBAR, self, self._tracker)
         if self._cheerful:
             self._draw_confetti(ui)
 
@@ -80,32 +90,51 @@ class ResultsScreen(OnlineScreen):
     def _draw_result(self, ui: Ui, row: Box, result: Result, room: RoomInfo) -> None:
         text, mine = ui.text, result.seat == self._over.seat
         ui.rect(row.inset(0, 1), theme.RAISED if mine else theme.COURT, 10)
-        ink = theme.GOLD if result.rank == 1 else theme.DIM
-        text(str(result.rank), (row.x + 24, row.cy), 19, ink, bold=True, align="centre")
+        ink, rank = theme.DIM, (row.x + 24, row.cy)
+        if result.rank in MEDALS and (result.rank == 1 or len(self._ranked) > 3):
+            ink = theme.NIGHT
+            ui.rect(Box.around(rank, 28, 26), MEDALS[result.rank], 7)
+        text(str(result.rank), rank, 19, ink, bold=True, align="centre")
         colour = self._tracker.colour(result.seat)
         ui.avatar(result.name, (row.x + 64, row.cy), colour, row.h * 0.32)
         right = row.right - 16
         right -= 12 + text(f"{result.score:,}", (right, row.cy), 20, bold=True, align="right")
-        if result.forfeit:
-            right -= 6 + ui.pill("Forfeit", (right, row.cy), theme.RED, "right")
+        if (change := result.rating_change) is not None:
+            ink = theme.GREEN if change > 0 else theme.RED if change < 0 else theme.DIM
+            rating = f"{result.rating} ({change:+})"
+            right -= 8 + text(rating, (right, row.cy), 13, ink, bold=True, align="right")
+        if result.team is not None:
+            side = theme.seat_colour(result.team)
+            right -= 6 + ui.pill(team_name(result.team), (right, row.cy), side, "right")
+        if result.forfeit or result.removed:
+            label = "Removed" if result.removed else "Forfeit"
+            right -= 6 + ui.pill(label, (right, row.cy), theme.RED, "right")
         elif result.helped:
             right -= 6 + ui.pill("Bot helped", (right, row.cy), theme.GOLD, "right")
-        if not result.forfeit and any(
-            seat.name == result.name and seat.ready and not seat.level for seat in room.seats
+        if (
+            right > row.x + 250
+            and not result.forfeit
+            and any(
+                seat.name == result.name and seat.ready and not seat.level for seat in room.seats
+            )
         ):
             right -= 6 + ui.pill("Rematch", (right, row.cy), theme.GREEN, "right")
         text(result.name, (row.x + 88, row.cy), 17, bold=True, width=right - row.x - 88)
 
     def _draw_buttons(self, ui: Ui, box: Box, room: RoomInfo) -> None:
-        leave, back, again = box.columns(3, 12)
+        if room.tournament and self.client.tournament:
+            ui.button(box, "Back to the tournament", self.close, "primary")
+            return
+        leave, back, *other_game, again = box.columns(4 if is_host(self.client) else 3, 12)
         if room.seat is None:
-            free = len(room.seats) < self.client.games[room.game].max_seats
-            sit = self.sender(Join(room.room)) if free else None
-            ui.button(again, "Take a seat", sit, "primary", name="rematch")
+            draw_way_in(ui, again, self.client, "rematch")
         elif room.seats[room.seat].ready:
             ui.button(again, "Waiting for the others", self.sender(Ready(False)), name="rematch")
         else:
             ui.button(again, "Rematch", self._rematch, "primary", name="rematch")
+        if other_game:
+            games = GamesDialog(self.client, self._scenes)
+            ui.button(other_game[0], "Change game", lambda: self.open(games))
         ui.button(back, "Back to the room", self.close)
         ui.button(leave, "Leave", self.sender(Leave()))
 
@@ -138,6 +167,9 @@ def verdict(results: list[Result], scene: SceneRunner, *, together: bool) -> tup
         return (f"Victory! {points}", True) if won else (f"Game over: {points}", False)
     if len(winners) == len(results):
         return "A draw", False
+    if len(sides := {winner.team for winner in winners}) == 1 and (side := sides.pop()) is not None:
+        ours = any(winner.seat == seat for winner in winners)
+        return "Your team wins!" if ours else f"{team_name(side)} wins", ours or seat is None
     if any(winner.seat == seat for winner in winners):
         return "You win!" if len(winners) == 1 else "You share the win!", True
     names = listed([winner.name for winner in winners])

@@ -1,27 +1,36 @@
-"""The leaderboards, and the player's own matches."""
+"""The leaderboards, and past matches and tournaments. They keep themselves up to date."""
 
-from datetime import datetime
 from functools import partial
 
 from twistedgames import replay_file
 from twistedgames.catalog import Catalog
-from twistedgames.client import Client, Event
-from twistedgames.wire.replies import Error, History, Leaderboard, MatchRecord, Welcome
-from twistedgames.wire.requests import AskHistory, AskLeaderboard
+from twistedgames.client import Client, Event, Status
+from twistedgames.wire.replies import (
+    Error,
+    History,
+    MatchRecord,
+    PastTournament,
+    PastTournaments,
+    Result,
+    TournamentRecord,
+)
+from twistedgames.wire.requests import AskHistory, AskTournament, AskTournaments
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.scene_runner import SceneCatalog
 from twistedgames_clients.screens.base import OnlineScreen
+from twistedgames_clients.screens.records.leaderboard import LeaderboardPanel
 from twistedgames_clients.screens.records.replay import ReplayScreen
 from twistedgames_clients.screens.records.story import ReplayDownload, StoryDialog
+from twistedgames_clients.screens.tournament.past import PastTournamentScreen
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
 from twistedgames_clients.ui.page import header
 from twistedgames_clients.ui.widgets import Ui
-from twistedgames_clients.wording import counted, duration, listed
+from twistedgames_clients.wording import counted, date_and_time, duration, listed, ordinal
 
-_MEDALS = {1: theme.GOLD, 2: theme.TEXT, 3: theme.ORANGE}
-_LATEST_TIME = 32_000_000_000
+REFRESH_SECONDS = 10
+_OWN, _EVERYONE, _TOURNAMENTS = _TABS = "Your matches", "Everyone's", "Tournaments"
 
 
 class RecordsScreen(OnlineScreen):
@@ -30,40 +39,62 @@ class RecordsScreen(OnlineScreen):
     def __init__(self, client: Client, game: str, scenes: SceneCatalog, feedback: Feedback) -> None:
         super().__init__(client)
         self._scenes, self._feedback = scenes, feedback
-        self._games = list(self.client.games)
-        self._game = game if game in self._games else self._games[0]
-        self._board: Leaderboard | None = None
-        self._matches: list[MatchRecord] | None = None
+        self._tab = _OWN
+        self._board = LeaderboardPanel(self, game, lambda: self._show(self._tab))
+        self._records: dict[int, MatchRecord | TournamentRecord] | None = None
+        """By number."""
         self._more = False
+        self._asked: list[tuple[str, int | None, int | None]] = []
+        """The tab, season and page of each list that has yet to come."""
         self._trouble = ""
-        self._standings, self._history = Scroll(), Scroll()
-        self._ask()
+        self._scroll = Scroll()
+        self._refreshed: float | None = None
 
     def heard(self, event: Event) -> None:
+        self._board.heard(event)
         match event:
-            case Welcome():
-                self._ask()
-            case Leaderboard(game=self._game):
-                self._board = event
             case History():
-                self._matches, self._more = [*(self._matches or ()), *event.matches], event.more
+                self._add({each.match: each for each in event.matches}, more=event.more)
+            case PastTournaments():
+                self._add({each.number: each for each in event.tournaments}, more=event.more)
+            case PastTournament():
+                self.open(PastTournamentScreen(self.client, event))
             case Error():
-                self._trouble = event.message
+                self._trouble, self._asked = event.message, []
+            case Status():
+                self._refreshed, self._asked = None, []
 
     def draw(self, ui: Ui) -> None:
+        if self._refreshed is None or ui.now - self._refreshed > REFRESH_SECONDS:
+            self._refreshed = ui.now
+            self._board.ask()
+            self._ask()
         header(ui, "Records")
-        self._draw_board(ui, Box(24, 88, 456, 608))
-        self._draw_history(ui, Box(496, 88, 760, 608))
+        if awaited := self._board.draw(ui, Box(24, 88, 456, 608)):
+            self._draw_awaited(ui, awaited)
+        self._draw_list(ui, Box(496, 88, 760, 608))
         ui.button(Box(1128, 24, 80, 40), "Back", self.escape, "quiet")
 
-    def _ask(self) -> None:
-        self._matches = None
-        self.sender(AskLeaderboard(self._game), AskHistory(mine=True))()
+    def _show(self, tab: str) -> None:
+        self._tab, self._records, self._scroll, self._refreshed = tab, None, Scroll(), None
 
-    def _choose(self, step: int) -> None:
-        self._game = self._games[(self._games.index(self._game) + step) % len(self._games)]
-        self._board = None
-        self.client.send(AskLeaderboard(self._game))
+    def _ask(self, before: int | None = None) -> None:
+        tab, season = self._tab, self._board.season
+        history = AskHistory(mine=tab == _OWN, before=before, season=season)
+        if self.client.send(AskTournaments(before) if tab == _TOURNAMENTS else history):
+            self._asked.append((tab, season, before))
+
+    def _add(self, page: dict[int, MatchRecord | TournamentRecord], *, more: bool) -> None:
+        tab, season, before = self._asked.pop(0) if self._asked else ("", None, None)
+        if (tab, season) != (self._tab, self._board.season):
+            return
+        known = self._records or {}
+        # A first page that meets nothing known would leave a gap below it.
+        if before is None and known.keys().isdisjoint(page):
+            known = {}
+        if before is not None or not known:
+            self._more = more
+        self._records, self._trouble = dict(sorted((known | page).items(), reverse=True)), ""
 
     def _show_story(self, record: MatchRecord) -> None:
         self.open(StoryDialog(self.client, record))
@@ -73,7 +104,7 @@ class RecordsScreen(OnlineScreen):
 
     def _show_replay(self, data: bytes) -> None:
         try:
-            recording = replay_file.parse(data, Catalog.installed())
+            recording = replay_file.parse(data, self._scenes.catalog or Catalog.installed())
         except replay_file.BadReplay as error:
             self._feedback.complain(f"That cannot be played here: {error}.")
         else:
@@ -85,39 +116,24 @@ class RecordsScreen(OnlineScreen):
         else:
             ui.spinner(box.centre)
 
-    def _draw_board(self, ui: Ui, box: Box) -> None:
-        inside, board, text = ui.panel(box, "Leaderboard"), self._board, ui.text
-        ui.stepper(inside._replace(h=42), "leaderboard", self.title(self._game), self._choose)
-        table = Box(inside.x, inside.y + 54, inside.w, inside.h - 50)
-        if board is None:
-            self._draw_awaited(ui, table)
-            return
-        by = "Rating" if board.by == "rating" else "Best score"
-        text(by, (inside.right, box.y + 28), 13, theme.DIM, align="right")
-        if not board.standings:
-            advice = "Ratings come from matches between people." if board.by == "rating" else ""
-            ui.empty(table, "Nobody yet", advice)
-        for row, standing in ui.rows(table, self._standings, board.standings, 42, 4):
-            ui.rect(row, theme.RAISED if standing.you else theme.COURT, 10)
-            ink = _MEDALS.get(standing.rank, theme.DIM)
-            text(str(standing.rank), (row.x + 26, row.cy), 17, ink, bold=True, align="centre")
-            text(standing.name, (row.x + 56, row.cy), 16, bold=True, width=176)
-            played = counted(standing.matches, "match", "matches")
-            text(played, (row.right - 92, row.cy), 13, theme.DIM, align="right")
-            text(f"{standing.value:,}", (row.right - 14, row.cy), 18, bold=True, align="right")
-
-    def _draw_history(self, ui: Ui, box: Box) -> None:
-        inside = ui.panel(box, "Your matches")
-        if self._matches is None:
+    def _draw_list(self, ui: Ui, box: Box) -> None:
+        ui.panel(box)
+        inside, records = Box(box.x + 20, box.y + 56, box.w - 40, box.h - 72), self._records
+        ui.tabs(Box(inside.x, box.y + 12, 420, 34), _TABS, self._tab, self._show)
+        if records is None:
             self._draw_awaited(ui, inside)
             return
-        if not self._matches:
-            ui.empty(inside, "No matches yet", "Each match that you finish here is kept.")
-        for row, record in ui.rows(inside, self._history, self._matches, 54):
-            self._draw_match(ui, row, record)
-        if self._more and self._matches and self._history.first == self._history.most:
+        if not records:
+            what = "tournament" if self._tab == _TOURNAMENTS else "match"
+            ui.empty(inside, "Nothing yet", f"Each {what} that is finished here is kept.")
+        for row, record in ui.rows(inside, self._scroll, list(records.values()), 54):
+            if isinstance(record, MatchRecord):
+                self._draw_match(ui, row, record)
+            else:
+                self._draw_tournament(ui, row, record)
+        if self._more and records and self._scroll.first == self._scroll.most:
             self._more = False
-            self.client.send(AskHistory(mine=True, before=self._matches[-1].match))
+            self._ask(before=min(records))
 
     def _draw_match(self, ui: Ui, row: Box, record: MatchRecord) -> None:
         text = partial(ui.text, size=13, colour=theme.DIM)
@@ -126,28 +142,45 @@ class RecordsScreen(OnlineScreen):
         ui.pill(label, (row.x + 50, row.cy), colour, "centre")
         title = self.title(record.game)
         x = row.x + 112 + ui.text(title, (row.x + 100, row.y + 17), 16, bold=True, width=200)
-        # Outside this range some systems' calendars raise.
-        started = datetime.fromtimestamp(theme.clamp(record.started, 86_400, _LATEST_TIME))
-        text(f"{started:%d %b %Y, %H:%M}  ·  {duration(record.seconds)}", (x, row.y + 18))
+        text(f"{date_and_time(record.started)}  ·  {duration(record.seconds)}", (x, row.y + 18))
         ranked = sorted(record.results, key=lambda result: result.rank)
-        scores = listed([f"{result.name} {result.score}" for result in ranked])
-        text(scores, (row.x + 100, row.y + 38), width=row.w - 290)
+        text(
+            listed([_score(each) for each in ranked]), (row.x + 100, row.y + 38), width=row.w - 290
+        )
         story, replay = Box(row.right - 178, row.y + 11, 168, 32).columns(2, 6)
         ui.button(story, "Story", partial(self._show_story, record), name=f"Story {record.match}")
         fetch = partial(self._fetch_replay, record)
         ui.button(replay, "Replay", fetch, name=f"Replay {record.match}")
 
+    def _draw_tournament(self, ui: Ui, row: Box, record: TournamentRecord) -> None:
+        show = self.sender(AskTournament(record.number))
+        ui.tile(row, f"Tournament {record.number}", show, theme.COURT)
+        title = f"{self.title(record.game)} {record.format}"
+        ui.text(title, (row.x + 16, row.y + 17), 16, bold=True, width=320)
+        about = f"{date_and_time(record.ended)}  ·  {counted(record.entrants, 'entrant')}"
+        ui.text(about, (row.x + 16, row.y + 38), 13, theme.DIM)
+        at = row.right - 16, row.cy
+        ui.text(f"Won by {record.winner}", at, 16, theme.GOLD, bold=True, align="right", width=340)
+
+
+def _score(result: Result) -> str:
+    change = "" if result.rating_change is None else f" ({result.rating_change:+})"
+    return f"{result.name} {result.score}{change}"
+
 
 def _outcome(record: MatchRecord) -> tuple[str, theme.Colour]:
     mine = next((result for result in record.results if result.seat == record.seat), None)
-    if mine and mine.forfeit:
+    if mine is None:
+        return f"No. {record.match}", theme.DIM
+    if mine.forfeit:
         return "Forfeit", theme.RED
-    if mine and mine.won is not None:
+    if mine.won is not None:
         return ("Won", theme.GREEN) if mine.won else ("Lost", theme.ORANGE)
-    if mine is None or len(record.results) == 1:
+    if len(record.results) == 1:
         return "Played", theme.BLUE
     if all(result.rank == 1 for result in record.results):
         return "Shared", theme.BLUE
     if mine.rank == 1:
         return "Won", theme.GREEN
-    return "Lost" if len(record.results) == 2 else f"No. {mine.rank}", theme.ORANGE
+    two_sides = len(record.results) == 2 or mine.team is not None
+    return "Lost" if two_sides else ordinal(mine.rank), theme.ORANGE

@@ -4,7 +4,6 @@ import math
 
 import pygame
 
-from twistedgames.api import STEPS_PER_SECOND
 from twistedgames.replay_file import Recording
 from twistedgames.wire.options import describe_game
 from twistedgames_clients.feedback import Feedback
@@ -20,7 +19,6 @@ from twistedgames_clients.ui.widgets import Ui
 from twistedgames_clients.wording import duration
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
-TURN_SECONDS = 1.0
 SKIP_SECONDS = 5
 # After a stall, go on from where it was.
 _LONGEST_FRAME = 0.25
@@ -39,14 +37,15 @@ class ReplayScreen(Screen):
         self._players = PlayersPanel(self._game.title, None)
         self._story = Scroll(sign=-1)
         self._last_frame = math.inf
-        self._scene_time = self._owed = 0.0
+        self._scene_time = 0.0
         self._scene = self._new_scene()
 
     def draw(self, ui: Ui) -> None:
         self._run(ui.now)
         self._scene.draw(Ui.over(ui, ui.controls, self._scene_time), STAGE_BOX, ())
         record = self._recording.record
-        rest = self._players.draw(ui, f"Replay of match {record.match}", self._scene, {})
+        subtitle = f"Replay of match {record.match}"
+        rest = self._players.draw(ui, subtitle, self._scene, self.playback.teams, {})
         self._draw_story(ui, rest._replace(h=rest.h - 212))
         self._draw_controls(ui, Box(rest.x, rest.bottom - 200, rest.w, 200))
         self.toast_area = rest
@@ -74,14 +73,8 @@ class ReplayScreen(Screen):
         if self.paused:
             return
         self._scene_time += passed * self.speed
-        if self.playback.realtime:
-            self._owed += passed * self.speed * STEPS_PER_SECOND
-        elif not self._scene.busy:
-            self._owed += passed * self.speed / TURN_SECONDS
-        # Rounding, so that frames which are a little early or late still get one step each.
-        while self._owed > (0.5 if self.playback.realtime else 1):
-            self._owed -= 1
-            self.playback.advance()
+        waits = self._scene.busy and not self.playback.realtime
+        for _ in self.playback.run(0 if waits else passed * self.speed):
             self._scene.observe(self._scene_time)
 
     def _draw_story(self, ui: Ui, box: Box) -> None:
@@ -100,7 +93,7 @@ class ReplayScreen(Screen):
         ui.rect(bar.inset(0, 10)._replace(w=played), theme.BLUE, 3)
         ui.circle((bar.x + played, bar.cy), 8, theme.WHITE)
         here, end = (
-            duration(step / STEPS_PER_SECOND) if playback.realtime else f"Step {step}"
+            duration(step / playback.rate) if playback.rate else f"Step {step}"
             for step in (playback.step, playback.steps)
         )
         ui.text(here, (bar.x, bar.bottom + 10), 13, theme.DIM)
@@ -122,7 +115,7 @@ class ReplayScreen(Screen):
             self.paused = not self.paused
 
     def _skip(self, steps: int) -> None:
-        stride = SKIP_SECONDS * STEPS_PER_SECOND if self.playback.realtime else 1
+        stride = SKIP_SECONDS * self.playback.rate if self.playback.rate else 1
         self._seek(self.playback.step + steps * stride)
 
     def _drag(self, share: float) -> None:
@@ -130,14 +123,14 @@ class ReplayScreen(Screen):
 
     def _seek(self, step: int) -> None:
         self.playback.seek(step)
-        self._owed, self._scene = 0, self._new_scene()
+        self._scene = self._new_scene()
 
     def _change_speed(self, step: int) -> None:
         self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + step))]
 
     def _change_seat(self, step: int) -> None:
-        seats = [None, *range(len(self.playback.names))]
-        self.playback.seat = seats[(seats.index(self.playback.seat) + step) % len(seats)]
+        seats = [None, *(seat for seat, name in enumerate(self.playback.names) if name)]
+        self.playback.chosen_seat = seats[(seats.index(self.playback.seat) + step) % len(seats)]
         self._scene = self._new_scene()
 
     def _new_scene(self) -> SceneRunner:

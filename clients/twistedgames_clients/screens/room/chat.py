@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from twistedgames.client import Client
 from twistedgames.wire.replies import Chat
 from twistedgames_clients.chat_log import News
+from twistedgames_clients.membership import is_host
 from twistedgames_clients.room_tracker import RoomTracker
+from twistedgames_clients.screens.base import OnlineScreen
+from twistedgames_clients.screens.room.people import PeopleDialog
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.canvas import Canvas
@@ -19,10 +21,12 @@ _Row = tuple[str, Colour, bool]
 
 
 def draw_chat(
-    ui: Ui, box: Box, client: Client, tracker: RoomTracker, *, in_match: bool = False
+    ui: Ui, box: Box, screen: OnlineScreen, tracker: RoomTracker, *, in_match: bool = False
 ) -> None:
     """In a match the field gives the keyboard back after each line."""
-    inside, chat = ui.panel(box, "Chat"), tracker.chat
+    client, chat = screen.client, tracker.chat
+    logged = client.welcome and client.welcome.chat_logged
+    inside = ui.panel(box, "Chat, which is logged" if logged else "Chat")
 
     def send() -> None:
         chat.submit(client.send)
@@ -37,6 +41,12 @@ def draw_chat(
         ui.text(text, (place.x, place.cy), _SIZE, ink, bold=bold, width=log.w)
     hint = "Press T to chat" if in_match and ui.controls.focus != FIELD else "Say something"
     ui.field(Box(box.x + 12, box.bottom - 54, box.w - 24, 42), FIELD, chat.draft, send, hint)
+    if client.room and client.room.members:
+        button, label = (
+            Box(box.right - 94, box.y + 14, 82, 26),
+            "Manage" if is_host(client) else "People",
+        )
+        ui.button(button, label, lambda: screen.open(PeopleDialog(client)), name="people")
 
 
 def _rows(
