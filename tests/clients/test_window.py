@@ -48,6 +48,7 @@ class WindowTests(WindowCase):
         surface = pygame.display.get_surface
         self.assertEqual(surface().get_size(), pygame.display.get_desktop_sizes()[0])
         ada.close()
+        self.world.run(1)
         ada = self.online()
         self.assertEqual(surface().get_size(), pygame.display.get_desktop_sizes()[0])
         ada.press("f11")
