@@ -14,6 +14,7 @@ COMMANDS = {
     "bot": "play as a bot, in a process of its own",
     "check": "play a game many times, and check that it keeps to the API",
     "copy": "copy a SQLite state into an empty PostgreSQL database",
+    "dev": "play a game in a page while you edit it, with every seat side by side",
     "find": "list the daemons on the local network",
     "history": "list finished matches, or tell one turn by turn",
     "leaderboard": "show a game's ratings or best scores",

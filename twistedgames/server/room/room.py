@@ -294,6 +294,16 @@ class Room:
             self._runner.shorten_countdown(seconds)
 
     @entrance
+    def pause(self, paused: bool) -> None:
+        """Stop its match's clocks and bots, or let them go on. No request leads here."""
+        if (runner := self._runner) is not None:
+            runner.catch_up()
+            runner.on_hold = paused
+            self._changed()
+            if runner is self._runner:
+                runner.show_all()
+
+    @entrance
     def close(self, reason: str, code: Code = Code.ROOM_CLOSED) -> None:
         if self.closed:
             return

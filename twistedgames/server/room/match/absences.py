@@ -74,7 +74,7 @@ class Absences:
         self._log("seat.stand_in", **seat.log_fields, seat=index)
         self._on_change()
 
-    def review(self, *, saving: bool) -> None:
+    def review(self, *, may_move: bool) -> None:
         attended = not self._seating.deserted
         awaited = False
         for index, seat in enumerate(self._seating.seats):
@@ -87,7 +87,7 @@ class Absences:
             if self._match.game.drop_in:
                 self._watch_seat(index, seat.member)
         clock_runs = self.running and self._match.deadline_ms is not None
-        if not (attended or clock_runs) or not saving or (awaited and self._pauses):
+        if not (attended or clock_runs) or not may_move or (awaited and self._pauses):
             self.running = False
             self._timers.cancel(_RESUME)
         elif not self._match.ticking:
