@@ -15,7 +15,6 @@ from tests.dev import games
 from tests.support import Peer
 from tests.test_catalog import FolderCase
 from twistedgames import catalog
-from twistedgames.web import files
 from twistedgames.cli import main
 from twistedgames.dev.bad_network import BadNetwork
 from twistedgames.dev.controls import Press
@@ -26,6 +25,7 @@ from twistedgames.server.ports.bots import InlineBots
 from twistedgames.testing import MemoryNetwork
 from twistedgames.testing.clock import SteppingClock
 from twistedgames.transports.tcp import LineFactory
+from twistedgames.web import files
 from twistedgames.wire.address import Address
 
 

@@ -73,7 +73,7 @@ class FreshProcessTests(CheckCase):
 class OptionalApiTests(CheckCase):
     def setUp(self):
         super().setUp()
-        self.patch(replays, "replay_afresh", lambda game, recordings: None)
+        self.patch(replays, "replay_afresh", lambda *_: [])
 
     def changed(self, game=party_games.fair, **methods):
         rules = define(type("Changed", (party_games.Fair,), methods))
@@ -124,7 +124,7 @@ class OptionalApiTests(CheckCase):
 class BrokenGameTests(CheckCase):
     def setUp(self):
         super().setUp()
-        self.patch(replays, "replay_afresh", lambda game, recordings: None)
+        self.patch(replays, "replay_afresh", lambda *_: [])
 
     def assertPasses(self, game):
         checked = Survey(game, timer=self.timer)

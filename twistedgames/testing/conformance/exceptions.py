@@ -31,6 +31,21 @@ def explain(error: BaseException) -> CheckFailed:
     return CheckFailed(Check.API, f"The game raised an exception.\n{trace}", advice)
 
 
+def explain_scene(error: BaseException, seat: int | None) -> CheckFailed:
+    frames = extract_tb(error.__traceback__)
+    called = [
+        index for index, frame in enumerate(frames) if Path(frame.filename).stem == "headless"
+    ]
+    theirs = frames[called[-1] + 1 :] if called else frames[-1:]
+    trace = "".join([*format_list(theirs), *format_exception_only(error)])
+    return CheckFailed(
+        Check.SCENE,
+        f"For {'a spectator' if seat is None else f'seat {seat}'}, the scene raised.\n{trace}",
+        "A scene that raises gives way to the plain view. It must draw every view, the last "
+        "too, and for a spectator, whose self.match.seat is None.",
+    )
+
+
 def _is_engine(path: Path) -> bool:
     return path.parent == Path(__file__).parent or str(path) in (
         match.__file__,

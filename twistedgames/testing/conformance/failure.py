@@ -15,6 +15,7 @@ class Check(Enum):
     PREDICT = "predict agrees with the rules"
     TICK = "a step fits the tick"
     SECRETS = "no secret leaks"
+    SCENE = "the scene draws"
 
 
 class CheckFailed(AssertionError):

@@ -5,7 +5,7 @@ is examined, every few steps; in between it only ticks, which keeps a long match
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from hashlib import blake2b
 from random import Random
@@ -26,8 +26,10 @@ from twistedgames.testing.conformance.players import Players
 from twistedgames.testing.conformance.position import Position, UnsavedPosition
 from twistedgames.testing.conformance.prediction import PredictionCheck
 from twistedgames.testing.conformance.replays import PlayedMatch
+from twistedgames.testing.conformance.scenes import SceneCheck
 from twistedgames.testing.conformance.timing import Timer
 from twistedgames.testing.conformance.values import brief
+from twistedgames.wire.options import public_options
 from twistedgames.wire.packing import packer
 
 MAX_TURNS = 10_000
@@ -42,7 +44,12 @@ class Playout:
     feeder: Feeder
 
     def __init__(
-        self, game: AnyGame, seats: int, number: int, predictions: PredictionCheck
+        self,
+        game: AnyGame,
+        seats: int,
+        number: int,
+        predictions: PredictionCheck,
+        scenes: SceneCheck,
     ) -> None:
         self.step = 0
         self.options: Any = None
@@ -50,20 +57,23 @@ class Playout:
         """Each with a seat that had to act there."""
         self.largest_packed_view = 0
         self.hid_something = False
+        self.cut_short = False
         self._game = game
         self._seats = seats
         self._number = number
         self._predictions = predictions
+        self._scenes = scenes
         self._random = Random(f"{seats} {number}")
         self._seed = blake2b(f"{seats} {number}".encode(), digest_size=16).digest()
         self._players = Players(game, number, self._random)
         self._bot_commands: Counter[tuple[int, int]] = Counter()
 
-    def play(self, timer: Timer) -> PlayedMatch:
+    def play(self, timer: Timer, has_time: Callable[[], bool]) -> PlayedMatch:
         game, seats, players = self._game, self._seats, self._players
         self.options = players.options()
         self._first_inputs = {seat: players.first_input() for seat in range(seats)}
         options = msgspec.to_builtins(self.options, str_keys=True)
+        self._scenes.begin(seats, self._number, public_options(self.options))
         setup = (seats, self.options, self._seed, players.starters(seats))
         self.match = match = Match(evolve(game, start=self._start), *setup)
         position, turns, ticks = self._examine(), 0, 0
@@ -71,6 +81,9 @@ class Playout:
             match, Match(game, *setup) if game.checkpoints else None, timer
         )
         while match.result is None and self._goes_on(turns, ticks):
+            if (turns or ticks) and not has_time():
+                self.cut_short = True
+                break
             feeder.restore_twin(position)
             if self._interrupt(position):
                 pass
@@ -141,6 +154,7 @@ class Playout:
             self.hid_something |= position.check_secrets(seat, tries, self._random)
         if game.scores is not None:
             _check_scores(game.scores(views[None]), match)
+        self._scenes.show(match, views)
         return position
 
     def _interrupt(self, position: Position) -> bool:

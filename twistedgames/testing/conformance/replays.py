@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
@@ -17,6 +18,7 @@ from twistedgames.engine.game_file import LOOSE_PREFIX, import_file
 from twistedgames.engine.inputs import EventEntry
 from twistedgames.engine.match import AnyMatch
 from twistedgames.engine.replay import Replay
+from twistedgames.testing.conformance.budget import Budget
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 
 HASH_SEEDS = ("1", "2")
@@ -63,6 +65,7 @@ class _Job(Struct):
     file: str | None
     attribute: str
     played: list[PlayedMatch]
+    seconds: float
 
 
 def digest(match: AnyMatch, story: Story) -> int:
@@ -70,28 +73,32 @@ def digest(match: AnyMatch, story: Story) -> int:
     return crc32(msgpack.encode([list(map(match.view, viewers)), story, match.pending]))
 
 
-def replay_afresh(game: AnyGame, played: Sequence[PlayedMatch]) -> tuple[PlayedMatch, int] | None:
-    """The first match that goes another way under another hash seed, and the step."""
+def replay_afresh(game: AnyGame, played: Sequence[PlayedMatch], seconds: float) -> list[int | None]:
+    """For each match that there was time for: where it goes another way under another hash seed."""
     if _IN_FRESH_PROCESS in os.environ:
         raise RuntimeError('call check_game under `if __name__ == "__main__":`, or in a test')
     module, attribute = _home_of(game)
     by_file = module == "__main__" or module.startswith(LOOSE_PREFIX)
     file = sys.modules[module].__file__ if by_file else None
-    job = msgpack.encode(_Job([*map(str, sys.path)], module, file, attribute, list(played)))
-    for hash_seed in HASH_SEEDS:
+    job = _Job([*map(str, sys.path)], module, file, attribute, list(played), seconds)
+
+    def replay(hash_seed: str) -> list[int | None]:
         environment = {**os.environ, "PYTHONHASHSEED": hash_seed, _IN_FRESH_PROCESS: "1"}
         command = [sys.executable, "-P", "-c", _PROGRAM]
-        done = subprocess.run(command, input=job, env=environment, capture_output=True)
+        done = subprocess.run(
+            command, input=msgpack.encode(job), env=environment, capture_output=True
+        )
         if done.returncode:
             raise CheckFailed(
                 Check.REPLAYS,
                 f"A fresh process cannot load the game.\n{done.stderr.decode(errors='replace')}",
                 f"Make {module} importable by itself, as the daemon's bots need it to be.",
             )
-        for recording, step in zip(played, msgpack.decode(done.stdout), strict=True):
-            if step is not None:
-                return recording, step
-    return None
+        return msgpack.decode(done.stdout, type=list[int | None])
+
+    with ThreadPoolExecutor() as threads:
+        by_match = zip(*threads.map(replay, HASH_SEEDS), strict=False)
+    return [next((step for step in steps if step is not None), None) for steps in by_match]
 
 
 def _home_of(game: AnyGame) -> tuple[str, str]:
@@ -113,7 +120,13 @@ def _home_of(game: AnyGame) -> tuple[str, str]:
 def main() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     job = msgpack.decode(sys.stdin.buffer.read(), type=_Job)
+    budget = Budget.of(job.seconds)
     sys.path[:] = job.path
     module = import_file(Path(job.file)) if job.file else import_module(job.module)
     game = getattr(module, job.attribute)
-    answers.write(msgpack.encode([each.first_difference(game) for each in job.played]))
+    steps = []
+    for each in job.played:
+        steps.append(each.first_difference(game))
+        if not budget.left:
+            break
+    answers.write(msgpack.encode(steps))
