@@ -7,7 +7,6 @@ const UNLINTED = [
   "benchmarks/colyseus/load.mjs",
   "benchmarks/colyseus/server.mjs",
   "examples/connect4/src/connect4/web/connect4.js",
-  "examples/snake/src/snake/web/snake.js",
   "twistedgames/web/scenes/bricks.js",
   "twistedgames/web/scenes/court.js",
   "twistedgames/web/scenes/motion/bricks.js",

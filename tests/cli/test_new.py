@@ -9,7 +9,9 @@ from runpy import run_path
 
 from tests.cli.test_check import run
 from tests.test_catalog import FolderCase
+from twistedgames.engine.game_file import import_file
 from twistedgames.testing.conformance import replays, survey
+from twistedgames_clients.runners.finder import scene_in
 
 TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
 
@@ -47,13 +49,24 @@ class NewTests(NewCase):
     def test_turn_based_for_two_by_default(self):
         status, output = run("new", " My_Game ")
         self.assertEqual(status, 0)
-        self.assertIn("pip install -e ./my_game\n  twistedgames check my_game", output)
+        self.assertIn("pip install -e ./my_game\n", output)
         game = self.assertWorks("my_game")
         self.assertEqual((game.title, game.seats, game.predict), ("My game", range(2, 3), None))
 
     def test_real_time_with_a_flag(self):
         run("new", "stars", "--realtime")
         self.assertIsNotNone(self.assertWorks("stars").predict)
+
+    def test_one_file_holds_the_rules_and_the_scene(self):
+        self.assertIn("twistedgames dev sticks.py", run("new", "Sticks.py")[1])
+        self.assertEqual(os.listdir(), ["sticks.py"])
+        module = import_file(Path("sticks.py"))
+        self.assertTrue(module.game.share_source and scene_in(module).help)
+
+    def test_a_picture_that_is_in_the_way_leaves_nothing_written(self):
+        Path("stars.png").write_text("mine")
+        self.assertIn("stars.png is here already", run("new", "stars.py", "--realtime")[0])
+        self.assertEqual((os.listdir(), Path("stars.png").read_text()), (["stars.png"], "mine"))
 
     def test_it_never_overwrites(self):
         Path("folder").mkdir()
@@ -75,9 +88,11 @@ class NewTests(NewCase):
 
 class TutorialTests(NewCase):
     def test_each_step_does_what_the_page_says(self):
-        run("new", "sticks")
-        rules = Path("sticks/src/sticks/rules.py")
-        blocks = re.findall(r"```(diff|text)\n(.*?)```", TUTORIAL.read_text("utf-8"), re.DOTALL)
+        self.patch(replays, "replay_afresh", lambda *_: [])
+        page = TUTORIAL.read_text("utf-8")
+        run(*re.search(r"^twistedgames (new .*)", page, re.MULTILINE)[1].split())
+        rules = Path("stars.py")
+        blocks = re.findall(r"```(diff|text)\n(.*?)```", page, re.DOTALL)
         self.assertIn("text", dict(blocks))
         for kind, block in blocks:
             if kind == "diff":
@@ -87,9 +102,11 @@ class TutorialTests(NewCase):
             else:
                 status, output = run("check", rules)
                 self.assertEqual(status, 1)
-                self.assertIn(block, re.sub(r"check \S+rules\.py\S*", "check sticks", output))
+                self.assertIn(block, output)
                 self._forget_modules()
-        self.assertOwnTestsPass("sticks")
+        status, output = run("check", rules, "--seats=2", "--matches=1")
+        self.assertEqual(status, 0, output)
+        self.assertIn("ok  the scene draws", output)
 
 
 def side(diff, sign):

@@ -18,7 +18,7 @@ COMMANDS = {
     "find": "list the daemons on the local network",
     "history": "list finished matches, or tell one turn by turn",
     "leaderboard": "show a game's ratings or best scores",
-    "new": "write a small game that already plays, as a package to build on",
+    "new": "write a small game that already plays, as a package or as one file",
     "replay": "save a finished match as a file",
     "schema": "print the JSON Schema of the protocol's messages",
 }

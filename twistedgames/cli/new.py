@@ -1,10 +1,11 @@
-"""`twistedgames new`: a small game that already plays, as a package."""
+"""`twistedgames new`: a small game that already plays, as a package or as one file."""
 
 import keyword
 import re
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from importlib.metadata import distributions, packages_distributions
 from importlib.resources import files
 from pathlib import Path
@@ -12,6 +13,7 @@ from string import Template
 
 from twistedgames.catalog import Catalog
 
+_TEMPLATES = files(__package__) / "templates"
 _NAME = re.compile(r"[a-z]([a-z0-9_]{0,30}[a-z0-9])?")
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
@@ -24,21 +26,22 @@ _LAYOUT = {
     "{kind}-scene.py": "src/{name}/scene.py",
     "{kind}-test.py": "tests/test_rules.py",
 }
+_MEDIA = {"turns": (), "realtime": (".png", ".wav")}
 
 _NEXT = """\
 Wrote {name}, {what}. Its rules are in {rules}.
 
-Next:
-  pip install -e ./{name}
-  twistedgames check {name}
-  twistedgames-play {name} --host
-
-Or host it without installing, and play at http://localhost:7480/
-  twistd -n twistedgames --game-file {rules}"""
+Next:{install}
+  twistedgames browser-python    # once, so that browsers can draw it
+  twistedgames dev {game}
+  twistedgames check {game}
+  twistedgames-play {to_play} --host"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help="of the game, its package and its new folder")
+    parser.add_argument(
+        "name", metavar="NAME", help="of the game and its package; NAME.py writes one file instead"
+    )
     parser.add_argument(
         "--realtime",
         "--real-time",
@@ -48,35 +51,72 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    name = options.name.strip().lower()
+    typed = options.name.strip().lower()
+    name, kind = typed.removesuffix(".py"), "realtime" if options.realtime else "turns"
     if (objection := _objection(name)) is not None:
         raise SystemExit(f"twistedgames: cannot call a game {options.name!r}: {objection}")
     try:
-        write(Path(name), "realtime" if options.realtime else "turns")
-    except FileExistsError:
-        raise SystemExit(f"twistedgames: {name} is here already, and was left alone") from None
+        (write if name == typed else write_file)(Path(typed), kind)
+    except FileExistsError as error:
+        there = error.filename
+        raise SystemExit(f"twistedgames: {there} is here already, and was left alone") from None
     except OSError as error:
-        raise SystemExit(f"twistedgames: cannot write {name}: {error.strerror}") from None
+        raise SystemExit(f"twistedgames: cannot write {typed}: {error.strerror}") from None
     what = "a real-time game for 2 to 4" if options.realtime else "a turn-based game for two"
-    print(_NEXT.format(name=name, what=what, rules=Path(name, "src", name, "rules.py")))
+    if name == typed:
+        rules, install = Path(name, "src", name, "rules.py"), f"\n  pip install -e ./{name}"
+        how = {"rules": rules, "install": install, "to_play": name}
+    else:
+        how = {"rules": typed, "install": "", "to_play": f"--game-file {typed}"}
+    print(_NEXT.format(name=name, game=typed, what=what, **how))
     return 0
 
 
 def write(folder: Path, kind: str) -> None:
     """All of the package or none of it, into a folder that must not exist."""
     name = folder.name
+    contents = {
+        folder / target.format(name=name): _filled(source.format(kind=kind), name).encode()
+        for source, target in _LAYOUT.items()
+    }
     folder.mkdir()
     try:
-        for source, target in _LAYOUT.items():
-            template = files(__package__) / "templates" / f"{source.format(kind=kind)}.in"
-            text = Template(template.read_text("utf-8"))
-            path = folder / target.format(name=name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            title = name.replace("_", " ").capitalize()
-            path.write_text(text.substitute(name=name, title=title), "utf-8")
+        _create(contents | _media(folder / "src" / name / name, kind))
     except OSError:
         shutil.rmtree(folder, ignore_errors=True)
         raise
+
+
+def write_file(path: Path, kind: str) -> None:
+    """The rules and the scene together, with any picture and sound beside them."""
+    rules, scene = (_filled(f"{kind}-{part}.py", path.stem) for part in ("rules", "scene"))
+    imports, _, body = scene[scene.index("from twistedgames_clients") :].partition("\n\n")
+    place = rules.index("\n\n", rules.index("from twistedgames.api"))
+    text = f"{rules[:place]}\n{imports}{rules[place:]}\n\n{body}"
+    _create({path: text.encode()} | _media(path, kind))
+
+
+def _filled(template: str, name: str) -> str:
+    text = Template((_TEMPLATES / f"{template}.in").read_text("utf-8"))
+    return text.substitute(name=name, title=name.replace("_", " ").capitalize())
+
+
+def _media(beside: Path, kind: str) -> dict[Path, bytes]:
+    return {
+        beside.with_suffix(suffix): (_TEMPLATES / f"{kind}{suffix}").read_bytes()
+        for suffix in _MEDIA[kind]
+    }
+
+
+def _create(contents: dict[Path, bytes]) -> None:
+    """All or none, and over no file that exists."""
+    with ExitStack() as undo:
+        for path, content in contents.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                undo.callback(path.unlink)
+                file.write(content)
+        undo.pop_all()
 
 
 def _objection(name: str) -> str | None:

@@ -1,9 +1,7 @@
 """Connect Four in the pygame client."""
 
-import pygame
-
 from connect4.rules import COLUMNS, ROWS, Board, Drop
-from twistedgames_clients.scene import Box, Canvas, Point, Scene, Tone, theme
+from twistedgames_clients.scene import Box, Canvas, Point, Scene, Tone, keys, theme
 
 PITCH = 78
 FRAME = Box.around((400, 344), PITCH * COLUMNS, PITCH * ROWS)
@@ -38,7 +36,7 @@ class Connect4Scene(Scene[Board]):
         self.match.act(Drop(self.column))
 
     def key(self, key: int, view: Board) -> None:
-        if 0 <= (column := key - pygame.K_1) < COLUMNS:
+        if 0 <= (column := key - keys.DIGITS[1]) < COLUMNS:
             self.match.act(Drop(column))
 
     def changed(self, before: Board, view: Board) -> None:

@@ -131,4 +131,5 @@ game = Game(
     bots={"easy": greedy},
     scores=lambda view: [snake.score for snake in view.snakes],
     shared_view=True,
+    share_source=True,
 )

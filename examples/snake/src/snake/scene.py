@@ -1,17 +1,15 @@
-"""Snake in the pygame client."""
-
-import pygame
+"""Snake, in a browser and in the pygame client."""
 
 from snake.rules import WIDTH, Cell, Turn, View, Way
 from twistedgames.api import STEPS_PER_SECOND
-from twistedgames_clients.scene import STAGE, Box, Canvas, Scene, Tone, theme
+from twistedgames_clients.scene import STAGE, Box, Canvas, Scene, Stick, Tone, keys, theme
 
 PITCH = STAGE.w / WIDTH
 KEYS: dict[int, Way] = {
-    pygame.K_LEFT: "left",
-    pygame.K_UP: "up",
-    pygame.K_DOWN: "down",
-    pygame.K_RIGHT: "right",
+    keys.LEFT: "left",
+    keys.UP: "up",
+    keys.DOWN: "down",
+    keys.RIGHT: "right",
 }
 
 
@@ -21,6 +19,7 @@ def square(cell: Cell) -> Box:
 
 class SnakeScene(Scene[View]):
     help = "Steer with the arrows. The edges wrap round."
+    touch_controls = (Stick(diagonals=False),)
 
     def draw(self, canvas: Canvas, view: View) -> None:
         steps = -view.clock if view.clock < 0 else view.length - view.clock

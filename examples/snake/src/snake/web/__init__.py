@@ -1,1 +1,0 @@
-"""The scene for the browser client."""
