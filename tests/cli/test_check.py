@@ -46,7 +46,7 @@ class CheckTests(FolderCase):
         self.assertEqual(run("check", path, "--seats", 2, "--seed", 0), (status, output))
 
     def test_a_game_that_cannot_be_had(self):
-        self.assertIn("there is no game 'chess'; there are: bricks", run("check", "chess")[0])
+        self.assertRegex(run("check", "go")[0], "there is no game 'go'; there are: .*bricks")
         self.assertIn("there is no file", run("check", self.folder / "gone.py")[0])
         (path := self.folder / "faulty.py").write_text("\n\n1 / 0")
         self.assertIn("division by zero (faulty.py, line 3)", run("check", path)[0])
