@@ -11,6 +11,7 @@ COMMANDS = {
     "admin": "look into a daemon on this machine, and steer it",
     "check-config": "check a daemon's config file",
     "bench": "load a daemon with rooms, and report how it holds them",
+    "browser-python": "fetch the Python in which browsers run games' scenes",
     "bot": "play as a bot, in a process of its own",
     "check": "play a game many times, and check that it keeps to the API",
     "copy": "copy a SQLite state into an empty PostgreSQL database",

@@ -1,10 +1,9 @@
 """The match that a client is playing or watching."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Raw, convert
-from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.api import STEPS_PER_SECOND, AnyGame
 from twistedgames.client.prediction import Prediction
@@ -16,6 +15,9 @@ from twistedgames.wire.packing import packer
 from twistedgames.wire.replies import Answered, MatchOver, RoomInfo, State, Taken
 from twistedgames.wire.requests import Act, AnyRequest, Input
 from twistedgames.wire.updates import Update
+
+if TYPE_CHECKING:  # This also runs in browsers, which have no Twisted.
+    from twisted.internet.interfaces import IReactorTime
 
 
 def earlier_matches(room: RoomInfo) -> int:
@@ -30,7 +32,7 @@ class Playing:
 
     def __init__(
         self,
-        clock: IReactorTime,
+        clock: "IReactorTime",
         send: Callable[[AnyRequest], object],
         game: AnyGame | None,
         room: RoomInfo,

@@ -15,9 +15,11 @@ from twistedgames.web.health import HealthPage
 from twistedgames.web.http import Page, QuietSite, refuse
 from twistedgames.web.messages import MessageSocket
 from twistedgames.web.origins import Origins
+from twistedgames.web.python.scenes import WORKER, WORKER_POLICY
 from twistedgames.web.qr import LINK, MAX_LINK, QrCodes
 
 _BIG_SCREEN = re.compile(r"/screen/(?P<code>[A-Za-z0-9]{0,12})")
+_FOR_GOOD = "public, max-age=31536000, immutable"
 
 
 class WebSite(QuietSite):
@@ -56,6 +58,8 @@ class _Pages(Page):
             return b""
         if (file := self._files.by_path.get(path)) is None:
             return refuse(request, HTTPStatus.NOT_FOUND, "There is no such page.")
+        if path == WORKER:
+            request.setHeader("Content-Security-Policy", WORKER_POLICY)
         return _send(request, file)
 
 
@@ -87,10 +91,15 @@ class _RoomQr(Page):
 
 def _send(request: Any, file: File) -> bytes:
     request.setHeader("Content-Type", file.content_type)
-    # Browsers ask every time, so that nobody runs half an old client after an upgrade.
-    request.setHeader("Cache-Control", "no-cache")
+    # Otherwise browsers always ask, so that nobody runs half an old client after an upgrade.
+    request.setHeader("Cache-Control", _FOR_GOOD if file.lasting else "no-cache")
     request.setHeader("ETag", file.etag)
     if file.etag in (request.getHeader(b"If-None-Match") or b""):
         request.setResponseCode(HTTPStatus.NOT_MODIFIED)
         return b""
+    if file.gzipped is not None:
+        request.setHeader("Vary", "Accept-Encoding")
+        if b"gzip" in (request.getHeader(b"Accept-Encoding") or b""):
+            request.setHeader("Content-Encoding", "gzip")
+            return file.gzipped
     return file.body

@@ -51,7 +51,7 @@ KEYS = {
 
 def allow_key_constants() -> None:
     """Make `import pygame` work, if pygame is not installed."""
-    if "pygame" not in sys.modules and find_spec("pygame") is None:
+    if sys.modules.get("pygame") is None and find_spec("pygame") is None:
         pygame, its_locals = _module("pygame"), _module("pygame.locals")
         vars(pygame).update(locals=its_locals)
         sys.modules.update({"pygame": pygame, "pygame.locals": its_locals})

@@ -28,6 +28,7 @@ from twistedgames.transports.udp import UdpPort
 from twistedgames.web.addresses import PageAddresses, survey
 from twistedgames.web.files import Files
 from twistedgames.web.origins import Origins
+from twistedgames.web.python.scenes import ADVICE
 from twistedgames.web.redirect import redirect
 from twistedgames.web.site import WebSite
 from twistedgames.wire.address import Address
@@ -99,11 +100,14 @@ class Ports:
         """One site, on `--web-port`, on `--web-tls-port` or on both."""
         if self._pages is None:
             return
-        files = Files.installed()
+        files = Files.installed(catalog=server.catalog)
         for bad in files.rejected:
             server.log.error(
                 "scene.rejected", game=bad.entry_point, package=bad.package, cause=bad.cause
             )
+        if lacking := files.lacking_python:
+            cause = f"{min(lacking.values())}: {ADVICE}"
+            server.log.warn("scene.no_python", games=", ".join(lacking), cause=cause)
         server.web_url = self._pages.for_player
         site = WebSite(server, files, self.origins, self._pages)
         yield from (self._stream(name, site) for name in _SCHEMES if name in self._streams)

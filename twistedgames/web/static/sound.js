@@ -1,4 +1,4 @@
-// Synthesised sound: there are no sound files.
+// The speaker. The page's own sounds are synthesised.
 
 import { browserStore } from "./storage.js";
 
@@ -39,6 +39,14 @@ export function tone(
   note.connect(envelope).connect(audio.destination);
   note.start(start);
   note.stop(end);
+}
+
+/** Plays an `AudioBuffer`, if there is one. */
+export function recorded(buffer, volume = 1) {
+  if (!buffer || speaker.muted || audio?.state !== "running") return;
+  const source = new AudioBufferSourceNode(audio, { buffer });
+  source.connect(new GainNode(audio, { gain: Math.min(1, volume) })).connect(audio.destination);
+  source.start();
 }
 
 export const sounds = {

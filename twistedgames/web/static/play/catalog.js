@@ -1,4 +1,5 @@
 // The browser scenes that the daemon has: for each game a script, and perhaps a style and a picture.
+// A game with no script may have its Python instead.
 
 let scenes = {};
 
@@ -15,8 +16,14 @@ export const styleOf = (game) => scenes[game]?.style;
 
 /** Resolves to a game's scene module, or to null if it has none. */
 export async function importScene(game) {
-  return hasScene(game) ? import(new URL(scenes[game].script, location.href)) : null;
+  if (!hasScene(game)) return null;
+  const { script, python } = scenes[game];
+  if (!python) return import(new URL(script, location.href));
+  return (await import("../python/games.js")).importPython(python);
 }
+
+/** Python takes seconds to load, so a match may begin before it has. */
+export const loadsSlowly = (game) => Boolean(scenes[game]?.python);
 
 /** Ahead of the match, which is where a failure is shown. */
 export const loadScene = (game) => importScene(game).catch(() => null);

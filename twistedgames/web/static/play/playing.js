@@ -5,6 +5,8 @@ import { Commands } from "./commands.js";
 export class Playing {
   step = 0;
   view = null;
+  /** The last `state`, whole. */
+  state = null;
   waiting = [];
   answer = null;
   /** The whole length of a timed ask, or null. */
@@ -88,6 +90,7 @@ export class Playing {
   update(message) {
     switch (message.type) {
       case "state":
+        this.state = message;
         return this.#takeState(message);
       case "answered":
         this.waiting = this.waiting.filter((seat) => seat !== message.seat);

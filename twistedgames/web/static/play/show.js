@@ -1,13 +1,14 @@
 // Runs a game's scene for one match: loads it, feeds it, and replaces it if it throws.
 
 import { toast } from "../toasts.js";
-import { importScene, styleOf } from "./catalog.js";
+import { importScene, loadsSlowly, styleOf } from "./catalog.js";
 import * as plain from "./plain.js";
 import { Prediction } from "./prediction.js";
 import { makeStage } from "./stage.js";
 import { slowRoundTrip } from "./timeline.js";
 
 const LONGEST_FRAME_SECONDS = 0.1;
+const PATIENCE_MS = 300;
 const SCENE_FILES = new URL("scenes/", location.href).href;
 
 const clock = () => performance.now() / 1000;
@@ -19,6 +20,7 @@ export class Show {
   #module = null;
   #scene = null;
   #style = null;
+  #ended = false;
   #mounted = new AbortController();
   #prediction = null;
   #epoch = 0;
@@ -47,6 +49,8 @@ export class Show {
 
   heard(message) {
     if (!this.#scene) return;
+    // A Python scene follows the match itself, with its own prediction.
+    if (this.#scene.heard) return this.#scene.heard(message);
     const { match } = this;
     if (!this.#moving || match.epoch !== this.#epoch) this.#prediction = null;
     this.#epoch = match.epoch;
@@ -59,17 +63,22 @@ export class Show {
   }
 
   end() {
+    this.#ended = true;
     this.#mounted.abort();
     this.#style?.remove();
   }
 
   async #load(game) {
-    const { signal } = this.#mounted;
+    const meanwhile = () => loadsSlowly(game) && !this.#ended && this.#mount(plain);
+    const timer = setTimeout(meanwhile, PATIENCE_MS);
     try {
       const [module] = await Promise.all([importScene(game), this.#link(styleOf(game))]);
-      if (!signal.aborted) this.#mount(module ?? plain);
+      if (!this.#ended) this.#mount(module ?? plain);
     } catch (error) {
-      if (!signal.aborted) this.#failed(error);
+      this.#module = null;
+      if (!this.#ended) this.#failed(error);
+    } finally {
+      clearTimeout(timer);
     }
   }
 
@@ -107,7 +116,10 @@ export class Show {
     };
     if (module !== plain) this.#watchHandlers(signal);
     try {
-      const scene = await module.default(makeStage(this.match, show));
+      const { match } = this;
+      const failed = (error) => this.#failed(error);
+      const inside = { match, client: this.#client, changed: show.changed, failed };
+      const scene = await module.default(makeStage(match, show), inside);
       if (signal.aborted) return;
       this.#scene = scene ?? {};
       show.changed();

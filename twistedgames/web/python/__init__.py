@@ -1,0 +1,1 @@
+"""What the daemon serves so that a browser can run a game's Python."""
