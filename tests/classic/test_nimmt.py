@@ -51,7 +51,7 @@ class BotTests(CardsCase):
         sleeper = CardBot()
         sleeper.asleep = True
         self.arrive(sleeper), self.arrive(CardBot())
-        self.world.run(2.5 * self.world.limits.turn_seconds)
+        self.world.run(1.5 * self.world.limits.turn_seconds)
         self.assertEqual(sleeper.reads, [b"0123456789"])
         step = self.the_room.match.step
         sleeper.answer()

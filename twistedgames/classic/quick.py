@@ -22,6 +22,10 @@ class QuickMatch:
         match reply:
             case Welcome():
                 self.ask()
+            case RoomInfo() if reply.game != self._game or reply.seat is None:
+                # Its host has changed the game, or it is others' turn.
+                if self.seat is not None:
+                    self.ask()
             case RoomInfo(seat=int(seat)):
                 self.seat = seat
                 # A host who changes the options makes everyone else unready.

@@ -106,6 +106,12 @@ class Client:
         """The daemon that it talks to, which in a cluster may not be the one at `address`."""
         return self._dialer.address
 
+    @property
+    def place_in_queue(self) -> int | None:
+        """From 1, while it waits for a turn in its room."""
+        me, members = self.welcome and self.welcome.player, self.room.members if self.room else ()
+        return next((each.queue for each in members if each.member == me), None)
+
     def start(self) -> None:
         self._dialer.start()
 
@@ -254,7 +260,10 @@ class Client:
         if redirect.taken is not None and self._dialer.stream is not None:
             self._redirects.missed(self._dialer.stream.sent_after(redirect.taken))
         try:
-            self._dialer.divert(*self._redirects.follow(redirect, self.room, tls=self.address.tls))
+            tls, queuing = self.address.tls, self.place_in_queue is not None
+            self._dialer.divert(
+                *self._redirects.follow(redirect, self.room, tls=tls, queuing=queuing)
+            )
         except BadRedirect as error:
             self.trouble = str(error)
             self.stop()

@@ -78,7 +78,7 @@ class Redirects:
         self._followed = 0
 
     def follow(
-        self, redirect: Redirect, room: RoomInfo | None, *, tls: bool
+        self, redirect: Redirect, room: RoomInfo | None, *, tls: bool, queuing: bool
     ) -> tuple[Address, float]:
         """Where to dial, and how soon; or `BadRedirect`."""
         self._followed += 1
@@ -86,7 +86,7 @@ class Redirects:
             raise BadRedirect("The servers keep sending you to one another.")
         if not (addresses := addresses_of([redirect], tls=tls)):
             raise BadRedirect("That room's server has no TLS port.")
-        if self._entry is None and room is not None and room.seat is None:
+        if self._entry is None and room is not None and room.seat is None and not queuing:
             self._entry = Watch(room.room)
         self.under_way = True
         return addresses[0], PAUSE_SECONDS * (self._followed > PROMPT_REDIRECTS)

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from twistedgames.server.ports.archive import StoreError
 from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom, StoredRoom
-from twistedgames.wire.replies import NodeAddress, RoomSummary
+from twistedgames.wire.replies import NodeAddress, People, RoomSummary
 
 BEAT_SECONDS = 0.5
 LEASE_SECONDS = 4.0
@@ -47,6 +47,7 @@ class NodeInfo(Struct, frozen=True, kw_only=True):
     rooms: int = 0
     listed: int = 0
     matches: int = 0
+    people: People = People([], 0)
 
 
 @frozen
@@ -96,6 +97,8 @@ class Listing:
     waiting: bool = False
     """For a quick match."""
     players: frozenset[int] = frozenset()
+    """All whom it has seated, or may seat."""
+    game: str | None = None
 
 
 @frozen

@@ -5,7 +5,7 @@ from functools import partial
 from math import inf
 from weakref import WeakKeyDictionary
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
@@ -17,6 +17,7 @@ from twistedgames.server.limits import Limits
 from twistedgames.server.lobby.room_list import RoomList
 from twistedgames.server.room.room import Room
 from twistedgames.server.tournament.tournament import Tournament
+from twistedgames.server.tournament.tournaments import Tournaments
 
 # However many players ask, a node reads the list no more often than this, and only its first
 # `listed_rooms`. While players merely look at it, it is read once in `WATCH_SECONDS`.
@@ -33,6 +34,7 @@ class Listings:
     _lease: Lease
     _peers: Peers
     _room_list: RoomList
+    _tournaments: Tournaments
     _posted: WeakKeyDictionary[Room | Tournament, Listing] = Factory(WeakKeyDictionary)
     _stale: set[Room] = Factory(set)
     _fetched_at: float = -inf
@@ -41,11 +43,15 @@ class Listings:
 
     def post(self, room: Room, *, waiting: bool) -> None:
         """In the room's own order of writes, so a seat is on record before its player is told."""
-        # Whoever plays in a tournament's room is found through the tournament.
-        players = frozenset(() if room.saved.invited else (each.player for each in room.players))
-        listing = Listing(room.summary, waiting, players)
+        # Spectators too, since the room may seat them. Entrants are found through their tournament.
+        players = frozenset(
+            each.player
+            for each in (() if room.saved.invited else room.members)
+            if not each.screen and not self._tournaments.entered_in(each.player)
+        )
+        listing = Listing(room.summary, waiting, players, room.game.name)
         before, self._posted[room] = self._posted.get(room), listing
-        if before is None or (before.waiting, before.players) != (waiting, players):
+        if before is None or evolve(before, summary=listing.summary) != listing:
             room.save(
                 partial(self._lease.fenced, partial(self._directory.post, room.code, listing))
             )

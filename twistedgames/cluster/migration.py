@@ -193,7 +193,8 @@ class Migration:
 
     def _set_up(self, adopted: Adopted, replayed: Replayed) -> None:
         seated = {seat.player for seat in replayed.room.seats if seat.player}
-        players = seated if replayed.room.invited else adopted.players
+        seated |= {each.player for each in replayed.room.queue}
+        players = seated if replayed.room.invited else seated & adopted.players
         sessions = [found for p in sorted(players) if (found := self._roster.find(p))]
         for session in sessions:
             self._room_list.unsubscribe(session)

@@ -79,7 +79,9 @@ class Node(Placement):
             server.room_list,
             server.recovery,
         )
-        self._listings = Listings(clock, server.limits, directory, lease, peers, server.room_list)
+        self._listings = Listings(
+            clock, server.limits, directory, lease, peers, server.room_list, server.tournaments
+        )
         server.tournaments.on_change = self._listings.post_tournament
         locator = RoomLocator(clock, log, lease, peers, self._migration)
         self._router = Router(
@@ -154,6 +156,7 @@ class Node(Placement):
             rooms=len(self._rooms),
             listed=len(server.room_list),
             matches=self._rooms.matches,
+            people=server.presence.local,
         )
 
     def addresses(self) -> list[NodeAddress]:
@@ -231,6 +234,8 @@ class Node(Placement):
         if self._rooms.draining:
             self.drain()
         self._listings.keep_current()
+        others = (peer for peer in self.peers.alive() if peer.node != self.lease.node)
+        self.server.presence.set_remote([peer.card.people for peer in others])
         if self._clock.seconds() >= self._bans_at:
             self._bans_at = self._clock.seconds() + BANS_SECONDS
             self._begin(self._load_bans)
@@ -287,5 +292,5 @@ class Node(Placement):
             except TimeoutError:
                 wait = STRANDED_AGAIN_SECONDS
             for session in tuple(self._roster):
-                if session.seat is not None:
+                if session.seat is not None or (session.room and session in session.room.queue):
                     session.send(_STRANDED)

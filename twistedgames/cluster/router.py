@@ -109,7 +109,8 @@ class Router:
         self, connection: Connection, session: Session, request: r.Entry
     ) -> Peer | None:
         """None for this node."""
-        if (peer := await self._hold(connection, session.player)) is not None:
+        # A screen's number is only this node's, and it never has a seat.
+        if not session.screen and (peer := await self._hold(connection, session.player)):
             if session.local:
                 raise Refusal(Code.IN_MATCH, "You have a seat on another node of this server.")
             return peer

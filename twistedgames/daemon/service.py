@@ -90,6 +90,7 @@ class Daemon(InOrder):
             bots=bots,
             log=log,
             limits=settings.limits,
+            log_chat=settings.log_chat,
         )
         cluster = None
         if isinstance(self._database, PostgresDatabase):

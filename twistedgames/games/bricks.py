@@ -163,6 +163,12 @@ game = Game(
     version=1,
     title="Bricks",
     summary="Knock down the wall before your three lives run out.",
+    how_to_play=(
+        "Move your paddle with the left and right arrows, the mouse or a finger. Keep the ball "
+        "in play until it has knocked down the whole wall. Each brick scores 10, and each miss "
+        "costs one of your three lives.\n"
+        "The nearer an end of your paddle the ball hits, the sharper its angle."
+    ),
     seats=range(1, 2),
     options=NoOptions,
     action=Steer,

@@ -88,6 +88,13 @@ game = Game(
     version=1,
     title="Pong",
     summary="Get the ball past the other paddle. Every hit makes it faster.",
+    how_to_play=(
+        "Move your paddle with the left and right arrows, the mouse or a finger. You score when "
+        "the ball gets past the other one, and the first to reach the room's number of points "
+        "wins.\n"
+        "The nearer an end of your paddle the ball hits, the sharper its angle. Every hit makes "
+        "it faster."
+    ),
     seats=range(2, 3),
     options=PongOptions,
     action=Steer,

@@ -124,6 +124,10 @@ game = Game(
     version=1,
     title="Tic-tac-toe",
     summary="Three in a line wins.",
+    how_to_play=(
+        "Take turns to mark an empty square: click or tap it, or use the arrows and Enter. The "
+        "first with three in a row, a column or a diagonal wins. A full board is a draw."
+    ),
     seats=range(2, 3),
     options=NoOptions,
     action=Mark,

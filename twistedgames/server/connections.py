@@ -137,6 +137,7 @@ class Connections:
         session = self._roster.session(player, name, key)
         self._attach(session, connection)
         session.name, session.bot, session.local = name, hello.bot, hello.local
+        session.screen = hello.screen
         if not session.guest:
             self._log.info(
                 "player.connected",
@@ -155,7 +156,7 @@ class Connections:
         known: int | None = None
         try:
             self._admission.check_password(connection.address, hello.password, hello.key)
-            if hello.guest:
+            if hello.guest or hello.screen:
                 player, key = self._roster.guest()
             else:
                 may_add = partial(self._admission.check_newcomer, connection.address)

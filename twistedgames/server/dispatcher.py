@@ -6,6 +6,7 @@ from attrs import frozen
 
 from twistedgames.server.lobby.lobby import Lobby
 from twistedgames.server.lobby.placement import Placement
+from twistedgames.server.lobby.presence import Presence
 from twistedgames.server.lobby.room_list import RoomList
 from twistedgames.server.records.queries import Records
 from twistedgames.server.sessions.session import Session
@@ -18,6 +19,7 @@ from twistedgames.wire.errors import Code, Refusal
 class Dispatcher:
     _lobby: Lobby
     _room_list: RoomList
+    _presence: Presence
     _records: Records
     _tournaments: Tournaments
     _placement: Placement
@@ -27,12 +29,14 @@ class Dispatcher:
         if isinstance(request, r.RecordRequest):
             await self._records.serve(session, request)
             return
-        if session.guest:
-            raise Refusal(Code.HELLO_FIRST, "A guest may only read the records.")
+        _require_identity(session, request)
         match request:
             case r.ListRooms():
                 await self._placement.refresh_list()
                 self._room_list.show(session)
+            case r.Who():
+                session.follows_people = True
+                self._presence.show(session)
             case r.Quick() | r.Create() | r.Join() | r.Watch():
                 await self._placement.enter(
                     session, request, partial(self._admit, session, request)
@@ -51,6 +55,8 @@ class Dispatcher:
 
     async def returned(self, session: Session) -> None:
         """A player has said hello."""
+        session.follows_people = False
+        self._presence.changed()
         if (room := session.room) is not None:
             room.returned(session)
             await room.told()
@@ -100,7 +106,15 @@ class Dispatcher:
 
     def disconnected(self, session: Session) -> None:
         self._room_list.unsubscribe(session)
+        self._presence.changed()
         self._tournaments.disconnected(session)
+
+
+def _require_identity(session: Session, request: r.AnyRequest) -> None:
+    if session.screen and not isinstance(request, r.ListRooms | r.Who | r.Watch | r.Leave):
+        raise Refusal(Code.HELLO_FIRST, "A screen may only watch, and read the records.")
+    if session.guest and not session.screen:
+        raise Refusal(Code.HELLO_FIRST, "A guest may only read the records.")
 
 
 def _for_tournament(session: Session, request: r.AnyRequest) -> bool:

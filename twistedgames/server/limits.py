@@ -26,6 +26,7 @@ class Limits:
     tournament_replays: int = field(default=2, metadata=_MAY_BE_0)
     """Of one knockout match that is drawn. Then the better seed goes on."""
     listed_rooms: int = 200
+    listed_people: int = 60
     spectators: int = field(default=200, metadata=_MAY_BE_0)
     """In one room."""
     bots: int = field(default=2_000, metadata=_MAY_BE_0)
@@ -79,6 +80,8 @@ class Limits:
     hello_seconds: float = 60
     """Long enough to type a hello into `nc`."""
     turn_seconds: float = 45
+    lapses: int = 2
+    """After this many turns running, a bot plays at once until the player acts."""
     quick_seconds: float = 10
     """From when a quick room has enough players until it starts."""
     ready_seconds: float = 90

@@ -25,6 +25,7 @@ from twistedgames.server.lobby.enabled_games import EnabledGames
 from twistedgames.server.lobby.lobby import Lobby
 from twistedgames.server.lobby.open_rooms import OpenRooms
 from twistedgames.server.lobby.placement import Placement
+from twistedgames.server.lobby.presence import Presence
 from twistedgames.server.lobby.recovery import Recovery
 from twistedgames.server.lobby.restart import Restart
 from twistedgames.server.lobby.room_list import RoomList
@@ -71,9 +72,10 @@ class Server:
         placement: Placement | None = None,
         entropy: Random | None = None,
         random: Random | None = None,
+        log_chat: bool = False,
     ) -> None:
         """`entropy` is for keys, seeds and room codes, and `random` for what is no secret."""
-        self.name, self.motd = name, ""
+        self.name, self.motd, self._log_chat = name, "", log_chat
         self.web_url: Callable[[str], str | None] = lambda address: None
         """The browser client's address, for the friends of a player at this address."""
         self.clock, self.catalog, self.store, self.log = clock, catalog, store, log
@@ -113,12 +115,15 @@ class Server:
             log=log,
             limits=limits,
             store=store,
+            profiles=profiles,
             processor=self.processor,
+            log_chat=log_chat,
             new_seed=partial(entropy.randbytes, SEED_BYTES),
             new_runner=new_runner,
         )
         self.shares = Shares(limits, self.admission.limits_apply)
-        self.room_list = room_list = RoomList(clock, limits)
+        self.presence = presence = Presence(clock, limits, roster)
+        self.room_list = room_list = RoomList(clock, limits, presence)
         self.rooms = rooms = OpenRooms(
             clock,
             log,
@@ -128,13 +133,13 @@ class Server:
             ticker,
             self.shares,
             roster,
+            self.games,
             room_list,
+            presence,
             placement,
             new_room,
         )
-        self.recovery = Recovery(
-            log, catalog, store, roster, rooms, work_queue, self.processor, profiles
-        )
+        self.recovery = Recovery(log, catalog, store, roster, rooms, work_queue, self.processor)
         self._restart = restart = Restart(catalog, self.recovery, roster, rooms)
         self.code_guesses = Guesses(clock, limits, "room codes")
         lobby = Lobby(
@@ -181,7 +186,7 @@ class Server:
         rooms.on_change = tournaments.room_changed
 
         records = Records(clock, log, limits, store, self.games, self.admission.limits_apply)
-        dispatcher = Dispatcher(lobby, room_list, records, tournaments, placement)
+        dispatcher = Dispatcher(lobby, room_list, presence, records, tournaments, placement)
         new_connection = partial(
             Connection, clock=clock, limits=limits, counts=counts, work_queue=work_queue
         )
@@ -249,4 +254,5 @@ class Server:
             lane=lane,
             nodes=self.placement.addresses(),
             version=__version__,
+            chat_logged=self._log_chat,
         )

@@ -82,6 +82,8 @@ def _make_directory(db: Connection) -> None:
         for index, seat in enumerate(each.room.seats):
             if seat.player is not None and index not in forfeits:
                 ownership.seat(db, seat.player, tournament_of(code) or code)
+        for member in each.room.queue:
+            ownership.seat(db, member.player, code)
 
 
 def _forfeits(db: Connection, stored: StoredRoom) -> set[int]:

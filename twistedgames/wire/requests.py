@@ -233,6 +233,7 @@ class AskTournament(Request, tag="past_tournament", frozen=True):
 
 
 TournamentRequest: TypeAlias = Withdraw | Correct | ReplayMatch | Cancel
+Arrangement: TypeAlias = Configure | Start | AddBot | RemoveBot
 Moderation: TypeAlias = Kick | Mute | Lock | PassHost
 Entry: TypeAlias = Quick | Create | Join | Watch
 RecordRequest: TypeAlias = (

@@ -26,16 +26,20 @@ class ClassicBot:
         self._prompted: object = None
         """The value of `_open` that the bot has yet to answer."""
         self._last_ask: int | None = None
-        self._has_played = False
+        self._has_played = self._replaced = False
 
     def heard(self, reply: AnyReply) -> None:
         match reply:
+            case RoomInfo() if reply.game != "nimmt":
+                self._link.end("the host changed the game")
             case RoomInfo(phase="waiting" | "over", seat=int(seat)):
                 self._between_matches(reply, seat)
+            case RoomInfo(seat=int(seat)):
+                self._replaced = reply.seats[seat].stand_in
             case State():
                 self._asked(reply.ask, codec.decode_view(reply.view, NimmtView))
             case MatchOver():
-                self._has_played, self._last_ask = True, None
+                self._has_played, self._replaced, self._last_ask = True, False, None
             case RoomInfo(seat=None):
                 self._link.end("the match began without it")
             # These two only mean that the room was quicker.
@@ -44,6 +48,8 @@ class ClassicBot:
 
     def answered(self, data: bytes) -> None:
         prompted, self._prompted = self._prompted, None
+        if self._replaced:
+            self._link.say(Ready())  # It takes the seat back from the daemon's bot.
         if self._open is not None and prompted is self._open:
             ask, _, choices = self._open
             digit = data.strip()[:1]

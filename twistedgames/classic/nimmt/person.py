@@ -77,7 +77,8 @@ class Person:
             case RoomInfo() if reply.room == self._wanted_room:
                 self._arrived(reply)
             case RoomInfo() if reply.game != GAME:
-                pass
+                if (table := self._narrator.room) and table.room == reply.room:
+                    self._arrived(reply)  # Its host has changed the game.
             case Chat() if not self._printer.busy:
                 self._printer.print(text.chat(reply))
             case Notice():
@@ -96,7 +97,9 @@ class Person:
         elif room is None or word in _HELP:
             return text.HELP
         elif room.phase == "playing" and room.seat is not None:
-            return self._play(word)
+            if not room.seats[room.seat].stand_in:
+                return self._play(word)
+            self._command(r.Ready())  # It takes the seat back from the bot.
         elif word in _READY:
             if room.seat is None:
                 self._command(r.Join(room.room))

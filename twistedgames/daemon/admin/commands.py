@@ -88,11 +88,9 @@ class Commands:
             raise Declined(f"say takes 1 to {MAX_CHAT} visible characters")
         room = None if command.room is None else self._server.rooms.find(command.room)
         self._log.info("admin.say", room=room and room.code, text=text, by=by)
-        return {
-            "told": _tell(
-                list(self._server.roster.in_room(room) if room else self._server.roster), text
-            )
-        }
+        roster = self._server.roster
+        hearers = list(roster.in_room(room) if room else roster)
+        return {"told": _tell(hearers, Notice(text, announcement=True))}
 
     def _close(self, command: m.Close, by: str) -> dict[str, Any]:
         room = self._server.rooms.find(command.room)
@@ -105,9 +103,10 @@ class Commands:
         server = self._server
         if server.rooms.draining == command.off:
             server.rooms.draining = not command.off
+            news = "Matches may start again." if command.off else DRAINING
             # With other nodes to go to, players notice nothing.
             if len(server.placement.addresses()) < 2:
-                _tell(list(server.roster), "Matches may start again." if command.off else DRAINING)
+                _tell(list(server.roster), Notice(news))
         result = {"draining": server.rooms.draining, "matches": server.rooms.matches}
         self._log.info("admin.drain", **result, by=by)
         return result
@@ -126,7 +125,7 @@ class Commands:
         return result
 
 
-def _tell(sessions: list[Session], text: str) -> int:
+def _tell(sessions: list[Session], notice: Notice) -> int:
     for session in sessions:
-        session.send(Notice(text))
+        session.send(notice)
     return sum(session.connection is not None for session in sessions)

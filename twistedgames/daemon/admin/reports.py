@@ -41,7 +41,7 @@ def room(room: Room) -> dict[str, Any]:
         "phase": room.phase,
         "match": room.log_fields["match"],
         "private": room.private,
-        "spectators": len(room.members) - len(room.players),
+        "spectators": room.spectators,
         "players": [seat.name for seat in room.seats if not seat.free],
     }
 

@@ -127,6 +127,9 @@ class Settings:
     motd: Annotated[
         str | None, Setting(values.line_or_none(MAX_MOTD), "A welcome message.", live=True)
     ] = None
+    log_chat: Annotated[
+        bool, Setting(values.switch, "Write the players' chat to the log. They are told of it.")
+    ] = False
     password: Annotated[
         str | None,
         Setting(values.password, "No flag, since `ps` shows flags to all.", live=True, flag=False),

@@ -12,6 +12,23 @@ game = Game(
     version=1,
     title="6 nimmt!",
     summary="Everyone plays a card at once. The sixth in a row takes it; fewest heads wins.",
+    how_to_play=(
+        "Try not to take cards. Each shows from 1 to 7 bull heads, which are penalty points, "
+        "and whoever has the fewest at the end wins.\n"
+        "You hold ten cards, numbered between 1 and 104, and four rows lie on the table. In "
+        "each turn everyone picks a card in secret. Then all are shown, and placed from the "
+        "lowest up.\n"
+        "A card goes to the row that ends in the closest lower number. If the rows end in 12, "
+        "37, 43 and 58, a 44 goes after the 43.\n"
+        "A row holds five cards. If yours would be the sixth, you take those five, and yours "
+        "starts the row afresh.\n"
+        "If your card is lower than the end of every row, you must take a row of your choice. "
+        "Pick the one with the fewest heads.\n"
+        "After ten turns the cards are dealt again. The match ends with the deal in which "
+        "someone reaches the room's limit, usually 66 heads.\n"
+        "A safe card is just above the end of a short row. Click or tap it, or use the arrows "
+        "and Enter."
+    ),
     seats=range(2, 11),
     options=NimmtOptions,
     action=Choice,

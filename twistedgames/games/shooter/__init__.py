@@ -13,6 +13,12 @@ game = Game(
     version=1,
     title="Shooter",
     summary="Fly together, and shoot the enemies down before they land.",
+    how_to_play=(
+        "Move your plane with the left and right arrows, the mouse or a finger. It fires by "
+        "itself, so get under an enemy before it lands.\n"
+        "You are one team, with one score. Each enemy that lands costs the team a life. Every "
+        "15 seconds a new wave falls faster and scores more."
+    ),
     seats=range(1, 5),
     options=ShooterOptions,
     action=Steer,

@@ -63,32 +63,36 @@ class Lobby:
         if not await self._prepare(session, game):
             return
         match request:
+            case r.Join() | r.Watch() if self._rooms.find(request.room).game is not game:
+                await self.admit(session, request)  # Its host has just changed the game.
+            case r.Join() | r.Watch() if refusal := self._rooms.find(request.room).refusal(session):
+                raise refusal
             case r.Quick():
                 await self._quick(session, game)
             case r.Create():
                 changes = request.options or {}
                 await self._open(session, game, changes, private=request.private, quick=False)
             case r.Join():
-                self._join(session, self._rooms.find(request.room))
+                self._join(session, self._rooms.find(request.room), queue=request.queue)
             case r.Watch():
                 self._watch(session, self._rooms.find(request.room))
 
     async def _prepare(self, session: Session, game: AnyGame) -> bool:
         """Wait for what entering a room of this game takes. False if they have gone by then."""
         limits, clock, connection = self._limits, self._clock, session.connection
-        if game.drop_in:
+        if game.drop_in and not session.screen:
             rate = (limits.arrivals_per_minute / 60, limits.arrival_burst)
             if wait := session.arrival_rate.spend(clock.seconds(), *rate, 1):
                 await deferLater(clock, wait)
         here = session.room if session.seat is not None else None
-        if game.profile is not None and not (here and here.game.name == game.name):
+        loaded = session.screen or (here and here.game.name == game.name)
+        if game.profile is not None and not loaded:
             await from_store(self._profiles.load(session, game), clock, self._log)
         return session.connection is connection
 
     def call(self, session: Session, room: Room) -> None:
         """Seat an entrant whose match is due."""
-        if room.game.profile is not None:
-            room.save(partial(self._profiles.load, session, room.game))
+        room.load_profiles([session])
         self._move(session, room, seated=True)
 
     def pair_soon(self, game: AnyGame) -> None:
@@ -108,12 +112,14 @@ class Lobby:
             room for room in waiting if all(each.ready and each.connected for each in room.seats)
         ]
         alone = [
-            room for room in ready if room.saved.quick and len(room.members) == len(room.seats) == 1
+            room
+            for room in ready
+            if room.saved.quick and len(room.seats) == 1 and not room.spectators
         ]
         if alone and len(ready) > 1 and not self._rooms.stopping and not self._rooms.draining:
-            [session] = self._roster.in_room(alone[-1])
-            ready.remove(alone[-1])
-            if self._placement.may_move(session):
+            [session] = [each for each in self._roster.in_room(alone[-1]) if not each.screen]
+            ready = [room for room in ready if room is not alone[-1] and not room.refusal(session)]
+            if ready and self._placement.may_move(session):
                 self._move(session, ready[0], seated=True, ready=True)
                 self.pair_soon(game)
 
@@ -127,6 +133,7 @@ class Lobby:
             self._rooms.require_may_play(game)
             here, waiting = session.room, self._rooms.waiting(game.name)
             waiting = [room for room in waiting if has_free_seat(room, for_person=not session.bot)]
+            waiting = [room for room in waiting if not room.refusal(session)]
             if here and session.seat is not None and here in waiting:
                 here.handle(session, r.Ready())
             elif waiting:
@@ -142,28 +149,47 @@ class Lobby:
                         self._failures[game] = refusal
                     raise
 
-    def _join(self, session: Session, room: Room) -> None:
+    def _join(self, session: Session, room: Room, *, queue: bool) -> None:
         if session.room is room and session.seat is not None:
             room.remind(session)
             return
         _require_no_match(session)
         if room.saved.invited and (session.player not in room.saved.invited or room.saved.over):
             raise Refusal(Code.ROOM_FULL, f"Room {room.code} is a tournament's. You can watch it.")
+        running = room.match is not None and not room.game.drop_in
+        seatless = running or not has_free_seat(room, for_person=not session.bot)
+        if seatless and (queue or room.saved.group or session in room.queue):
+            self._enqueue(session, room)
+            return
         require_free_seat(room, for_person=not session.bot)
-        if room.match is not None and not room.game.drop_in:
+        if running:
             raise Refusal(Code.IN_MATCH, f"Room {room.code} is in a match. You can watch it.")
         self._move(session, room, seated=True, ready=room.gathering)
 
+    def _enqueue(self, session: Session, room: Room) -> None:
+        if room.saved.invited:
+            raise Refusal(Code.IN_MATCH, f"Room {room.code} is in a match. You can watch it.")
+        if session in room.queue:
+            room.remind(session)
+            return
+        self._require_place_to_watch(session, room)
+        self._bring(session, room)
+        room.enqueue(session)
+
     def _watch(self, session: Session, room: Room) -> None:
-        if session.room is room and session.seat is None:
+        if session.room is room and session.seat is None and session not in room.queue:
             room.remind(session)
             return
         _require_no_match(session)
-        if room.players == [session]:
+        if room.players == [session] and not room.queue:
             raise Refusal(Code.TOO_FEW, "You are this room's only player, so it needs you seated.")
-        if len(room.members) - len(room.players) >= (limit := self._limits.spectators):
-            raise Refusal(Code.ROOM_FULL, f"Room {room.code} has its {limit} spectators.")
+        self._require_place_to_watch(session, room)
         self._move(session, room, seated=False)
+
+    def _require_place_to_watch(self, session: Session, room: Room) -> None:
+        others = sum(seat is None for each, seat in room.members.items() if each is not session)
+        if others >= (limit := self._limits.spectators):
+            raise Refusal(Code.ROOM_FULL, f"Room {room.code} has its {limit} spectators.")
 
     def _guess_room(self, session: Session, code: str) -> Room:
         """A private room's code is its only lock, so misses are limited."""
@@ -205,11 +231,14 @@ class Lobby:
             room.make_room()
             if room.closed:
                 raise Refusal(Code.UNKNOWN_ROOM, f"Room {room.code} has just closed.")
+        self._bring(session, room)
+        room.enter(session, seated=seated, ready=ready)
+
+    def _bring(self, session: Session, room: Room) -> None:
         if session.room is not room:
             session.leave_room("went to another room")
         self._room_list.unsubscribe(session)
         session.room = room
-        room.enter(session, seated=seated, ready=ready)
 
 
 def _require_no_match(session: Session) -> None:

@@ -13,7 +13,9 @@ from twistedgames.api import AnyGame
 from twistedgames.server.codes import as_code, new_code
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
+from twistedgames.server.lobby.enabled_games import EnabledGames
 from twistedgames.server.lobby.placement import Placement
+from twistedgames.server.lobby.presence import Presence
 from twistedgames.server.lobby.room_list import RoomList, joinable
 from twistedgames.server.lobby.shares import Shares
 from twistedgames.server.ports.patience import from_store
@@ -41,7 +43,9 @@ class OpenRooms(Mapping[str, Room]):
     _ticker: Ticker
     _shares: Shares
     _roster: Roster
+    _games: EnabledGames
     _room_list: RoomList
+    _presence: Presence
     _placement: Placement
     _new_room: Callable[..., Room]
     draining: bool = False
@@ -107,6 +111,10 @@ class OpenRooms(Mapping[str, Room]):
         for room in tuple(self.values()):
             room.suspend()
 
+    def find_game(self, name: str) -> tuple[AnyGame, object]:
+        game = self._games.find(name)
+        return game, self._games.options(game)
+
     def require_may_start(self, room: Room) -> None:
         self.require_may_play(room.game, room)
 
@@ -124,6 +132,9 @@ class OpenRooms(Mapping[str, Room]):
 
     def room_changed(self, room: Room) -> None:
         summary = room.summary
+        self._presence.changed()
+        # Its last snapshot has the game from before any change.
+        self._waiting[room.saved.game].discard(room)
         self._room_list.update(room.code, summary)
         self._shares.count_bots(room, sum(seat.level is not None for seat in room.seats))
         if room.match is not None and room.match.ticking:
@@ -133,8 +144,6 @@ class OpenRooms(Mapping[str, Room]):
             self._waiting[room.game.name].add(room)
             if all(seat.ready for seat in room.seats):
                 self.on_all_ready(room.game)
-        else:
-            self._waiting[room.game.name].discard(room)
         self._placement.room_changed(room, waiting=waiting)
         self.on_change(room)
 
@@ -149,6 +158,7 @@ class OpenRooms(Mapping[str, Room]):
 
     def member_left(self, member: Member) -> None:
         self._roster.left_room(member.player)
+        self._presence.changed()
 
 
 def has_free_seat(room: Room, *, for_person: bool = False) -> bool:

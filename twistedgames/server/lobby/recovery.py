@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Generator, Iterator
 from contextlib import suppress
-from functools import partial
 
 import msgspec
 from attrs import define, frozen
@@ -17,10 +16,10 @@ from twistedgames.server.boundary import Stuck
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.lobby.open_rooms import OpenRooms
 from twistedgames.server.ports.store import SavedMatch, SavedRoom, Store, StoredRoom
-from twistedgames.server.room.profiles import Profiles
 from twistedgames.server.room.room import Room
 from twistedgames.server.room.time_share import Processor
 from twistedgames.server.sessions.roster import Roster
+from twistedgames.server.sessions.session import Session
 from twistedgames.server.timing.work_queue import WorkQueue
 
 
@@ -44,7 +43,6 @@ class Recovery:
     _rooms: OpenRooms
     _work_queue: WorkQueue
     _processor: Processor
-    _profiles: Profiles
     stuck_room: str | None = None
     """Its game held an earlier run up."""
 
@@ -79,17 +77,25 @@ class Recovery:
     def reopen(self, replayed: Replayed, moved: Container[int] = ()) -> Room:
         """Players who have `moved` are known to have given up their seats in it."""
         saved, resumed = replayed.room, replayed.running
-        room, members = self._rooms.add(replayed.game, saved), {}
-        for index, seat in enumerate(saved.seats):
-            forfeited = resumed and index in resumed[0].forfeits
-            if seat.player is not None and seat.player not in moved and not forfeited:
-                session = self._roster.session(seat.player, seat.name)
-                # Otherwise they had moved to another room just before the crash.
-                if session.room is None:
-                    session.room, members[index] = room, session
-        for member in members.values() if room.game.profile else ():
-            room.save(partial(self._profiles.load, member, room.game))
-        room.recover(members, resumed)
+        room = self._rooms.add(replayed.game, saved)
+
+        def claim(player: int | None, name: str) -> Session | None:
+            if player is None or player in moved:
+                return None
+            if (session := self._roster.session(player, name)).room is not None:
+                return None  # They had moved to another room just before the crash.
+            session.room = room
+            return session
+
+        members = {
+            index: session
+            for index, seat in enumerate(saved.seats)
+            if not (resumed and index in resumed[0].forfeits)
+            and (session := claim(seat.player, seat.name))
+        }
+        queue = [session for each in saved.queue if (session := claim(each.player, each.name))]
+        room.load_profiles([*members.values(), *queue])
+        room.recover(members, queue, resumed)
         return room
 
     def _replay(self, stored: StoredRoom) -> Generator[None, None, Replayed]:

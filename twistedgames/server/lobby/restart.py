@@ -68,4 +68,5 @@ class Restart:
 
 def _players(stored: StoredRoom, but: Container[int] = ()) -> list[int]:
     seats = enumerate(stored.room.seats)
-    return [seat.player for index, seat in seats if seat.player is not None and index not in but]
+    seated = [seat.player for index, seat in seats if seat.player is not None and index not in but]
+    return [*seated, *(each.player for each in stored.room.queue)]

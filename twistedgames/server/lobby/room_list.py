@@ -1,19 +1,17 @@
 """The list of public rooms, kept current for those who have asked for it."""
 
+from functools import partial
 from itertools import chain, filterfalse, islice
 
-from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.server.limits import Limits
+from twistedgames.server.lobby.bulletin import Bulletin
+from twistedgames.server.lobby.presence import Presence
 from twistedgames.server.sessions.session import Session
-from twistedgames.wire import codec
 from twistedgames.wire.replies import Rooms, RoomSummary, TournamentSummary
 
-# Changes are gathered for half a second, and then sent to a few readers at a time. So the list
-# costs the same however busy the server is: a bigger crowd just hears of changes later.
 GATHER_SECONDS = 0.5
-READERS_PER_BATCH = 50
-BATCH_SECONDS = 0.1
 
 
 def joinable(room: RoomSummary) -> bool:
@@ -21,18 +19,15 @@ def joinable(room: RoomSummary) -> bool:
 
 
 class RoomList:
-    def __init__(self, clock: IReactorTime, limits: Limits) -> None:
-        self._clock, self._limits = clock, limits
+    def __init__(self, clock: IReactorTime, limits: Limits, presence: Presence) -> None:
+        self._limits = limits
         self._open: dict[str, RoomSummary] = {}
         self._busy: dict[str, RoomSummary] = {}
         self._tournaments: dict[str, TournamentSummary] = {}
         self._remote: list[RoomSummary] = []
         self._remote_total = 0
-        self._version = 0
-        self._encoded: bytes | None = None
-        self._readers: dict[Session, int] = {}
-        """The version that each has seen, with the stalest first."""
-        self._call: IDelayedCall | None = None
+        self._presence = presence
+        self._bulletin = Bulletin(clock, partial(self._message, None), GATHER_SECONDS)
 
     def __len__(self) -> int:
         """This node's own rooms."""
@@ -40,19 +35,19 @@ class RoomList:
 
     @property
     def watched(self) -> bool:
-        return bool(self._readers)
+        return self._bulletin.watched
 
     def update(self, code: str, summary: RoomSummary | None) -> None:
         """None takes the room off the list."""
         if summary is None:
             if self._open.pop(code, None) or self._busy.pop(code, None):
-                self._changed()
+                self._bulletin.changed()
             return
         here, there = (self._open, self._busy) if joinable(summary) else (self._busy, self._open)
         if here.get(code) != summary:
             there.pop(code, None)
             here[code] = summary
-            self._changed()
+            self._bulletin.changed()
 
     def update_tournament(self, code: str, summary: TournamentSummary | None) -> None:
         if self._tournaments.get(code) != summary:
@@ -60,33 +55,31 @@ class RoomList:
                 del self._tournaments[code]
             else:
                 self._tournaments[code] = summary
-            self._changed()
+            self._bulletin.changed()
 
     def set_remote(self, rooms: list[RoomSummary], total: int) -> None:
         """The first of the other nodes' rooms, and how many they have."""
         if (rooms, total) != (self._remote, self._remote_total):
             self._remote, self._remote_total = rooms, total
-            self._changed()
+            self._bulletin.changed()
 
     def show(self, session: Session) -> None:
         """Send the list, and keep it current for as long as the player is in no room."""
         if session.room is not None or session.local:
             current = session.room.code if session.room else None
             session.send(self._message(current, local=session.local))
-        elif session.connection is not None:
-            self._encoded = self._encoded or codec.encode(self._message(None))
-            self.unsubscribe(session)
-            self._readers[session] = self._version
-            session.connection.deliver(self._encoded)
+        else:
+            self._bulletin.subscribe(session)
+        if session.room is None and session.follows_people:
+            self._presence.show(session)
 
     def unsubscribe(self, session: Session) -> None:
-        self._readers.pop(session, None)
+        self._bulletin.unsubscribe(session)
+        self._presence.unsubscribe(session)
 
     def stop(self) -> None:
-        self._readers.clear()
-        if self._call is not None:
-            self._call.cancel()
-            self._call = None
+        self._bulletin.stop()
+        self._presence.stop()
 
     def _message(self, current: str | None, *, local: bool = False) -> Rooms:
         """Rooms with a free seat come first, so that the cap cuts the others."""
@@ -103,17 +96,3 @@ class RoomList:
 
     def _has(self, code: str) -> bool:
         return code in self._open or code in self._busy
-
-    def _changed(self) -> None:
-        self._version += 1
-        self._encoded = None
-        if self._call is None and self._readers:
-            self._call = self._clock.callLater(GATHER_SECONDS, self._push)
-
-    def _push(self) -> None:
-        self._call = None
-        for session, seen in list(islice(self._readers.items(), READERS_PER_BATCH)):
-            if seen != self._version:
-                self.show(session)
-        if next(iter(self._readers.values()), self._version) != self._version:
-            self._call = self._clock.callLater(BATCH_SECONDS, self._push)

@@ -32,6 +32,13 @@ class SavedSeat(Struct, frozen=True):
     helped: bool = False
     own_score: int | None = None
     team: int | None = None
+    removed: bool = False
+    paused: bool = False
+
+
+class SavedMember(Struct, frozen=True):
+    player: int
+    name: str
 
 
 class PlayerTotals(Struct, frozen=True):
@@ -44,6 +51,7 @@ class PlayerTotals(Struct, frozen=True):
     defeats: int = 0
     last_score: int = 0
     total_score: int = 0
+    points: int = 0
 
 
 class SavedStatistics(Struct, frozen=True):
@@ -120,6 +128,15 @@ class SavedRoom(Struct, frozen=True):
     """Set if this is no room, but a tournament under a room's code."""
     invited: list[int] | None = None
     """In a tournament's room: its players."""
+    queue: list[SavedMember] = []
+    group: bool = False
+    """It has changed its game, so people without a seat wait for a turn."""
+    host: int | None = None
+    """Unless it is whoever has sat longest."""
+    admitted: list[int] | None = None
+    """While it is locked: who may come in."""
+    barred: list[int] = []
+    muted: list[int] = []
 
 
 @frozen

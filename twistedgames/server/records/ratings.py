@@ -39,7 +39,7 @@ def settle(
     people = {
         seat.player: result
         for seat, result in zip(seats, outcome.results, strict=True)
-        if seat.player is not None and not seat.bot
+        if seat.player is not None and not seat.bot and not result.removed
     }
     if not cooperative:
         # People are rated against each other alone, so beating a bot is worth nothing.

@@ -51,6 +51,7 @@ class Member(Protocol):
     player: int
     name: str
     bot: bool
+    screen: bool
     address: str | None
     profiles: dict[str, bytes | None]
     """By game: what is stored, or None for nothing yet. A game not here stores nothing."""
@@ -58,6 +59,9 @@ class Member(Protocol):
 
     @property
     def connection(self) -> Channel | None: ...
+
+    @property
+    def room(self) -> object | None: ...
 
     @property
     def log_fields(self) -> dict[str, object]: ...

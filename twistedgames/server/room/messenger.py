@@ -35,6 +35,15 @@ class Messenger:
             if member is not but:
                 self.send(member, message)
 
+    def send_off(self, member: Member, reply: AnyReply) -> None:
+        """To someone who has just been put out, unless they have found another room by then."""
+
+        def deliver() -> None:
+            if member.connection is not None and member.room is None:
+                member.connection.deliver(codec.encode(reply))
+
+        self._outbox.then(deliver)
+
     def broadcast_now(self, reply: AnyReply) -> None:
         """For news that depends on no write."""
         for member in self._members:

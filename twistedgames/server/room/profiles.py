@@ -1,6 +1,6 @@
 """Players' profiles, on their way from the store to a match and back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from attrs import Factory, define
 from twisted.internet.defer import Deferred
@@ -35,6 +35,10 @@ class Profiles:
             member.profiles.pop(game.name, None)
         else:
             member.profiles[game.name] = stored
+
+    async def load_each(self, members: Iterable[Member], game: AnyGame) -> None:
+        for member in members:
+            await self.load(member, game)
 
     def saving(self, player: int, flushed: Callable[[], Deferred[None]]) -> None:
         """A room has queued the write of this player's profile."""

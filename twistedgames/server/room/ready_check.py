@@ -1,13 +1,15 @@
 """A room between matches: options, bots, who is ready, and when to start."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 
 from attrs import define
 
+from twistedgames.api import AnyGame
 from twistedgames.server.limits import Limits
-from twistedgames.server.ports.store import NOBODY
 from twistedgames.server.room import teams
+from twistedgames.server.room.group.host import require_host
+from twistedgames.server.room.group.queue import Queue
 from twistedgames.server.room.member import Member
 from twistedgames.server.room.messenger import Messenger
 from twistedgames.server.room.seating import Seat, Seating
@@ -27,12 +29,18 @@ class ReadyCheck:
     _seating: Seating
     _timers: Timers
     _messenger: Messenger
+    _queue: Queue
     _limits: Limits
     _require_may_start: Callable[[], None]
     _require_may_add_bot: Callable[[], None]
+    _find_game: Callable[[str], tuple[AnyGame, object]]
+    """With the options that its rooms start with."""
+    _on_new_game: Callable[[Member], None]
     _on_change: Callable[[], None]
     _on_start: Callable[[], None]
     _on_absent: Callable[[Member, str], None]
+    loading: int = 0
+    """How many reads of profiles are under way."""
     _lopsided: bool = False
 
     @property
@@ -41,18 +49,22 @@ class ReadyCheck:
             return countdown
         return self._timers.remaining(_IDLERS)
 
-    def handle(self, seat: int, request: r.AnyRequest) -> None:
+    def arrange(self, member: Member, request: r.Arrangement) -> None:
+        """From a player, or from a host who is in the queue."""
         match request:
-            case r.Ready():
-                self._set_ready(seat, request.ready)
             case r.Configure():
-                self._configure(seat, request.options)
+                self._configure(member, request)
             case r.Start():
-                self._start_now(seat)
+                self._start_now(member)
             case r.AddBot():
                 self._add_bot(request.level)
             case r.RemoveBot():
                 self._remove_bot(request.seat)
+
+    def handle(self, seat: int, request: r.AnyRequest) -> None:
+        match request:
+            case r.Ready():
+                self._set_ready(seat, request.ready)
             case r.ChooseTeam():
                 seats = self._seating.seats
                 teams.choose(self._state.game, seats, seats[seat], request.team)
@@ -79,7 +91,12 @@ class ReadyCheck:
             self._timers.start(_COUNTDOWN, self._limits.quick_seconds, self._countdown_over)
             return False
         self._timers.cancel(_COUNTDOWN)
-        return enough and len(ready) == len(seats) and self._may_start()
+        return enough and len(ready) == len(seats) and not self.loading and self._may_start()
+
+    def loaded(self) -> None:
+        self.loading -= 1
+        if any(seat.member for seat in self._ready()):
+            self._on_change()
 
     def close(self) -> list[Member]:
         """The match begins, and whoever is not ready watches. Returns those who are away."""
@@ -91,7 +108,7 @@ class ReadyCheck:
             if seat not in ready:
                 if seat.member is not None and not seat.connected:
                     away.append(seat.member)
-                self._seating.remove(seat)
+                self._unseat(seat)
         if self._state.statistics.matches and not self._state.game.cooperative:
             self._seating.rotate()
         teams.fill(self._state.game, self._seating.seats)
@@ -100,7 +117,7 @@ class ReadyCheck:
 
     def seat_a_spectator(self) -> Member | None:
         """The last player has gone. The person who has watched longest takes the room over."""
-        host = next((member for member in self._seating.members if not member.bot), None)
+        host = next((member for member in self._seating.people if not member.bot), None)
         if host is not None:
             if len(self._seating.seats) >= self._state.game.seats[-1]:
                 self._seating.remove(self._seating.seats[-1])
@@ -114,14 +131,30 @@ class ReadyCheck:
         self._seating.seats[seat].ready = ready
         self._on_change()
 
-    def _configure(self, host: int, changes: Mapping[str, object]) -> None:
-        self._require_host(host, "change the options")
-        if self._state.configure(changes, self._seating.seats[host].player or NOBODY):
+    def _configure(self, host: Member, request: r.Configure) -> None:
+        state, seats = self._state, self._seating.seats
+        require_host(state, host, "change the options" if request.game is None else "change game")
+        game, defaults = (None, None) if request.game is None else self._find_game(request.game)
+        if game is not None and game.name != state.game.name:
+            state.change_game(game, defaults, request.options, host.player)
+            self._clear_table()
+            self._on_new_game(host)
+        elif state.configure(request.options, host.player):
             # The others agreed to the old options. A bot plays by any.
-            for index, seat in enumerate(self._seating.seats):
-                if index != host and seat.member is not None and not seat.member.bot:
+            for seat in seats:
+                if seat.member is not None and seat.member is not host and not seat.member.bot:
                     seat.ready = False
         self._on_change()
+
+    def _clear_table(self) -> None:
+        """Bots, sides and readiness were for the old game."""
+        self._timers.cancel(_IDLERS)
+        for seat in tuple(self._seating.seats):
+            seat.ready, seat.by_quick_match, seat.team = False, False, None
+            if seat.level is not None:
+                self._seating.remove(seat)
+        self._queue.fit()
+        self._messenger.broadcast(Notice(f"The game is now {self._state.game.title}."))
 
     def _add_bot(self, level: str | None) -> None:
         levels = list(self._state.game.bots)
@@ -142,29 +175,34 @@ class ReadyCheck:
         self._seating.remove(bots[-1])
         self._on_change()
 
-    def _start_now(self, seat: int) -> None:
+    def _start_now(self, host: Member) -> None:
         """The host starts with those who are ready."""
-        game, host = self._state.game, self._seating.seats[seat]
-        self._require_host(seat, "start the match")
+        game, own = self._state.game, [each for each in self._seating.seats if each.member is host]
+        require_host(self._state, host, "start the match")
         self._require_may_start()
-        if len({host, *self._ready()}) < (needed := game.seats[0]):
+        if self.loading:
+            raise Refusal(Code.UNAVAILABLE, "The players' profiles are still being read.")
+        if len(ready := {*own, *self._ready()}) < (needed := game.seats[0]):
             raise Refusal(Code.TOO_FEW, f"{game.title} needs {needed} players who are ready.")
-        if not teams.can_fill(game, {host, *self._ready()}):
+        if not teams.can_fill(game, ready):
             raise Refusal(Code.TOO_FEW, teams.EMPTY_SIDE)
-        host.ready = True
+        if not any(seat.member for seat in ready):
+            raise Refusal(Code.TOO_FEW, "Nobody but bots is ready.")
+        for seat in own:
+            seat.ready = True
         self._on_start()
 
     def _watch_absent(self) -> None:
         """A host who is away may be sending the room's link. They have long, unless others wait."""
-        unhurried = not self._state.saved.quick and not any(seat.member for seat in self._ready())
+        unhurried = not self._state.quick and not any(seat.member for seat in self._ready())
         host = self._seating.host if unhurried else None
-        for index, seat in enumerate(self._seating.seats):
+        for seat in self._seating.seats:
             give_up = partial(self._give_up_on, seat)
             for patient, seconds in (
                 (True, self._limits.host_seconds),
                 (False, self._limits.seat_seconds),
             ):
-                if not seat.connected and patient == (index == host):
+                if not seat.connected and patient == (seat.member is host):
                     self._timers.start((seat, patient), seconds, give_up)
                 else:
                     self._timers.cancel((seat, patient))
@@ -172,8 +210,10 @@ class ReadyCheck:
     def _watch_idlers(self) -> None:
         """Friends may dawdle, but not keep a stranger waiting, nor those who cannot start."""
         idlers, host = self._idlers(), self._seating.host
-        host_idles = host is not None and self._seating.seats[host] in idlers and self._enough()
-        if idlers and (host_idles or any(seat.by_quick_match for seat in self._ready())):
+        host_idles = any(seat.member is host for seat in idlers) and self._enough()
+        waiting = [seat for seat in self._ready() if seat.member]
+        others_wait = any(seat.by_quick_match or self._seating.queue for seat in waiting)
+        if idlers and (host_idles or others_wait):
             self._timers.start(_IDLERS, self._limits.ready_seconds, self._unseat_idlers)
         else:
             self._timers.cancel(_IDLERS)
@@ -191,8 +231,15 @@ class ReadyCheck:
         for seat in self._idlers():
             assert seat.member is not None
             self._messenger.send(seat.member, notice)
-            self._seating.remove(seat)
+            self._unseat(seat, for_good=not self._seating.queue)
         self._on_change()
+
+    def _unseat(self, seat: Seat, *, for_good: bool = False) -> None:
+        """Where people take turns, they miss only this one."""
+        if seat.member and (self._state.group or self._seating.queue) and not for_good:
+            self._queue.send_back(seat)
+        else:
+            self._seating.remove(seat)
 
     def _countdown_over(self) -> None:
         if self._may_start():
@@ -226,7 +273,3 @@ class ReadyCheck:
     def _give_up_on(self, seat: Seat) -> None:
         if seat.member is not None:
             self._on_absent(seat.member, "did not come back")
-
-    def _require_host(self, seat: int, deed: str) -> None:
-        if seat != self._seating.host:
-            raise Refusal(Code.NOT_HOST, f"Only the room's host may {deed}.")

@@ -20,13 +20,15 @@ from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
 from twistedgames.server.ports.store import LastMatch, Outcome, SavedMatch, SavedRoom, Store
 from twistedgames.server.room import last_match, statistics, teams
-from twistedgames.server.room.chat import RoomChat
+from twistedgames.server.room.group.chat import RoomChat
+from twistedgames.server.room.group.host import Moderator, refusal_at_the_door
+from twistedgames.server.room.group.queue import Queue
 from twistedgames.server.room.invited import InvitedCheck
 from twistedgames.server.room.match.runner import MatchRunner
 from twistedgames.server.room.member import Member
 from twistedgames.server.room.messenger import Messenger
 from twistedgames.server.room.outbox import Outbox
-from twistedgames.server.room.profiles import arrival
+from twistedgames.server.room.profiles import Profiles, arrival
 from twistedgames.server.room.ready_check import ReadyCheck
 from twistedgames.server.room.seating import Seat, Seating
 from twistedgames.server.room.state import RoomState
@@ -41,6 +43,8 @@ P = ParamSpec("P")
 
 _STORE_AWAY = "The server cannot save at the moment. Play goes on as soon as it can."
 _STORE_BACK = "The server can save again."
+_WATCHING = "You are watching. Join the room to play."
+_QUEUING = "You are waiting for your turn to play."
 
 
 class RoomOwner(Protocol):
@@ -49,6 +53,8 @@ class RoomOwner(Protocol):
     def room_closed(self, room: "Room") -> None: ...
 
     def member_left(self, member: Member) -> None: ...
+
+    def find_game(self, name: str) -> tuple[AnyGame, object]: ...
 
     def require_may_start(self, room: "Room") -> None: ...
 
@@ -77,37 +83,53 @@ class Room:
         log: EventLog,
         limits: Limits,
         store: Store,
+        profiles: Profiles,
         processor: Processor,
+        log_chat: bool,
         new_seed: Callable[[], bytes],
         new_runner: Callable[..., MatchRunner],
     ) -> None:
-        self.game, self.code, self.private = game, saved.code, saved.private
+        self.code, self.private = saved.code, saved.private
         self._owner, self._new_seed, self._new_runner = owner, new_seed, new_runner
-        self._log, self._limits, self._store = log, limits, store
+        self._log, self._limits, self._store, self._profiles = log, limits, store, profiles
         self._boundary = TimedBoundary(
             self.code, clock, limits, processor, self._fail, self._slowed
         )
-        self._chat = RoomChat(clock, limits)
         self._timers = Timers(clock, self._boundary)
         self._outbox = Outbox(clock, self._boundary, self._store_trouble)
         self._seating = Seating()
         self._state = RoomState(game, saved, self._seating)
         self._messenger = Messenger(self._outbox, self._seating.members)
         self._runner: MatchRunner | None = None
+        parts = (self._state, self._seating, self._messenger)
+        self._chat = RoomChat(clock, limits, *parts, self._member_log if log_chat else None)
+        self._moderator = Moderator(
+            *parts, self._member_log, lambda: bool(self._runner), self._changed, self._leave
+        )
+        self._queue = Queue(
+            self._state, self._seating, self._timers, limits, self._member_log, self._leave
+        )
         self._ready_check = (InvitedCheck if saved.invited else ReadyCheck)(
             self._state,
             self._seating,
             self._timers,
             self._messenger,
+            self._queue,
             limits,
             require_may_start=partial(owner.require_may_start, self),
             require_may_add_bot=partial(owner.require_may_add_bot, self),
+            find_game=owner.find_game,
+            on_new_game=self._game_changed,
             on_change=self._changed,
             on_start=self._start_match,
             on_absent=self._leave,
         )
 
     # What others may read.
+
+    @property
+    def game(self) -> AnyGame:
+        return self._state.game
 
     @property
     def closed(self) -> bool:
@@ -137,6 +159,14 @@ class Room:
         return self._seating.players
 
     @property
+    def queue(self) -> Sequence[Member]:
+        return self._seating.queue
+
+    @property
+    def spectators(self) -> int:
+        return self._seating.spectators
+
+    @property
     def saved(self) -> SavedRoom:
         return self._state.saved
 
@@ -152,6 +182,10 @@ class Room:
     def log_fields(self) -> dict[str, object]:
         number = self._runner.number or None if self._runner else None
         return {"game": self.game.name, "room": self.code, "match": number}
+
+    def refusal(self, member: Member) -> Refusal | None:
+        """Why the host keeps them out, if so."""
+        return refusal_at_the_door(self._state, member)
 
     # Waiting for its writes, and adding to them.
 
@@ -172,6 +206,13 @@ class Room:
 
     def save(self, write: Callable[[], Awaitable[object]], *, holds: bool = True) -> None:
         self._outbox.save(write, holds=holds)
+
+    def load_profiles(self, members: Collection[Member]) -> None:
+        """No match starts until they are here."""
+        if self.game.profile is not None:
+            self._ready_check.loading += 1
+            self.save(partial(self._profiles.load_each, members, self.game))
+            self._outbox.then(self._ready_check.loaded)
 
     def stall(self, cause: str, until: Callable[[], Awaitable[object]]) -> None:
         self._outbox.stall(cause, until)
@@ -200,14 +241,23 @@ class Room:
         newcomer = member not in self.members
         seat = self._seating.admit(member, seated=seated, ready=ready)
         event = "room.joined" if seated else "room.watched"
-        self._log.info(event, **self.log_fields, **member.log_fields, seat=seat)
+        self._member_log(event, member, seat=seat)
         if self._runner is not None and seat is not None:
             teams.fill(self.game, self.seats)
             self._runner.join(seat)
         else:
             self._welcome(member)
-        if newcomer and not seated and self._state.over:
-            self._retell(member)
+        if newcomer:
+            self._greet(member)
+
+    @entrance
+    def enqueue(self, member: Member) -> None:
+        """Admit someone for whom there is no seat now."""
+        newcomer = member not in self.members
+        self._queue.add(member)
+        self._welcome(member)
+        if newcomer:
+            self._greet(member)
 
     @entrance
     def remind(self, member: Member) -> None:
@@ -234,10 +284,10 @@ class Room:
     @entrance
     def dropped(self, member: Member) -> None:
         """A member's connection is gone. A drop is not a leave: the seat is kept for a while."""
-        if (seat := self.members[member]) is None:
+        if (seat := self.members[member]) is None and member not in self.queue:
             self._leave(member, "disconnected")
             return
-        if self._runner is not None:
+        if self._runner is not None and seat is not None:
             self._runner.dropped(seat)
         self._changed()
 
@@ -254,26 +304,38 @@ class Room:
         seat = self.members[member]
         if self._outbox.troubled and self._outbox.full:
             raise Refusal(Code.UNAVAILABLE, "The server cannot save at the moment.")
+        back = self._runner is not None and seat is not None and self._runner.heard_from(seat)
         if isinstance(request, r.Say):
-            name, seated = self._seating.names[member], seat is not None
-            self._messenger.broadcast(self._chat.line(member, name, request.text, seated=seated))
+            self._chat.say(member, request.text)
+        elif isinstance(request, r.Moderation):
+            self._moderator.handle(member, request)
+        elif isinstance(request, r.Arrangement) and (
+            seat is not None or member is self._state.host
+        ):
+            if self._runner is not None:
+                raise Refusal(Code.IN_MATCH, "That has to wait until the match is over.")
+            self._ready_check.arrange(member, request)
         elif seat is None:
-            raise Refusal(Code.NO_SEAT, "You are watching. Join the room to play.")
+            raise Refusal(Code.NO_SEAT, _QUEUING if member in self.queue else _WATCHING)
         elif self._runner is None:
             self._ready_check.handle(seat, request)
-        else:
+        elif not (back and isinstance(request, r.Ready)):
             self._runner.handle(seat, request)
 
     # Its life.
 
     @entrance
     def recover(
-        self, members: Mapping[int, Member], running: tuple[AnyMatch, SavedMatch] | None
+        self,
+        members: Mapping[int, Member],
+        queue: Sequence[Member],
+        running: tuple[AnyMatch, SavedMatch] | None,
     ) -> None:
         """`members` are by seat. A stored player who is not among them has moved elsewhere."""
         gone = self._seating.restore(
             self.saved.seats, members, running[0].forfeits if running else ()
         )
+        self._queue.restore(queue)
         self._log.info("room.recovered", **self.log_fields, seats=len(self.seats))
         if running is not None:
             self._run(running[0]).carry_on(running[1])
@@ -341,6 +403,9 @@ class Room:
         """Act on what has changed, save it, and tell the members."""
         if self.closed:
             return
+        if self._runner is None:
+            self._queue.fill()
+        self._queue.watch_absent()
         if self._runner is not None:
             self._runner.review()
             self._tell_members()
@@ -354,9 +419,21 @@ class Room:
 
     def _pass_on(self) -> bool:
         if (host := self._ready_check.seat_a_spectator()) is not None:
-            about = {**self.log_fields, **host.log_fields}
-            self._log.info("room.joined", **about, seat=self.members[host])
+            self._member_log("room.joined", host, seat=self.members[host])
+            self._queue.watch_absent()
         return host is not None
+
+    def _game_changed(self, host: Member) -> None:
+        self._member_log("room.game_changed", host)
+        self.load_profiles(self._seating.people)
+
+    def _member_log(self, event: str, member: Member, **fields: object) -> None:
+        self._log.info(event, **self.log_fields, **member.log_fields, **fields)
+
+    def _greet(self, newcomer: Member) -> None:
+        if self._state.over and newcomer in self.members and self.members[newcomer] is None:
+            self._retell(newcomer)
+        self._chat.greet(newcomer)
 
     def _played_last(self, member: Member) -> bool:
         return self._state.last_match is not None and member.player in self._state.last_match.seats
@@ -402,6 +479,7 @@ class Room:
             self._outbox,
             self._messenger,
             snapshot=self._state.snapshot,
+            may_pause=self._state.may_pause,
             on_change=self._changed,
             on_result=self._match_over,
             on_absent=self._leave,
@@ -416,6 +494,7 @@ class Room:
         self._runner, state.over, state.last_match = None, True, last
         state.statistics = statistics.add_match(state.statistics, self.seats, outcome)
         self._seating.reset_after_match()
+        self._queue.next_turn()
         return state.snapshot()
 
     def _number_last_match(self, last: LastMatch, number: int) -> None:
@@ -441,8 +520,7 @@ class Room:
 
     def _dismiss(self, members: Collection[Member], reason: str) -> None:
         for member in members:
-            fields = {**self.log_fields, **member.log_fields}
-            self._log.info("room.left", **fields, seat=self.members[member], reason=reason)
+            self._member_log("room.left", member, seat=self.members[member], reason=reason)
         self._let_go(members)
 
     def _let_go(self, members: Collection[Member]) -> None:

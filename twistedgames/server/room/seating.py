@@ -31,6 +31,11 @@ class Seat:
     own_score: int | None = None
     """These two are as in a `Result`."""
     team: int | None = None
+    removed: bool = False
+    """The host put its player out of this match."""
+    paused: bool = False
+    lapses: int = 0
+    """How many turns running its player has let pass."""
     untold: list[str] | None = None
     """Set if a bot has played for its player, who has yet to hear of it: with its last moves."""
 
@@ -81,13 +86,15 @@ class Seat:
         # A stand-in that has yet to play is not worth a write.
         stand_in = self.stand_in and self.helped
         help_had = (stand_in, self.helped, self.own_score)
-        return SavedSeat(*who, self.ready, self.arrival, *help_had, self.team)
+        return SavedSeat(
+            *who, self.ready, self.arrival, *help_had, self.team, self.removed, self.paused
+        )
 
 
 class Seating:
     """Seats close up when one goes, and move round at a rematch. Neither happens in a match."""
 
-    __slots__ = ("members", "names", "seats")
+    __slots__ = ("appointed", "members", "names", "queue", "seats")
 
     def __init__(self) -> None:
         self.seats: list[Seat] = []
@@ -95,6 +102,19 @@ class Seating:
         """Each one's seat, or None for a spectator."""
         self.names: dict[Member, str] = {}
         """As this room shows them: no two are alike, nor like a seat's."""
+        self.queue: list[Member] = []
+        """Spectators who wait for a turn."""
+        self.appointed: Member | None = None
+        """The host, unless that is whoever has sat longest."""
+
+    @property
+    def people(self) -> list[Member]:
+        """The members, without the screens."""
+        return [member for member in self.members if not member.screen]
+
+    @property
+    def participants(self) -> list[Member]:
+        return [*self.players, *self.queue]
 
     @property
     def players(self) -> list[Member]:
@@ -110,13 +130,21 @@ class Seating:
 
     @property
     def spectators(self) -> int:
-        return len(self.members) - len(self.players)
+        return len(self.people) - len(self.players)
 
     @property
-    def host(self) -> int | None:
-        """The seat of the player who has sat here longest."""
-        people = [(seat.arrival, n) for n, seat in enumerate(self.seats) if seat.member]
-        return min(people)[1] if people else None
+    def host(self) -> Member | None:
+        seated = (seat for seat in self.seats if seat.member)
+        longest = min(seated, key=lambda seat: seat.arrival, default=None)
+        return self.appointed or (longest.member if longest else None)
+
+    @property
+    def solo(self) -> bool:
+        return len(self.players) == 1
+
+    @property
+    def on_hold(self) -> bool:
+        return any(seat.paused for seat in self.seats)
 
     @property
     def deserted(self) -> bool:
@@ -126,6 +154,10 @@ class Seating:
         """Returns their seat. One that they had before is removed."""
         if (index := self.members.setdefault(member)) is not None:
             self.remove(self.seats[index])
+        if not seated:
+            self._step_down(member)
+        elif member in self.queue:
+            self.queue.remove(member)
         self.rename(member)
         if seated:
             seat = Seat(self.names[member], member.player, None, member.bot, ready, member)
@@ -133,11 +165,18 @@ class Seating:
             self._add(seat)
         return self.members[member]
 
+    def enqueue(self, member: Member) -> None:
+        """At the back, from a seat or from outside. The host stays host."""
+        host = self.host
+        self.admit(member, seated=False, ready=False)
+        self.queue.append(member)
+        self.appointed = host
+
     def rename(self, member: Member) -> None:
         """Show them under their own name, with a number if another has it."""
         others = [name for other, name in self.names.items() if other is not member]
         others += [seat.name for seat in self.seats if seat.member is not member]
-        self.names[member] = name = distinct_name(member.name, others)
+        self.names[member] = name = "" if member.screen else distinct_name(member.name, others)
         if (index := self.members[member]) is not None:
             self.seats[index].name = name
 
@@ -149,7 +188,7 @@ class Seating:
             seat = Seat(was.name, was.player, was.level, was.bot, was.ready, members.get(index))
             seat.arrival, seat.helped, seat.own_score = was.arrival, was.helped, was.own_score
             seat.stand_in = was.stand_in or index in forfeits
-            seat.team = was.team
+            seat.team, seat.removed, seat.paused = was.team, was.removed, was.paused
             seat.untold = [] if was.stand_in else None
             self.seats.append(seat)
         self.names |= {member: self.seats[index].name for index, member in members.items()}
@@ -168,12 +207,14 @@ class Seating:
     def let_go(self, member: Member) -> None:
         """Their seat stays where it is, empty."""
         del self.names[member]
+        self._step_down(member)
         if (index := self.members.pop(member)) is not None:
-            self.seats[index].member = None
+            self.seats[index].member, self.seats[index].paused = None, False
 
     def remove(self, seat: Seat) -> None:
         """Its player becomes a spectator."""
         if seat.member is not None:
+            self._step_down(seat.member)
             self.members[seat.member], seat.member = None, None
         self.seats.remove(seat)
         self._number()
@@ -191,11 +232,20 @@ class Seating:
     def reset_after_match(self) -> None:
         for seat in tuple(self.seats):
             seat.ready, seat.own_score = seat.level is not None, None
-            seat.stand_in = seat.helped = False
+            seat.stand_in = seat.helped = seat.paused = False
+            seat.lapses = 0
             if seat.left:
                 self.remove(seat)
 
+    def _step_down(self, member: Member) -> None:
+        if member in self.queue:
+            self.queue.remove(member)
+        if member is self.appointed:
+            self.appointed = None
+
     def _add(self, seat: Seat) -> None:
+        for each in self.seats:
+            each.paused = False
         seat.arrival = 1 + max((each.arrival for each in self.seats), default=0)
         index = next((n for n, each in enumerate(self.seats) if each.free), len(self.seats))
         self.seats[index : index + 1] = [seat]

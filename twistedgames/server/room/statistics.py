@@ -1,12 +1,17 @@
-"""A room's statistics over its rematches."""
+"""A room's statistics and running score, over its rematches and changes of game."""
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from twistedgames.server.ports.store import Outcome, PlayerTotals, SavedStatistics
 from twistedgames.server.room.seating import Seat
-from twistedgames.wire.replies import PlayerStats, Stats
+from twistedgames.wire.replies import PlayerStats, Result, Score, Stats
 
 MAX_RECORDS = 100
+# The same in every game, so that one with many seats does not outweigh the others.
+POINTS_BY_RANK = {1: 3, 2: 2, 3: 1}
+POINTS_FOR_A_TIE = 1
 
 
 def add_match(totals: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) -> SavedStatistics:
@@ -33,6 +38,7 @@ def add_match(totals: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) 
                 defeats=before.defeats + lost,
                 last_score=result.score,
                 total_score=before.total_score + result.score,
+                points=before.points + _points(result, last_place),
             )
         )
     return SavedStatistics(
@@ -42,6 +48,19 @@ def add_match(totals: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) 
         last_seconds=outcome.seconds,
         total_seconds=round(totals.total_seconds + outcome.seconds, 3),
     )
+
+
+def for_another_game(totals: SavedStatistics) -> SavedStatistics:
+    """One game's scores cannot be added to another's."""
+    records = [replace(each, last_score=0, total_score=0) for each in totals.records]
+    return replace(totals, records=records)
+
+
+def scores(totals: SavedStatistics) -> list[Score]:
+    return [
+        Score(r.who[1:] if r.who.startswith("#") else None, r.name, r.points, r.matches, r.wins)
+        for r in sorted(totals.records, key=lambda r: (-r.points, -r.wins, r.matches))
+    ]
 
 
 def describe(totals: SavedStatistics) -> Stats | None:
@@ -64,3 +83,11 @@ def describe(totals: SavedStatistics) -> Stats | None:
         last_seconds=totals.last_seconds,
         total_seconds=totals.total_seconds,
     )
+
+
+def _points(result: Result, last_place: int) -> int:
+    if result.won is not None:
+        return POINTS_BY_RANK[1] * result.won
+    if last_place == 1:
+        return POINTS_FOR_A_TIE
+    return 0 if result.forfeit or result.rank == last_place else POINTS_BY_RANK.get(result.rank, 0)

@@ -17,6 +17,10 @@ class Session:
     bot: bool = False
     local: bool = False
     """They cannot follow a redirect."""
+    screen: bool = False
+    """A guest that watches rooms, unseen."""
+    follows_people: bool = False
+    """This connection has asked who is here."""
     key_hash: bytes | None = field(default=None, repr=False)
     """None for a player of a recovered room who has not come back yet."""
     connection: Connection | None = None

@@ -278,7 +278,8 @@ class Tournament:
     def _watch_expiry(self) -> None:
         """Once begun it runs to its end, since those who stay away lose."""
         phase = self._state.phase
-        if phase == "over" or (phase == "waiting" and not self._owner.followers(self)):
+        attended = any(not each.screen for each in self._owner.followers(self))
+        if phase == "over" or (phase == "waiting" and not attended):
             reason = "it is over" if phase == "over" else "nobody came back to it"
             self._timers.start(
                 _EXPIRY, self._limits.tournament_seconds, partial(self.close, reason)

@@ -90,6 +90,7 @@ def post(db: Connection, code: str, listing: Listing, node: int) -> None:
         "summary": summary and document(summary),
         "shelf": None if summary is None else int(not joinable(summary)),
         "waiting": listing.waiting,
+        **({"game": listing.game} if listing.game else {}),
     }
     if not db.execute(
         update(places).where(places.c.code == code, places.c.node == node), row

@@ -104,7 +104,8 @@ class MemoryDirectory:
             room.node, room.handed = None, True
 
     async def post(self, code: str, listing: Listing, node: int) -> None:
-        self._ours(code, node).listing = listing
+        room = self._ours(code, node)
+        room.listing, room.game = listing, listing.game or room.game
         self._seat(code, listing.players)
 
     async def find_room(self, code: str) -> RoomLocation | None:

@@ -87,7 +87,8 @@ class Absences:
             if self._match.game.drop_in:
                 self._watch_seat(index, seat.member)
         clock_runs = self.running and self._match.deadline_ms is not None
-        if not (attended or clock_runs) or not may_move or (awaited and self._pauses):
+        held = not may_move or self._seating.on_hold or (awaited and self._pauses)
+        if held or not (attended or clock_runs):
             self.running = False
             self._timers.cancel(_RESUME)
         elif not self._match.ticking:

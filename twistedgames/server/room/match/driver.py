@@ -33,7 +33,10 @@ from twistedgames.server.timing.ticker import Ticker
 from twistedgames.server.timing.timers import Timers
 from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code, Refusal
-from twistedgames.wire.replies import Answered, Taken
+from twistedgames.wire.replies import Answered, Notice, Taken
+
+_PAUSED = "You have paused the match."
+_LAPSED = Notice("Your time ran out again, so a bot plays for you until you move or chat.")
 
 
 class Driver:
@@ -77,10 +80,11 @@ class Driver:
             self._ask_clock,
             boundary,
             bots,
+            limits,
             log,
             catch_up=self.catch_up,
             on_bot_choice=self._bot_chose,
-            on_absent=self._absences.stand_in,
+            on_absent=self._stand_in,
         )
         self._realtime = RealTime(
             match,
@@ -106,6 +110,8 @@ class Driver:
         )
 
     def handle(self, seat: int, request: r.AnyRequest) -> None:
+        if self._seating.on_hold and isinstance(request, r.Act):
+            raise Refusal(Code.PAUSED, _PAUSED)
         if isinstance(request, r.Act):
             with _refusing_illegal():
                 self._answer(seat, self._turns.read(seat, request))
@@ -204,6 +210,8 @@ class Driver:
         member = self._seating.seats[seat].member
         try:
             if self._commands.take(seat, request.seq):
+                if self._seating.on_hold:
+                    raise Refusal(Code.PAUSED, _PAUSED)
                 with _refusing_illegal():
                     self._command(
                         seat, self._commands.read(request), request.seq or 0, request.seen
@@ -225,6 +233,11 @@ class Driver:
             self.states.show_hook()
             self._on_progress()
 
+    def _stand_in(self, index: int) -> None:
+        self._absences.stand_in(index)
+        if (member := self._seating.seats[index].member) is not None:
+            self._messenger.send(member, _LAPSED)
+
     def _bot_chose(self, index: int, choice: object) -> None:
         if is_command(self._match.game, choice):
             self._command(index, choice)
@@ -232,7 +245,8 @@ class Driver:
         self._match.rules.check(index, choice)
         seat, news = self._seating.seats[index], self._stand_ins.plays(index, choice)
         self._answer(index, choice)
-        if seat.member and seat.connected and (notice := seat.take_news("Your time ran out, so")):
+        late = seat.connected and not seat.stand_in
+        if seat.member and late and (notice := seat.take_news("Your time ran out, so")):
             self._messenger.send(seat.member, notice)
         if news and not self.stopped:
             self._on_change()

@@ -22,6 +22,7 @@ def outcome_of(match: AnyMatch, seats: Sequence[Seat], seconds: float) -> Outcom
             won=over.won and not seat.left,
             own_score=seat.own_score,
             team=seat.team,
+            removed=seat.removed,
         )
         for index, seat in seated.items()
     ]

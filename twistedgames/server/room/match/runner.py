@@ -30,6 +30,8 @@ from twistedgames.server.room.time_share import TimedBoundary
 from twistedgames.server.timing.ticker import Ticker
 from twistedgames.server.timing.timers import Timers
 from twistedgames.wire import codec
+from twistedgames.wire import requests as r
+from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import MatchOver, Notice
 
 _TOO_LONG = "too long"
@@ -48,6 +50,7 @@ class MatchRunner:
         messenger: Messenger,
         *,
         snapshot: Callable[[], SavedRoom],
+        may_pause: Callable[[], bool],
         on_change: Callable[[], None],
         on_result: Callable[[Outcome, LastMatch], SavedRoom],
         on_absent: Callable[[Member, str], None],
@@ -70,7 +73,7 @@ class MatchRunner:
         self._on_change, self._on_result = on_change, on_result
         self._on_absent, self._on_abandon = on_absent, on_abandon
         self._event_log, self._limits = log, limits
-        self._snapshot = snapshot
+        self._snapshot, self._may_pause = snapshot, may_pause
         self._recorder = Recorder(clock, store, limits, profiles, outbox, match)
         self._absences = Absences(match, seating, timers, limits, self._log, on_change, on_absent)
         self._driver = Driver(
@@ -93,7 +96,7 @@ class MatchRunner:
             random=random,
             epoch=next(epochs),
         )
-        self.handle, self.catch_up = self._driver.handle, self._driver.catch_up
+        self.catch_up = self._driver.catch_up
         self.show, self.show_all = self._driver.show, self._driver.states.show_all
 
     @property
@@ -102,7 +105,7 @@ class MatchRunner:
 
     @property
     def paused(self) -> bool:
-        return self.match.ticking and not self._absences.running
+        return self._seating.on_hold or (self.match.ticking and not self._absences.running)
 
     @property
     def starts_in(self) -> float | None:
@@ -129,8 +132,27 @@ class MatchRunner:
         self._log("match.recovered", step=self.match.step)
 
     def returned(self, seat: int) -> None:
+        self._seating.seats[seat].lapses = 0
         self._absences.returned(seat)
         self._driver.returned(seat)
+
+    def heard_from(self, index: int) -> bool:
+        """Its player has done something. True if that takes the seat back from a bot."""
+        seat = self._seating.seats[index]
+        seat.lapses = 0
+        if not seat.stand_in or seat.member is None:
+            return False
+        self.returned(index)
+        if news := seat.take_news("While you were away,"):
+            self._messenger.send(seat.member, news)
+        self._on_change()
+        return True
+
+    def handle(self, seat: int, request: r.AnyRequest) -> None:
+        if isinstance(request, r.Pause):
+            self._pause(seat, request.paused)
+        else:
+            self._driver.handle(seat, request)
 
     def dropped(self, seat: int) -> None:
         self._absences.dropped(seat)
@@ -178,7 +200,8 @@ class MatchRunner:
 
     def forfeit_absent(self) -> None:
         """The last to stay is going too. Whoever was replaced by a bot went first, and loses."""
-        absent = [seat.member for seat in self._seating.seats if seat.member and seat.stand_in]
+        replaced = [seat for seat in self._seating.seats if seat.stand_in and not seat.connected]
+        absent = [seat.member for seat in replaced if seat.member]
         if len(absent) < len(self._seating.players) and self.match.game.rated:
             for member in absent:
                 if not self._driver.stopped:
@@ -204,6 +227,16 @@ class MatchRunner:
         if not self._driver.stopped:
             self.stop()
             self._recorder.save()
+
+    def _pause(self, index: int, paused: bool) -> None:
+        if not self._may_pause():
+            raise Refusal(Code.NO_PAUSE, "Only someone who plays alone, or with bots, may pause.")
+        if (seat := self._seating.seats[index]).paused != paused:
+            seat.paused = paused
+            self._log("match.paused", **seat.log_fields, paused=paused)
+            self._recorder.save()
+        self._on_change()
+        self.show_all()
 
     def _forfeit(self, index: int) -> Story:
         story = self.match.forfeit(index)

@@ -10,6 +10,7 @@ from twistedgames.api import Illegal
 from twistedgames.engine.bot_choice import MAX_BOT_COMMANDS, is_command
 from twistedgames.engine.match import AnyMatch
 from twistedgames.server.boundary import OverLimit
+from twistedgames.server.limits import Limits
 from twistedgames.server.ports.bots import BotRunner
 from twistedgames.server.room.match.ask_clock import AskClock
 from twistedgames.server.room.seating import Seat
@@ -26,6 +27,7 @@ class Turns:
     _clock: AskClock
     _boundary: TimedBoundary
     _bots: BotRunner
+    _limits: Limits
     _log: Callable[..., None]
     _catch_up: Callable[[], None]
     _on_bot_choice: Callable[[int, object], None]
@@ -67,7 +69,8 @@ class Turns:
             if seat.automatic:
                 continue
             self._log("turn.timed_out", **seat.log_fields, seat=index)
-            if not seat.connected:
+            seat.lapses += 1
+            if not seat.connected or seat.lapses >= self._limits.lapses:
                 self._on_absent(index)
         self._prompt_bot()
 
