@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.e2e.chromium import BrowserCase, press
 from tests.e2e.harness import scratch
 from twistedgames.engine.match import Match
-from twistedgames.games import bricks, pong, shooter
+from twistedgames.games import arena, bricks, pong, shooter
 from twistedgames.games.steering import Steer
 
 SCENES = "./scenes/twistedgames.web.scenes"
@@ -97,6 +97,20 @@ class PredictionTests(BrowserCase):
                 cases.append((view, seat, action, game.predict(view, seat, action)))
             arguments = [f"{SCENES}/{game.name}.js", msgspec.json.encode(cases).decode()]
             self.assertIsNone(self.page.evaluate(FIRST_DIFFERENCE, arguments), game.name)
+
+    def test_the_arenas_port_agrees_at_any_size_and_at_the_walls(self):
+        random, cases = Random(3), []
+        for _ in range(500):
+            blobs = {
+                seat: arena.Blob(*random.choices(range(30), k=2), random.randint(16, 2000), -7, 3)
+                for seat in (0, 5)
+            }
+            view = arena.ArenaView(blobs, random.randrange(9), 1, 2, None, [], 30, [])
+            seat = random.choice((None, 0, 5))
+            action = random.choice((None, arena.Heading(*random.choices(range(-100, 101), k=2))))
+            cases.append((view, seat, action, arena.game.predict(view, seat, action)))
+        arguments = [f"{SCENES}/arena.js", msgspec.json.encode(cases).decode()]
+        self.assertIsNone(self.page.evaluate(FIRST_DIFFERENCE, arguments))
 
     def test_what_the_player_saw_is_what_the_daemon_played(self):
         start = msgspec.to_builtins(next(played(pong.game, 2, 1)))

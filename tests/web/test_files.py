@@ -16,7 +16,7 @@ class BuiltInTests(SynchronousTestCase):
     def test_each_game_has_a_scene_and_a_picture(self):
         table = Files.installed().by_path
         scenes = json.loads(table["/scenes.json"].body)
-        for game in ("bricks", "nimmt", "pong", "shooter", "tictactoe"):
+        for game in ("arena", "bricks", "nimmt", "pong", "quiz", "shooter", "tictactoe"):
             self.assertIn("export default", table[f"/{scenes[game]['script']}"].body.decode())
             self.assertIn(f"/{scenes[game]['picture']}", table)
 

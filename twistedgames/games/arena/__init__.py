@@ -12,6 +12,12 @@ game = Game(
     version=1,
     title="Arena",
     summary="Eat pellets and smaller players. The biggest wins the round. Join at any time.",
+    how_to_play=(
+        "Steer your blob over pellets to grow. Cover the middle of a player whom you outweigh by a "
+        "quarter, and you eat them. A red rim marks those who can eat you.\n"
+        "The bigger you are, the slower you go. If you are eaten you start again, and are safe for "
+        "three seconds. The heaviest when the time runs out wins the round."
+    ),
     seats=range(1, 65),
     options=ArenaOptions,
     action=Heading,

@@ -6,21 +6,22 @@ from random import Random
 from twistedgames.games.arena.world import FULL_TILT, ArenaView, Blob, Heading, can_eat, radius
 
 _WALL = 150
+_AMBLE = 60
 
 
 def easy(view: ArenaView, seat: int, random: Random) -> Heading:
-    """Ambles from pellet to pellet, and notices danger late."""
+    """Ambles from pellet to pellet, notices danger late, and is too slow to get away."""
     own = view.blobs[seat]
-    return _flee(view, own, 70) or _graze(view, own, FULL_TILT * 7 // 10)
+    return _flee(view, own, 70, _AMBLE) or _graze(view, own, _AMBLE)
 
 
 def hard(view: ArenaView, seat: int, random: Random) -> Heading:
     """Keeps well away from the big, and cuts off the small."""
     own = view.blobs[seat]
-    return _flee(view, own, 170) or _chase(view, own) or _graze(view, own, FULL_TILT)
+    return _flee(view, own, 170, FULL_TILT) or _chase(view, own) or _graze(view, own, FULL_TILT)
 
 
-def _flee(view: ArenaView, own: Blob, wary: int) -> Heading | None:
+def _flee(view: ArenaView, own: Blob, wary: int, tilt: int) -> Heading | None:
     dx = dy = 0.0
     for other in view.blobs.values():
         gap = _distance(own, other) - radius(other.mass)
@@ -30,9 +31,8 @@ def _flee(view: ArenaView, own: Blob, wary: int) -> Heading | None:
     if not (length := hypot(dx, dy)):
         return None
     # A wall pushes back, so that it slides along one and is not pinned to it.
-    return _towards(
-        dx / length + _from_wall(own.x, view.size), dy / length + _from_wall(own.y, view.size)
-    )
+    dx, dy = dx / length + _from_wall(own.x, view.size), dy / length + _from_wall(own.y, view.size)
+    return _towards(dx, dy, tilt)
 
 
 def _chase(view: ArenaView, own: Blob) -> Heading | None:

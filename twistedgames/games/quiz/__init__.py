@@ -13,6 +13,14 @@ game = Game(
     version=1,
     title="Quiz",
     summary="The quicker your right answer, the more it scores. Play our questions or your own.",
+    how_to_play=(
+        "Pick the right answer before the time runs out. It scores 1,000 at once, and 500 at the "
+        "last moment. A wrong answer scores nothing.\n"
+        'To run it for a class, press "Just present". Your screen then shows how to join, and the '
+        'quiz waits for "Next" after each question if you made the room.\n'
+        "To bring your own questions, save a spreadsheet as CSV. Each row is a question, two to "
+        "eight choices, and the right one."
+    ),
     seats=range(1, 65),
     options=QuizOptions,
     action=Pick,

@@ -1,5 +1,6 @@
 // The match that this tab is playing or watching: what the daemon last said of it.
 
+import { linkTo } from "../net/links.js";
 import { Commands } from "./commands.js";
 
 export class Playing {
@@ -35,6 +36,12 @@ export class Playing {
     this.#client = client;
     Object.assign(this, { game: client.game(game), seat, options });
     this.#seat(seats);
+  }
+
+  /** The room's code and link, and whether another machine could open that. */
+  get address() {
+    const { room, welcome } = this.#client;
+    return { code: room?.room ?? "", ...linkTo(room?.room ?? "", welcome) };
   }
 
   get asked() {

@@ -4,6 +4,7 @@ import { mayAct } from "../clicks.js";
 import { h, render } from "../dom.js";
 import { giveKeys } from "../keyboard.js";
 import { seatColour } from "../parts.js";
+import { qrCode } from "../screens/share.js";
 import { tone } from "../sound.js";
 
 const SIDES = { ArrowLeft: -1, KeyA: -1, ArrowRight: 1, KeyD: 1 };
@@ -23,6 +24,11 @@ export function makeStage(match, { element, signal, steer, seen, changed }) {
     steer,
     colour: seatColour,
     render: (...children) => render(element, children),
+
+    get invitation() {
+      const { code, link, reachable } = match.address;
+      return { code, link, qr: reachable ? qrCode({ link, reachable }) : null };
+    },
 
     act(action, options) {
       if (!match.asked || !mayAct()) return;

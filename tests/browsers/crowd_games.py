@@ -1,0 +1,63 @@
+"""The quiz and the arena in Chromium, on a phone and on a projector."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.e2e.chromium import PHONE, BrowserCase, known, press, wait_until
+
+SHEET = "Is <b>this</b> bold?,yes,no,B"
+
+
+class CrowdCase(BrowserCase):
+    def begun(self, game, **options):
+        """The host's page, and that of a phone which came late."""
+        self.serve()
+        host, phone = self.visit("Ada"), self.visit("Bo", self.device(PHONE))
+        for page in (host, phone):
+            page.wait_for_selector("[data-game]")
+        create = json.dumps({"type": "create", "game": game, "options": options})
+        known(host, f"client.request({create})")
+        known(host, "client.request({type: 'ready'})")
+        self.code = known(host, "client.room.room")
+        known(phone, f"client.request({{type: 'join', room: '{self.code}'}})")
+        return host, phone
+
+
+class QuizTests(CrowdCase):
+    def test_a_teacher_presents_and_a_pupil_answers(self):
+        teacher, pupil = self.begun("quiz", questions=SHEET, seconds=300)
+        press(teacher, "Just present")
+        expect(teacher.locator(".quiz .join")).to_contain_text(self.code)
+        expect(pupil.locator(".question")).to_have_text("Is <b>this</b> bold?")
+        pupil.locator(".choice").nth(1).tap()
+        expect(pupil.locator(".quiz .footer")).to_contain_text("Right! +")
+        expect(teacher.locator(".votes")).to_have_text(["0", "1"])
+        teacher.keyboard.press("Space")
+        expect(teacher.locator(".podium bdi")).to_have_text(["Bo"])
+        press(teacher, "Next")
+        expect(pupil.locator(".results")).to_be_visible()
+
+
+class ArenaTests(CrowdCase):
+    def goes(self, page, *step):
+        own = "client.match.view.blobs[client.match.seat]"
+        wait_until(page, lambda: known(page, f"[{own}.vx, {own}.vy]") == list(step))
+
+    def test_keys_the_mouse_and_a_finger_steer(self):
+        desk, phone = self.begun("arena", pellets=0)
+        expect(desk.locator(".scoreboard bdi")).to_have_text(["Ada", "Bo"])
+        box = desk.locator(".arena canvas").bounding_box()
+        desk.mouse.move(box["x"] + 20, box["y"] + box["height"] / 2)
+        self.goes(desk, -10, 0)
+        desk.keyboard.down("s")
+        self.goes(desk, 0, 10)
+        desk.keyboard.up("s")
+        self.goes(desk, 0, 0)
+
+        phone.wait_for_selector(".arena")
+        finger = phone.context.new_cdp_session(phone)
+        for type, y, step in (("touchStart", 600, 0), ("touchMove", 520, -10), ("touchEnd", 0, 0)):
+            points = [{"x": 100, "y": y}] if y else []
+            finger.send("Input.dispatchTouchEvent", {"type": type, "touchPoints": points})
+            self.goes(phone, 0, step)
