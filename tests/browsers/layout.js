@@ -36,14 +36,15 @@
       .forEach(look);
   }
 
-  // Only as a finger would: up and down, in boxes that scroll.
-  for (const control of all("a, button, input, select")) {
+  // Only as a finger would: up and down in boxes that scroll, and across a bracket.
+  for (const control of all("a, button, input, select, summary")) {
     const scrollers = [...ancestors(control)].filter((box) =>
       ["auto", "scroll"].includes(getComputedStyle(box).overflowY),
     );
     const before = scrollers.map((box) => box.scrollTop);
     for (const box of scrollers) {
       const [inner, outer] = [control, box].map((each) => each.getBoundingClientRect());
+      if (box.matches(".pan")) box.scrollLeft += inner.left - outer.left;
       box.scrollTop += inner.top + inner.height / 2 - (outer.top + outer.height / 2);
     }
     look(control);
@@ -51,7 +52,7 @@
   }
 
   // These are short on purpose, and the whole of each is shown somewhere else.
-  const abridged = ".me *, .who *, .said, .avatar";
+  const abridged = ".me *, .who *, .said, .avatar, .fixture *";
   for (const element of all(`*:not(${abridged}, input, svg, svg *, .card *)`)) {
     const { overflowX, overflowY } = getComputedStyle(element);
     const tooWide = overflowX === "hidden" && element.scrollWidth > element.clientWidth + 1;

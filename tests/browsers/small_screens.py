@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 from playwright.sync_api import expect
 
-from tests.e2e.browser_script import GAMES, WELCOME, ScriptedCase, error, room, seat
-from tests.e2e.chromium import PHONE, press
+from tests.e2e.browser_script import GAMES, WELCOME, ScriptedCase, error, room, seat, tournament
+from tests.e2e.chromium import PHONE, press, settle
 from twistedgames.engine.match import Match
 from twistedgames.games import nimmt, pong, shooter, tictactoe
 
@@ -26,7 +26,11 @@ PARTY = {
     "name": "party",
     "title": "The big party game",
     "max_seats": 64,
-    "options": [{**option, "minimum": 1, "maximum": 9} for option in OPTIONS],
+    "how_to_play": "\n".join(["Guess the word before anyone else does. " * 6] * 4),
+    "options": [
+        {"name": "words", "title": "Words", "default": "", "secret": True},
+        *({**option, "minimum": 1, "maximum": 9} for option in OPTIONS),
+    ],
     "action": {
         "anyOf": [
             {"properties": {"type": {"enum": [verb]}, "word": WORD, "reason": WORD}}
@@ -38,10 +42,12 @@ CROWDED = {
     **WELCOME,
     "name": NAMES[0],
     "server": "The attic at number 12",
-    "games": [*GAMES, PARTY],
+    "games": [*GAMES, PARTY, {**PARTY, "name": "sides", "teams": 2, "drop_in": True}],
+    "chat_logged": True,
 }
 RESULTS = [
     {"seat": index, "name": name, "rank": 64 - index, "score": 1000 * index, "helped": index > 62}
+    | {"rating": 1500, "rating_change": index - 32, "team": index % 2}
     for index, name in enumerate(NAMES)
 ]
 STATS = {
@@ -65,7 +71,11 @@ def full(game, count, **fields):
         seat(name, member=str(7 + index), ready=index > 0, helped=index == 1)
         for index, name in enumerate(NAMES[:count])
     ]
-    return room(**{"game": game, "seats": seats, "spectators": 200, **fields})
+    members = [
+        {"member": each["member"], "name": each["name"], "seat": index}
+        for index, each in enumerate(seats)
+    ]
+    return room(**{"game": game, "seats": seats, "members": members, "spectators": 200, **fields})
 
 
 def opening(game, count, viewer=0):
@@ -90,6 +100,13 @@ class Screens:
             self.page.screenshot(path=f"{folder}/{self.size[0]}-{name}.png")
         if faults := self.page.evaluate(FAULTS, in_sight):
             self.fail(f"{name}: {'; '.join(faults)}")
+
+    def check_dialog(self, opener, name, within="body"):
+        press(self.page, opener, within)
+        self.page.locator("dialog").get_by_role("button", name="Close").wait_for()
+        self.check(name)
+        self.page.keyboard.press("Escape")
+        expect(self.page.locator("dialog")).to_have_count(0)
 
     def check_with_news_and_chat(self, name, *in_sight):
         self.check(name, ".status", *in_sight)
@@ -118,9 +135,18 @@ class Screens:
         page = self.show()
         row = {"game": "party", "phase": "over", "players": 63, "max_seats": 64, "spectators": 200}
         rooms = [{**row, "room": f"KXQ{n}", "host": NAMES[n]} for n in range(3)]
-        self.say({"type": "rooms", "rooms": rooms, "total": 3})
-        expect(page.locator(".rooms li")).to_have_count(3)
+        cup = {"code": "WXY2", "game": "party", "format": "knockout", "phase": "waiting"}
+        cup |= {"organiser": NAMES[1], "entrants": 128}
+        people = [{"member": name, "name": name, "game": "party"} for name in NAMES[:60]]
+        self.say({"type": "people", "people": people, "total": 200})
+        self.say({"type": "rooms", "rooms": rooms, "total": 3, "tournaments": [cup]})
+        expect(page.locator(".rooms li")).to_have_count(4)
         self.check("lobby", "header button")
+        self.check_dialog("How to play The big party game", "rules", within="[data-game=party]")
+        press(page, "New tournament")
+        page.locator("dialog select").first.select_option("party")
+        self.check("new-tournament")
+        press(page, "Cancel")
         press(page, "New room", "[data-game=party]")
         self.answers["create"] = [error("server_full", "This server has its limit of 2000 rooms.")]
         press(page, "Create")
@@ -129,8 +155,14 @@ class Screens:
 
     def test_the_door(self):
         page = self.show()
-        page.get_by_title("Change your name").click()
+        self.answers["transfer"] = [{"type": "transfer", "code": "CFGH2679", "seconds": 300}]
+        page.locator(".me").click()
+        self.check_dialog("Play on another device too", "transfer")
+        page.locator(".me").click()
+        press(page, "Change your name")
         self.check("door", "input", "button")
+        press(page, "I have a code from another device")
+        self.check("door-code", "input", "button.primary")
 
     def test_a_paused_match_and_a_lost_connection(self):
         playing, state = opening(pong.game, 2)
@@ -163,6 +195,34 @@ class Screens:
     def test_a_full_room(self):
         self.show(full("party", 64, stats=STATS))
         self.check_with_news_and_chat("room", ".controls button")
+        self.check_dialog(f"Manage {NAMES[1]}", "member")
+        sides = full(
+            "sides",
+            63,
+            scores=[{"member": "7", "name": NAMES[0], "points": 99, "matches": 40, "wins": 30}],
+        )
+        for index, each in enumerate(sides["seats"][:60]):
+            each["team"] = index % 2
+        self.say(sides)
+        self.page.locator(".side").first.wait_for()
+        self.check("teams", ".controls button")
+
+    def test_a_tournament(self):
+        page = self.show()
+        called = full("pong", 2, room="WXY21", tournament="WXY2", host_member=None)
+        for name, replies, *in_sight in (
+            ("entering", [tournament(NAMES, played=None)], ".controls button"),
+            ("tables", [tournament(NAMES[:18], table=4, played=5)], ".next h2"),
+            ("league", [tournament(NAMES[:5], "league", played=5)], ".next h2"),
+            ("knockout", [tournament(NAMES[:16]), called], ".next button"),
+        ):
+            self.say(*replies)
+            settle(page)
+            self.check(name, *in_sight)
+        page.locator("[data-match='1']").click()
+        self.check("fixture")
+        press(page, "Decide the result")
+        self.check("correction")
 
     def test_a_room_with_bots_and_free_seats(self):
         seats = [seat(NAMES[0], ready=True), seat(NAMES[1], bot=True, level="easy", ready=True)]
@@ -171,11 +231,13 @@ class Screens:
 
     def test_a_spectator(self):
         self.show(*opening(tictactoe.game, 2, viewer=None)).locator(".board").wait_for()
+        expect(self.page.locator(".toast")).to_have_count(0)
         self.check_with_news_and_chat("watching", ".watching", ".square")
 
     def test_tictactoe(self):
         self.show(*opening(tictactoe.game, 2)).locator(".board").wait_for()
         self.check_with_news_and_chat("tictactoe", ".asked", ".square")
+        self.check_dialog("Rules, players and link", "menu")
 
     def test_the_real_time_games(self):
         for game in (pong.game, shooter.game):
@@ -191,6 +253,9 @@ class Screens:
         self.say({**state, "ask": None, "view": {**state["view"], "choosing": "row", "chooser": 1}})
         expect(page.locator(".words")).to_contain_text(f"{NAMES[1]} must take a row")
         self.check("nimmt-narration", ".hand .card", ".words")
+        self.say({"type": "notice", "text": "Pizza is here. " * 3, "announcement": True})
+        page.locator(".announcement").wait_for()
+        self.check("nimmt-announcement", ".hand .card", ".row", ".announcement button")
 
     def test_the_plain_view_and_the_results_of_64(self):
         view = {"round": 3, "clue": "A long way from home", "scores": list(range(64))}

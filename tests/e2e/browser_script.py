@@ -6,6 +6,9 @@ import msgspec
 
 from tests.e2e.chromium import DESKTOP, BrowserCase
 from twistedgames.games import bricks, nimmt, pong, shooter, tictactoe
+from twistedgames.server.ports.store import SavedRoom, SavedTournament
+from twistedgames.server.tournament.description import describe
+from twistedgames.server.tournament.state import TournamentState
 from twistedgames.wire.options import describe_game
 
 GAMES = [
@@ -48,6 +51,25 @@ def room(**fields):
     }
 
 
+def tournament(names, format="knockout", table=2, played=0, **fields):
+    """As the daemon describes one after `played` matches, which the better seeds have won."""
+    state = TournamentState(
+        SavedTournament("token", 7, names[0], format, table, table == 2, None), 2
+    )
+    for player, name in enumerate(names, 7):
+        state.enter(player, name, 1000, len(names))
+    if played is not None:
+        state.start()
+    for _ in range(played or 0):
+        if match := next((each for each in state.matches if each.due), None):
+            ranks = {seed: rank for rank, seed in enumerate(sorted(match.players), 1)}
+            state.played(match, ranks, {seed: 5 - rank for seed, rank in ranks.items()}, 1, 0)
+    state.name_rooms("WXY2")
+    saved = SavedRoom("WXY2", "pong", {}, private=False, quick=False)
+    info = describe(saved, state.saved, state.matches, {"points": 5}, {"WXY21": 90}.get)
+    return {**msgspec.to_builtins(info), **fields}
+
+
 def error(code, message, **fields):
     return {"type": "error", "code": code, "message": message, **fields}
 
@@ -59,6 +81,9 @@ def redirect(host, **fields):
 class ScriptedCase(BrowserCase):
     def scripted(self, answer, kind=DESKTOP):
         """A page whose every message goes to `answer(url, message)`, which returns the replies."""
+        return self.visit("Ada", self.scripted_device(answer, kind))
+
+    def scripted_device(self, answer, kind):
         self.serve()
         self.sockets, self.heard = [], []
         self.deaf = False
@@ -78,7 +103,7 @@ class ScriptedCase(BrowserCase):
 
         device = self.device(kind)
         device.route_web_socket("**/ws", connected)
-        return self.visit("Ada", device)
+        return device
 
     def greeted_with(self, *replies, kind=DESKTOP, welcome=WELCOME):
         """A page that hears these after each welcome. `self.answers` has the rest, by type."""

@@ -48,7 +48,7 @@ export class Chat {
     if (member === welcome.player || announcement) return;
     const hidden = !input()?.offsetParent;
     this.#unread ||= hidden;
-    if (type !== "chat") return;
+    if (type !== "chat" || document.querySelector(".stage .projected")) return;
     sounds.chat();
     if (hidden) toast(`${name}: ${text}`, "said");
   }

@@ -17,6 +17,8 @@ export class TournamentScreen {
   #app;
   /** The last room to which we were called. */
   #called = null;
+  /** The card in the bracket that was last brought into view. */
+  #found = null;
 
   constructor(app) {
     this.#app = app;
@@ -74,7 +76,18 @@ export class TournamentScreen {
       phase !== "waiting" && overview(tournament, welcome.player, open),
       h(".columns", this.#entrants(), panel("Invite", share(code, welcome)), panel("About", about)),
     );
+    queueMicrotask(() => this.#findOwnMatch());
     return h(".screen", app.bar(title), main, app.news());
+  }
+
+  /** In a large bracket, an entrant's latest match would be hard to find. */
+  #findOwnMatch() {
+    const card = [...document.querySelectorAll(".pan .fixture:has(.you)")].at(-1);
+    if (!card || card === this.#found) return;
+    this.#found = card;
+    const pan = card.closest(".pan");
+    const across = card.offsetLeft - (pan.clientWidth - card.offsetWidth) / 2;
+    pan.scrollTo(across, card.offsetTop - pan.clientHeight / 2 + card.offsetHeight);
   }
 
   get #entry() {
