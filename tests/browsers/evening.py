@@ -230,7 +230,7 @@ class BracketTests(ScriptedCase):
             for _ in range(9):
                 seen = page.evaluate(MEASURE)
                 self.assertEqual((seen["overlaps"], seen["outside"]), (0, 0), count)
-                self.assertGreater(seen["letters"], 720 / 50, count)
+                self.assertGreater(seen["letters"], 720 / 40, count)
                 if (shown := shown | set(seen["names"])) == set(names):
                     break
                 page.clock.fast_forward(8000)

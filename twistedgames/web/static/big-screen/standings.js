@@ -7,9 +7,11 @@ import { presentRound } from "../screens/tournament/wording.js";
 
 const PAGE_MS = 8000;
 const ROUNDS = 5;
-const ROUNDS_BESIDE_MATCHES = 4;
+const ROUNDS_BESIDE_MATCHES = 3;
+// With no captions, so that the names can be larger.
+const SIZES = { width: 9, gutter: 1.3, slot: 1.3, caption: 0, gap: 0.5 };
 // Eight matches of two, in the bracket's own units.
-const MAX_HEIGHT = 34;
+const MAX_HEIGHT = 24.5;
 const ROWS = 12;
 
 const pageNow = (pages) => Math.floor(performance.now() / PAGE_MS) % pages;
@@ -32,16 +34,12 @@ export function standings(tournament, besideMatches) {
 
 /** The present round and the next few, after as many earlier ones as fit. */
 function knockout(tournament, columns) {
-  let first = presentRound(tournament);
-  const last = Math.min(tournament.rounds, first + columns - 1);
-  while (
-    first > 1 &&
-    last - first + 1 < columns &&
-    layOut(tournament, first - 1, last).height <= MAX_HEIGHT
-  )
-    first -= 1;
-  const layout = layOut(tournament, first, last);
-  const parts = split(layout);
+  const present = presentRound(tournament);
+  const last = Math.min(tournament.rounds, present + columns - 1);
+  const from = (first) => layOut(tournament, { first, last, sizes: SIZES });
+  let first = Math.max(1, last - columns + 1);
+  while (first < present && from(first).height > MAX_HEIGHT) first += 1;
+  const parts = split(from(first));
   const page = pageNow(parts.length);
   return [
     h(".fit", bracket(parts[page])),

@@ -20,6 +20,7 @@ export class Watcher {
   show = null;
   #changed;
   #chosen = 0;
+  #ended = null;
   #lastAction = 0;
   #asked = -Infinity;
 
@@ -75,7 +76,10 @@ export class Watcher {
     const { type, code, closed } = message;
     if (type === "welcome") this.#ask();
     if (type === "tournament" && closed && code === this.code) this.#gone();
-    if (type === "over") this.#lastAction = performance.now();
+    // A result is told again after a restart.
+    if (type === "over" && message.match !== this.#ended) {
+      [this.#ended, this.#lastAction] = [message.match, performance.now()];
+    }
     if (client.match !== (this.show?.match ?? null)) {
       this.show?.end();
       this.show = client.match && new Show(client, this.#changed);

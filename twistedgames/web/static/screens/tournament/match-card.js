@@ -2,6 +2,7 @@
 
 import { h } from "../../dom.js";
 import { named } from "../../parts.js";
+import { isThirdPlace } from "./wording.js";
 
 const DOING = { due: "gathering", playing: "playing" };
 
@@ -22,7 +23,12 @@ export function matchCard(match, { you, onclick, style } = {}) {
       h("span", slot.score ?? (phase === "over" && slot.member && best(slot) && "✓")),
     );
   const caption = [number, DOING[phase], note].filter(Boolean).join(" · ");
-  const props = { key: number, class: phase, style, "data-match": number };
+  const props = {
+    key: number,
+    class: [phase, isThirdPlace(match) && "third"],
+    style,
+    "data-match": number,
+  };
   const content = [h("span.caption", h("small", caption)), h("span.slots", slots.map(row))];
   if (!onclick) return h(".fixture", props, content);
   return h("button.fixture", { ...props, type: "button", onclick: () => onclick(match) }, content);
