@@ -14,16 +14,17 @@ from tests.e2e.harness import CLI, Daemon, Process, Socket, scratch
 
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 QUESTIONS = "Question;A;B;Correct\r\nIs <b>this</b> a café?;Yes;No;A\r\n"
-# For each picture: its cards, how many pairs of them overlap, and how many lie outside it.
+# The names in a bracket, how many of its matches overlap or lie outside, and its letters' size.
 MEASURE = """() => {
-  const frame = document.querySelector(".display").getBoundingClientRect();
-  const boxes = [...document.querySelectorAll(".fixture")].map((each) => each.getBoundingClientRect());
-  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const [frame, ...boxes] = all(".display, .fixture").map((each) => each.getBoundingClientRect());
+  const meet = (a, b) =>
+    a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   return {
-    names: [...document.querySelectorAll(".slot:not(.unknown) .name")].map((each) => each.textContent),
-    overlaps: boxes.filter((a) => boxes.some((b) => a !== b && meet(a, b))).length,
-    outside: boxes.filter(({ right, bottom }) => right > frame.right || bottom > frame.bottom).length,
-    letters: parseFloat(getComputedStyle(document.querySelector(".slot")).fontSize),
+    names: all(".slot:not(.unknown) .name").map((each) => each.textContent),
+    overlaps: boxes.filter((a) => boxes.some((b) => meet(a, b))).length,
+    outside: boxes.filter((box) => box.right > frame.right || box.bottom > frame.bottom).length,
+    letters: parseFloat(getComputedStyle(all(".slot")[0]).fontSize),
   };
 }"""
 
@@ -164,7 +165,14 @@ class EveningTests(BrowserCase):
     def test_one_player_pauses_is_told_moves_and_saves_the_records(self):
         self.serve("--name", "attic")
         ada = self.visit("=Ada")
-        press(ada, "With bots", "[data-game=pong]")
+        bo = self.friend("Bo", self.open_room(ada, "pong", points=99))
+        bo.send("ready")
+        press(ada, "Ready")
+        bo.until("state")
+        bo.send("leave")
+        press(ada, "Back to the room")
+        press(ada, "+ Easy bot")
+        press(ada, "Rematch")
         screen = self.big_screen("screen")
         screen.locator(".pane canvas").wait_for()
         ada.keyboard.press("p")

@@ -52,8 +52,8 @@ export class Director {
 
   tick() {
     const { subject } = this;
-    if (subject.client.status !== "online") return;
     for (const watcher of [subject, ...this.#panes]) watcher.tick();
+    if (subject.client.status !== "online") return;
     if (this.wanted && !subject.code) [this.missing, this.wanted] = [this.wanted, null];
     if (!this.wanted) this.#surveyServer();
     this.#fillPanes();

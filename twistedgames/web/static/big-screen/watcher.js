@@ -54,6 +54,9 @@ export class Watcher {
   }
 
   tick() {
+    const { status, trouble } = this.client;
+    // Nobody is there to press "Try again".
+    if (status === "closed" && trouble?.code === "redirect") this.client.start();
     if (this.show?.busy && this.resultsAge < 0) this.#lastAction = performance.now();
     if (!this.arrived && performance.now() - this.#asked > RETRY_MS) this.#ask();
   }

@@ -109,10 +109,8 @@ export class Links {
     }
     await this.#errand(async () => {
       const error = await client.request({ type: "watch", room: code });
-      if (error?.code === "unknown_room") {
-        tabStore.set("following", (client.tournament = null));
-        if (linked().startsWith(code)) return;
-      }
+      if (error?.code === "unknown_room") tabStore.set("following", (client.tournament = null));
+      if (error && linked().startsWith(code)) return;
       // An entrant whose match is due has just been seated.
       if (!client.room) this.#follow();
     });

@@ -16,8 +16,7 @@ import { label } from "../../play/schema.js";
 // With more seats than this, they are drawn smaller.
 const CROWD = 8;
 
-export const isHost = ({ room, welcome }) =>
-  (room.host_member ?? room.seats[room.host]?.member) === welcome.player;
+export const isHost = ({ room, welcome }) => room.host_member === welcome.player;
 
 const memberOf = (room, member) => room.members?.find((each) => each.member === member);
 
@@ -100,10 +99,13 @@ function row(app, { seat, name, member, team, queue, bot, level, ready, connecte
   );
 }
 
+const mayArrangeBots = (client) =>
+  !client.running && !client.room.tournament && (client.room.seat !== null || isHost(client));
+
 function vacancy(client, game, free) {
   const add = (level) =>
     button(`+ ${label(level)} bot`, () => client.request({ type: "add_bot", level }));
-  const bots = client.room.seat !== null && !client.room.tournament && game.levels.map(add);
+  const bots = mayArrangeBots(client) && game.levels.map(add);
   return free > 0 && h("ul.seats", h("li.free", h(".about.dim", counted(free, "free seat")), bots));
 }
 
