@@ -91,7 +91,7 @@ function row(app, { seat, name, member, team, queue, bot, level, ready, connecte
     ready &&
       !running &&
       h("span.ready", { title: "Ready" }, icon("check"), h("span.wide", "Ready")),
-    level && room.seat !== null && !running && iconButton("close", `Remove ${name}`, removeBot),
+    level && mayArrangeBots(client) && iconButton("close", `Remove ${name}`, removeBot),
     !you &&
       isHost(client) &&
       memberOf(room, member) &&

@@ -68,14 +68,15 @@ export class Waiting {
       if (!this.#form?.marked) client.request({ type: "ready", ready: !ready });
     };
     const start = () => client.request({ type: "start" });
-    const mayStart = isHost(client) && ready && room.seats.length >= game.min_seats;
-    const buttons =
+    // A host who waits for a turn has no Ready to say first.
+    const first = room.seat === null ? room.seats.some((seat) => seat.ready && !seat.bot) : ready;
+    const mayStart = isHost(client) && first && room.seats.length >= game.min_seats;
+    const buttons = [
       room.seat === null
         ? this.seatButton(game)
-        : [
-            button(word, toggle, { class: !ready && "primary", disabled }),
-            mayStart && button("Start now", start, { disabled }),
-          ];
+        : button(word, toggle, { class: !ready && "primary", disabled }),
+      mayStart && button("Start now", start, { disabled }),
+    ];
     const { queue } = ownMember(client);
     const place = queue ? `You are ${ordinal(queue)} in line for a seat. ` : "You are watching. ";
     const watching = room.seat === null && place;
