@@ -17,7 +17,7 @@ from twistedgames.server.room.room import Room
 from twistedgames.server.server import Server
 from twistedgames.testing.faulty_store import at_once
 from twistedgames.testing.simulation import piggy_bank
-from twistedgames.testing.simulation.ledger import Account, Ledger
+from twistedgames.testing.simulation.ledger import Account, Ledger, in_order
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
 from twistedgames.wire import codec
 
@@ -116,7 +116,7 @@ def check_replay(verdict: Verdict, account: Account) -> None:
     try:
         for _ in chain([None], replay.play(match)):
             for seat in [None, *match.lineup.occupied] if match.step in account.shown else ():
-                views[match.step].add((seat, codec.encode(match.view(seat))))
+                views[match.step].add((seat, in_order(codec.encode(match.view(seat)))))
         for index, chunk in enumerate(account.chunks):
             if chunk.checkpoint:
                 pages = [chunk.page for chunk in account.chunks[index : index + 3]]

@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 from attrs import Factory, define
+from msgspec import json
 
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
@@ -180,3 +181,8 @@ class Ledger:
             Invariant.ONCE,
             f"room {room.code} counts {counted} results, and has had {finished}",
         )
+
+
+def in_order(view: bytes) -> bytes:
+    """A view that was rebuilt from differences has its fields in another order than a `state`."""
+    return json.encode(json.decode(view), order="sorted")

@@ -9,7 +9,7 @@ import msgspec
 
 from twistedgames.api import STEPS_PER_SECOND
 from twistedgames.client import Event, Status
-from twistedgames.testing.simulation.ledger import Account, Ledger, ShownView
+from twistedgames.testing.simulation.ledger import Account, Ledger, ShownView, in_order
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
 from twistedgames.wire import codec
 from twistedgames.wire.replies import (
@@ -106,7 +106,7 @@ class MessageCheck:
         if state.step > account.steps + STEPS_PER_SECOND * realtime:
             about = f"of step {state.step} of {account}, which is saved up to {account.steps}"
             self._require(False, Invariant.SAVED, about)
-        shown = ShownView(self._name, self._seat, bytes(state.view), realtime)
+        shown = ShownView(self._name, self._seat, in_order(bytes(state.view)), realtime)
         account.shown.setdefault(state.step, []).append(shown)
         if state.answer is None:
             return
