@@ -13,13 +13,16 @@ from typing import Generic
 
 import msgspec
 
-from tests.games.playing import GAMES, finish, start
+from tests.games import playing
+from tests.games.playing import finish, start
 from twistedgames.api import Action, Options
 from twistedgames.engine.inputs import Arrival, EventEntry
 from twistedgames.engine.replay import Replay
-from twistedgames.games import quiz
+from twistedgames.games import arena, quiz
 
+GAMES = [arena.game, *playing.GAMES]
 PLAYERS = {
+    "arena": (["hard", "easy", "easy", None], {"seconds": 30, "size": 1200, "pellets": 150}),
     "bricks": (["hard"], {}),
     "nimmt": (["easy"] * 4, {"max_heads": 40}),
     "pong": (["hard", "easy"], {}),

@@ -2,13 +2,12 @@ from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.games import golden
-from tests.games.playing import GAMES
 from twistedgames.games import shooter
 
 
 class GoldenTests(SynchronousTestCase):
     def test_every_game_plays_its_recorded_match_as_it_did(self):
-        for game in GAMES:
+        for game in golden.GAMES:
             recorded = golden.load(game)
             self.assertEqual(
                 golden.digest(game, recorded.replay()),

@@ -63,6 +63,17 @@ class DifferenceTests(SynchronousTestCase):
         }.items():
             self.assertLess(cost(old, new), 90, name)
 
+    def test_scenery_that_is_remembered_is_never_stale(self):
+        @define
+        class Field:
+            rows: tuple[tuple[int, ...], ...]
+
+        pack, row = packer(Field).for_one_viewer().pack, [1]
+        fixed, changing = Field(((7, 8),)), Field((row,))
+        for view in (fixed, fixed, changing, changing, Field(()), fixed):
+            row.append(2)
+            self.assertEqual(pack(view), msgpack.encode([view.rows]))
+
     def test_a_private_field_stays_private(self):
         @define
         class Hand:

@@ -30,17 +30,22 @@ MAX_VIEW: Final = 16 * 1024 * 1024
 
 # With more changed bytes than this, they may only have moved.
 _FEW = 48
+# In a stretch that is no longer, all from the first change to the last is one edit.
+_SHORT = 96
 # A long stretch is seldom shared by chance. A short one fits between two changes.
-_ANCHOR_SIZES = (32, 8)
-_ANCHOR_EIGHTHS = (4, 3, 5, 2, 6, 1, 7)
+_ANCHORS = [(size, eighths) for size in (24, 8) for eighths in (4, 6, 2, 7, 1)]
 # So that a view in which everything moves about costs no more than a few milliseconds.
 _MAX_SPLITS = 200
-# An edit costs three bytes, so it pays to bridge a gap of as many.
-_CHANGED = re.compile(rb"[^\0](?:\0{0,3}[^\0])*")
+# An edit costs three bytes and some time, so it bridges short gaps.
+_CHANGED = re.compile(rb"[^\0](?:\0{0,8}+[^\0])*+")
 
 _Piece: TypeAlias = int | bytes | tuple[int]
+_Stretch: TypeAlias = tuple[int, bytes, bytes]
+"""Where it starts in the older view, what it was, and what it is now."""
+
 _encode = msgpack.Encoder().encode
 _decode = msgpack.Decoder(list[_Piece]).decode
+_number = int.from_bytes
 
 
 def difference(old: bytes, new: bytes) -> bytes:
@@ -51,21 +56,31 @@ def difference(old: bytes, new: bytes) -> bytes:
     cursor, splits = 0, _MAX_SPLITS
     stretches = [(0, old, new)]
     while stretches:
-        at, was, now = stretches.pop()
-        changes = _xor(was, now) if len(was) == len(now) else None
-        few = changes is not None and len(changes) - changes.count(0) <= _FEW
+        at, was, now = _narrow(*stretches.pop())
+        size = len(now)
+        unlike = _number(was) ^ _number(now) if size == len(was) else None
+        if unlike == 0:
+            continue
+        if unlike and size <= _SHORT:
+            start = size - (unlike.bit_length() + 7) // 8
+            end = size - ((unlike & -unlike).bit_length() - 1) // 8
+            pieces += (at + start - cursor, now[start:end])
+            cursor = at + end
+            continue
+        changes = unlike.to_bytes(size) if unlike else b""
+        few = changes and size - changes.count(0) <= _FEW
         if not few and splits and (halves := _split(at, was, now)):
             splits -= 1
-            stretches += reversed(halves)
-        elif changes is None:
-            start, was, now = _trim(was, now)
-            pieces += (at + start - cursor, now, (len(was) - len(now),))
-            cursor = at + start + len(was)
-        else:
+            stretches += halves
+        elif changes:
             for run in _CHANGED.finditer(changes.rstrip(b"\0")):
                 start, end = run.span()
                 pieces += (at + start - cursor, now[start:end])
                 cursor = at + end
+        else:
+            at, was, now = _trim(at, was, now)
+            pieces += (at - cursor, now, (len(was) - len(now),))
+            cursor = at + len(was)
     return _encode(pieces)
 
 
@@ -92,36 +107,46 @@ def apply(old: bytes, edits: bytes) -> bytes:
     return bytes(new + old[cursor:])
 
 
-def _xor(was: bytes, now: bytes) -> bytes:
-    return (int.from_bytes(was) ^ int.from_bytes(now)).to_bytes(len(now))
+def _narrow(at: int, was: bytes, now: bytes) -> _Stretch:
+    """Leave out long equal ends. To compare bytes costs far less than to make numbers of them."""
+    size = len(was) if len(was) < len(now) else len(now)
+    while size > _SHORT:
+        most, half = size - size // 8, size // 2
+        if was.endswith(now[-most:]):
+            was, now, size = was[:-most], now[:-most], size - most
+        elif was.endswith(now[-half:]):
+            was, now, size = was[:-half], now[:-half], size - half
+        elif was.startswith(now[:half]):
+            at, was, now, size = at + half, was[half:], now[half:], size - half
+        else:
+            break
+    return at, was, now
 
 
-def _trim(was: bytes, now: bytes) -> tuple[int, bytes, bytes]:
-    """How many bytes they share at the start, and what is left between that and a shared end."""
+def _trim(at: int, was: bytes, now: bytes) -> _Stretch:
+    """Leave out every byte that they share at the start and at the end."""
     size = min(len(was), len(now))
-    start = size - ((int.from_bytes(was[:size]) ^ int.from_bytes(now[:size])).bit_length() + 7) // 8
-    rest = size - start
-    was_end = int.from_bytes(was[len(was) - rest :], "little")
-    now_end = int.from_bytes(now[len(now) - rest :], "little")
-    end = rest - ((was_end ^ now_end).bit_length() + 7) // 8
-    return start, was[start : len(was) - end], now[start : len(now) - end]
+    rest = ((_number(was[:size]) ^ _number(now[:size])).bit_length() + 7) // 8
+    was, now = was[size - rest :], now[size - rest :]
+    if rest:
+        unlike = _number(was[-rest:], "little") ^ _number(now[-rest:], "little")
+        end = rest - (unlike.bit_length() + 7) // 8
+        was, now = was[: len(was) - end], now[: len(now) - end]
+    return at + size - rest, was, now
 
 
-def _split(at: int, was: bytes, now: bytes) -> list[tuple[int, bytes, bytes]]:
-    """What comes before and after a stretch that both have, if one can be found."""
-    start, was, now = _trim(was, now)
-    at += start
-    for size in _ANCHOR_SIZES:
-        for eighths in _ANCHOR_EIGHTHS if size <= min(len(was), len(now)) else ():
-            middle = (len(now) - size) * eighths // 8
-            if (found := _find(was, now, middle, size)) >= 0:
-                before = at, was[:found], now[:middle]
-                return [before, (at + found + size, was[found + size :], now[middle + size :])]
-    return []
+def _split(at: int, was: bytes, now: bytes) -> tuple[_Stretch, ...]:
+    """What comes after and before a stretch that both have, if one can be found."""
+    if len(was) <= _FEW or len(now) <= _FEW:
+        return ()
+    for size, eighths in _ANCHORS:
+        middle = (len(now) - size) * eighths // 8
+        if (found := _find(was, now[middle : middle + size], middle)) >= 0:
+            after = at + found + size, was[found + size :], now[middle + size :]
+            return after, (at, was[:found], now[:middle])
+    return ()
 
 
-def _find(was: bytes, now: bytes, middle: int, size: int) -> int:
-    """Of several places, it takes the nearest to where the stretch is now."""
-    anchor = now[middle : middle + size]
-    later, earlier = was.find(anchor, middle), was.rfind(anchor, 0, middle + size)
-    return later if earlier < 0 or 0 <= later - middle < middle - earlier else earlier
+def _find(was: bytes, anchor: bytes, near: int) -> int:
+    later, earlier = was.find(anchor, near), was.rfind(anchor, 0, near + len(anchor))
+    return later if earlier < 0 or 0 <= later - near < near - earlier else earlier

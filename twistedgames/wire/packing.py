@@ -25,15 +25,22 @@ UNPACKABLE: Final = (OverflowError, AttributeError, TypeError, ValueError, Index
 # None stands for "as it is", which lets msgspec take whole lists of numbers at its own speed.
 _Convert: TypeAlias = Callable[[Any], Any] | None
 _DAMAGED: Final = (msgspec.DecodeError, RecursionError, *UNPACKABLE)
+_SCALARS: Final = (inspect.IntType, inspect.FloatType, inspect.BoolType, inspect.StrType)
 
 _encode = msgpack.Encoder().encode
 
 
 class Packer(Generic[T]):
     def __init__(self, kind: type[T]) -> None:
-        self.layout, strip = _survey(inspect.type_info(kind), ())
+        shape = inspect.type_info(kind)
+        self.layout, strip = _survey(shape, ())
         self._kind = kind
         self._strip = strip or _same
+        self._remembers = any(_is_scenery(field.type) for field in getattr(shape, "fields", ()))
+
+    def for_one_viewer(self) -> "Packer[T]":
+        """A packer whose memory of the last view is not disturbed by anyone else's."""
+        return Packer(self._kind) if self._remembers else self
 
     def pack(self, view: T) -> bytes:
         return _encode(self._strip(view))
@@ -64,6 +71,8 @@ def _survey(kind: inspect.Type, within: tuple[type, ...]) -> tuple[Shape | None,
         case inspect.DataclassType() | inspect.StructType(array_like=False):
             if kind.fields and kind.cls not in within and not _has_private_fields(kind):
                 return _survey_class(kind, (*within, kind.cls))
+        case inspect.VarTupleType() if len(within) == 1 and _is_scenery(kind):
+            return None, _remembering()
         case inspect.ListType(item_type=part) | inspect.VarTupleType(item_type=part):
             shape, each = _survey(part, within)
             return shape and Shape(each=shape), each and partial(_items, each)
@@ -89,14 +98,40 @@ def _survey_class(
     shape = Shape(parts=shapes, names=tuple(field.encode_name for field in fields), tag=tag)
     getter = attrgetter(*(field.name for field in fields))
     values = getter if len(fields) > 1 else lambda one: (getter(one),)
-    if (convert := _by_position(converters)) is None:
-        return shape, values
-    return shape, lambda instance: convert(values(instance))
+    return shape, _by_position(converters, values) or values
 
 
 def _has_private_fields(kind: inspect.DataclassType | inspect.StructType) -> bool:
     """msgspec leaves those of an attrs class out of JSON, so they must not get out this way."""
     return attrs.has(kind.cls) and any(field.name.startswith("_") for field in kind.fields)
+
+
+def _is_scenery(kind: inspect.Type) -> bool:
+    """A tuple of points, or of a grid's rows."""
+    match kind:
+        case inspect.VarTupleType(item_type=inspect.TupleType(item_types=parts)):
+            return all(isinstance(part, _SCALARS) for part in parts)
+        case inspect.VarTupleType(item_type=inspect.VarTupleType(item_type=part)):
+            return isinstance(part, _SCALARS)
+    return False
+
+
+def _remembering() -> _Convert:
+    """Scenery is often the very same tuple as last time, and then it is not encoded again."""
+    last: object = ()
+    encoded = msgspec.Raw(_encode(last))
+
+    def convert(rows: Any) -> Any:
+        nonlocal last, encoded
+        if rows is not last:
+            try:
+                hash(rows)
+            except TypeError:
+                return rows  # Whatever its type says, it has a list in it, which may change.
+            last, encoded = rows, msgspec.Raw(_encode(rows))
+        return encoded
+
+    return convert
 
 
 def _items(each: Callable[[Any], Any], items: Any) -> list[Any]:
@@ -111,11 +146,11 @@ def _optional(each: Callable[[Any], Any], value: Any) -> Any:
     return None if value is None else each(value)
 
 
-def _by_position(converters: tuple[_Convert, ...]) -> _Convert:
+def _by_position(converters: tuple[_Convert, ...], parts: Callable[[Any], Any] = iter) -> _Convert:
     needed = [(index, each) for index, each in enumerate(converters) if each]
 
-    def convert(values: Any) -> list[Any]:
-        converted = list(values)
+    def convert(whole: Any) -> list[Any]:
+        converted = [*parts(whole)]
         for index, each in needed:
             converted[index] = each(converted[index])
         return converted

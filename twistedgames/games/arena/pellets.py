@@ -1,54 +1,73 @@
 """The pellets, kept so that a look around costs the same however large the arena is."""
 
-from bisect import bisect_left, insort
-from itertools import chain
 from typing import Final, Self
 
-from attrs import define
+from attrs import define, field
 
 from twistedgames.api import Rng
 from twistedgames.games.arena.world import Pellet
 
-STRIP: Final = 200
+CELL: Final = 200
+CELLS_IN_SIGHT: Final = 6
+_BEHIND = (CELLS_IN_SIGHT - 1) * CELL // 2
 
 
 @define
 class Pellets:
     size: int
-    strips: list[list[Pellet]]
-    """From top to bottom, each `STRIP` high and sorted from left to right."""
+    rows: list[list[list[Pellet]]]
+    """Of square cells, each with the pellets that lie in it."""
+    _sights: dict[tuple[int, int], tuple[Pellet, ...]] = field(factory=dict, init=False, eq=False)
+    """By first column and row: what `in_sight` found, until that changes. It is never stored."""
 
     @classmethod
     def scattered(cls, size: int, count: int, rng: Rng) -> Self:
-        pellets = cls(size, [[] for _ in range(0, size, STRIP)])
+        across = range(0, size, CELL)
+        pellets = cls(size, [[[] for _ in across] for _ in across])
         pellets.sow(count, rng)
         return pellets
 
     def sow(self, count: int, rng: Rng) -> None:
         for _ in range(count):
             x, y = divmod(rng.below(self.size**2), self.size)
-            insort(self.strips[y // STRIP], (x, y))
+            self._cell_to_change(x, y).append((x, y))
 
-    def everywhere(self) -> list[Pellet]:
-        return list(chain.from_iterable(self.strips))
+    def everywhere(self) -> tuple[Pellet, ...]:
+        return self._gather(0, 0, len(self.rows))
 
-    def within(self, left: int, top: int, side: int) -> list[Pellet]:
-        """Those in a square whose top and side are whole strips."""
-        found: list[Pellet] = []
-        first, beyond = (left,), (left + side,)
-        for strip in self.strips[max(0, top // STRIP) : (top + side) // STRIP]:
-            found += strip[bisect_left(strip, first) : bisect_left(strip, beyond)]
+    def in_sight(self, x: int, y: int) -> tuple[Pellet, ...]:
+        """Sight moves by whole cells, so on most steps it holds the same pellets."""
+        corner = (x - _BEHIND) // CELL, (y - _BEHIND) // CELL
+        if (found := self._sights.get(corner)) is None:
+            found = self._sights[corner] = self._gather(*corner, CELLS_IN_SIGHT)
         return found
 
     def eat(self, x: int, y: int, reach: int) -> int:
         """Remove those in a circle, and say how many there were."""
-        eaten, first, right = 0, (x - reach,), x + reach
-        for strip in self.strips[max(0, (y - reach) // STRIP) : (y + reach) // STRIP + 1]:
-            index = bisect_left(strip, first)
-            while index < len(strip) and (pellet := strip[index])[0] <= right:
-                if (pellet[0] - x) ** 2 + (pellet[1] - y) ** 2 <= reach * reach:
-                    del strip[index]
-                    eaten += 1
-                else:
-                    index += 1
-        return eaten
+        eaten = []
+        left, right = (x - reach) // CELL if x > reach else 0, (x + reach) // CELL + 1
+        for row in self.rows[(y - reach) // CELL if y > reach else 0 : (y + reach) // CELL + 1]:
+            for cell in row[left:right]:
+                for across, down in cell:
+                    if -reach <= (dx := across - x) <= reach and (
+                        dx * dx + (down - y) ** 2 <= reach * reach
+                    ):
+                        eaten.append((across, down))
+        for pellet in eaten:
+            self._cell_to_change(*pellet).remove(pellet)
+        return len(eaten)
+
+    def _gather(self, left: int, top: int, cells: int) -> tuple[Pellet, ...]:
+        found: list[Pellet] = []
+        columns = slice(max(0, left), left + cells)
+        for row in self.rows[max(0, top) : top + cells]:
+            for cell in row[columns]:
+                found += cell
+        return tuple(found)
+
+    def _cell_to_change(self, x: int, y: int) -> list[Pellet]:
+        column, row = x // CELL, y // CELL
+        for left, top in tuple(self._sights):
+            if 0 <= column - left < CELLS_IN_SIGHT and 0 <= row - top < CELLS_IN_SIGHT:
+                del self._sights[left, top]
+        return self.rows[row][column]

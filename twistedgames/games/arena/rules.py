@@ -7,7 +7,7 @@ from attrs import Factory, define, frozen
 from msgspec.structs import replace
 
 from twistedgames.api import TICK, Meta, Over, Player, Rng, Story, Tick, who
-from twistedgames.games.arena.pellets import STRIP, Pellets
+from twistedgames.games.arena.pellets import CELL, CELLS_IN_SIGHT, Pellets
 from twistedgames.games.arena.world import (
     START_MASS,
     STEPS_PER_SECOND,
@@ -19,7 +19,7 @@ from twistedgames.games.arena.world import (
     radius,
 )
 
-SIGHT: Final = 6 * STRIP
+SIGHT: Final = CELLS_IN_SIGHT * CELL
 PELLET_MASS: Final = 2
 # Any heavier, and a blob would fill its own screen.
 MAX_MASS: Final = 2000
@@ -98,10 +98,8 @@ class Arena:
         if seat is None:
             blobs, pellets, rank, eaten_by = dict(self.blobs), self.pellets.everywhere(), 0, None
         else:
-            # What is in sight moves by whole strips, so on most steps its pellets stay the same.
-            own, back = self.blobs[seat], (SIGHT - STRIP) // 2
-            left, top = (own.x - back) // STRIP * STRIP, (own.y - back) // STRIP * STRIP
-            pellets = self.pellets.within(left, top, SIGHT)
+            own = self.blobs[seat]
+            pellets = self.pellets.in_sight(own.x, own.y)
             blobs = self._near(own)
             rank, eaten_by = self.ranks[seat], self.eaten_by.get(seat)
         seconds, size = -(-self.steps_left // STEPS_PER_SECOND), self.pellets.size
@@ -121,13 +119,14 @@ class Arena:
     def _hunt(self) -> list[str]:
         """A blob eats one whose centre it covers. From left to right, few need be compared."""
         story = []
-        row = sorted((blob.x, seat) for seat, blob in self.blobs.items() if not blob.safe)
-        reach = radius(max((blob.mass for blob in self.blobs.values()), default=0))
-        for index, (x, one) in enumerate(row):
-            for other_x, other in row[index + 1 :]:
-                if other_x - x > reach:
-                    break
-                if abs(self.blobs[one].y - self.blobs[other].y) <= reach:
+        row = sorted([(blob.x, blob.y, seat) for seat, blob in self.blobs.items() if not blob.safe])
+        reach = radius(max([blob.mass for blob in self.blobs.values()], default=0))
+        first = 0
+        for index, (x, y, one) in enumerate(row):
+            while row[first][0] < x - reach:
+                first += 1
+            for _, other_y, other in row[first:index]:
+                if -reach <= y - other_y <= reach:
                     story += self._meet(one, other) or self._meet(other, one)
         return story
 

@@ -1,5 +1,6 @@
 """What a player sees of the arena, and how a blob moves. Clients run this too, to predict."""
 
+from functools import lru_cache
 from math import isqrt
 from typing import Annotated, Final, TypeAlias
 
@@ -47,7 +48,7 @@ class ArenaView(Struct, frozen=True, gc=False):
     leaders: list[tuple[int, int]]
     """Seats and their masses, best first, as of the last whole second."""
     size: int
-    pellets: list[Pellet]
+    pellets: tuple[Pellet, ...]
     """Those in sight."""
 
 
@@ -60,6 +61,7 @@ def can_eat(mass: int, other: int) -> bool:
     return 4 * mass >= 5 * other
 
 
+@lru_cache(4096)
 def velocity(mass: int, heading: Heading) -> tuple[int, int]:
     """In units a step. Top speed is 10 for a new blob, and falls to 5 as it grows."""
     dx, dy = heading.dx, heading.dy

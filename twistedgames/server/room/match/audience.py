@@ -1,7 +1,7 @@
 """Real time's steady flow of states, to each member in the form that its client asked for."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from twistedgames.engine.match import AnyMatch
 from twistedgames.server.limits import Limits
@@ -10,7 +10,7 @@ from twistedgames.server.room.match.sizes import encode_view, require_within
 from twistedgames.server.room.member import Channel
 from twistedgames.wire import codec, updates
 from twistedgames.wire.datagrams import MAX_DATAGRAM, encode_counted_state, encode_state
-from twistedgames.wire.packing import UNPACKABLE, packer
+from twistedgames.wire.packing import UNPACKABLE, Packer, packer
 from twistedgames.wire.replies import Layout, State
 from twistedgames.wire.updates import UPDATE, UPDATE_HEAD
 
@@ -24,6 +24,7 @@ class _Viewers(NamedTuple):
     """All who get the same view."""
 
     viewpoint: int | None
+    pack: Callable[[Any], bytes]
     fed: list[tuple[Channel, int | None, Feed]]
     """Those that asked for differences, with their seats."""
     others: list[Channel]
@@ -34,7 +35,7 @@ class Audience:
 
     def __init__(self, match: AnyMatch, epoch: int, acks: list[int], limits: Limits) -> None:
         self._match, self._epoch, self._acks, self._limits = match, epoch, acks, limits
-        self._pack = packer(match.game.view).pack
+        self._packers: dict[int | None, Packer[Any]] = {}
         self._encode_state = encode_counted_state if match.game.drop_in else encode_state
         self._seats: Mapping[Channel, int | None] = {}
         self._feeds: dict[tuple[Channel, int | None], Feed] = {}
@@ -52,16 +53,17 @@ class Audience:
         match, acks = self._match, self._acks
         step = match.step
         stamp = updates.stamp(self._epoch, step)
-        for viewpoint, fed, others in self._groups or self._group():
+        for viewpoint, pack, fed, others in self._groups or self._group():
             view = match.rules.view(viewpoint)
             try:
-                packed = self._pack(view)
+                packed = pack(view)
             except UNPACKABLE:
                 self._send_whole(view, None, others + [each[0] for each in fed], now)
                 continue
             if others:
                 self._send_whole(view, packed, others, now)
-            if not (small := len(packed) <= SMALL_VIEW):
+            small = len(packed) <= SMALL_VIEW
+            if not small:
                 require_within(len(packed), self._limits.view_bytes, "a view")
             edits: dict[int, bytes] = {}
             for connection, seat, feed in fed:
@@ -91,7 +93,8 @@ class Audience:
         game, groups = self._match.game, dict[int | None, _Viewers]()
         for connection, seat in self._seats.items():
             viewpoint = None if game.shared_view else seat
-            group = groups.setdefault(viewpoint, _Viewers(viewpoint, [], []))
+            pack = self._packer(viewpoint).pack
+            group = groups.setdefault(viewpoint, _Viewers(viewpoint, pack, [], []))
             if not connection.differences:
                 group.others.append(connection)
                 continue
@@ -101,3 +104,8 @@ class Audience:
             group.fed.append((connection, seat, self._feeds[connection, seat]))
         self._groups = list(groups.values())
         return self._groups
+
+    def _packer(self, viewpoint: int | None) -> Packer[Any]:
+        if viewpoint not in self._packers:
+            self._packers[viewpoint] = packer(self._match.game.view).for_one_viewer()
+        return self._packers[viewpoint]

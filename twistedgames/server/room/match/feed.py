@@ -74,9 +74,11 @@ class Feed:
     def _keep(self, oldest_needed: int, stamp: int, step: int, view: bytes) -> None:
         sent = self.sent
         if oldest_needed in sent:
-            while (oldest := next(iter(sent))) != oldest_needed:
-                del sent[oldest]
-        while len(sent) >= MAX_BASELINES or len(sent) * len(view) > MAX_BASELINE_BYTES:
+            for older in [*sent]:
+                if older == oldest_needed:
+                    break
+                del sent[older]
+        while (kept := len(sent)) >= MAX_BASELINES or kept * len(view) > MAX_BASELINE_BYTES:
             del sent[next(iter(sent))]
         sent[stamp] = step, view
 
