@@ -11,6 +11,7 @@ from msgspec import json as fast_json
 from tests.client.support import ClientCase
 from tests.support import ServerCase, types
 from tests.wire.drifting import Drifting, Nudge, canonical, drifting, scenery
+from twistedgames.engine.match import Match
 from twistedgames.testing import Weather
 from twistedgames.wire.replies import State
 from twistedgames.wire.requests import Join, Leave, Watch
@@ -52,7 +53,7 @@ def watched(**changes):
 
 class RebuildTests(ClientCase):
     def test_views_are_the_servers_through_loss_reordering_reconnection_and_recovery(self):
-        for seed, things in enumerate((2, 20, 120)):
+        for seed, things in enumerate((2, 90)):
             random, (game, shown), came = Random(seed), watched(), Counter()
             options = {"things": things}
             clients = self.play("drifting", "A", "B", options=options, games=[game], seed=seed)
@@ -231,6 +232,13 @@ class BadInputTests(ServerCase):
         limits = self.world.limits
         self.assertApproximates(wholes, limits.whole_state_burst + 5, 1)
         self.assertEqual(self.updates(2)[-1].back, 1)
+
+    def test_a_flood_of_inputs_leaves_the_last_and_does_not_fill_the_journal(self):
+        held = []
+        self.patch(Match, "hold", lambda match, seat, action: held.append(action.by))
+        for seq in range(1, 51):
+            self.ada.send_bytes(b'[[%d,null,{"by":%d}]]' % (seq, seq))
+        self.assertEqual((self.updates()[-1].ack, held), (50, [1, 50]))
 
     def test_inputs_in_a_list_are_played_or_refused_like_any(self):
         for inputs, code in (

@@ -38,6 +38,7 @@ RIGHT: Final = (WIDTH - RADIUS) * SUB
 FACES: Final = ((PADDLE_TOPS[0] - RADIUS) * SUB, (PADDLE_TOPS[1] + PADDLE_HEIGHT + RADIUS) * SUB)
 """By seat, the y of a ball that just touches the front of the paddle."""
 
+_FAR, _NEAR = FACES
 _CEILING: Final = RADIUS * SUB
 _DEPTH: Final = (PADDLE_HEIGHT + 2 * RADIUS) * SUB
 _REACH: Final = (HALF_PADDLE + RADIUS) * SUB
@@ -98,8 +99,23 @@ def advance(
     if view.pause:
         return view.ball, 0, 0, view.velocity, paddles, targets, view.pause - 1, hits, walls
 
+    (x, y), (vx, vy) = view.ball, view.velocity
+    x, y = x * SUB + view.sub_x + vx, y * SUB + view.sub_y + vy
+    # Most steps end in the open, and have met nothing.
+    if not strike and LEFT <= x <= RIGHT and _NEAR < y < _FAR:
+        ball = x // SUB, y // SUB
+        return ball, x % SUB, y % SUB, view.velocity, paddles, targets, 0, hits, walls
+    return _fly(view, paddles, targets, strike)
+
+
+def _fly(
+    view: CourtView,
+    paddles: tuple[int, ...],
+    targets: tuple[int, ...],
+    strike: Callable[[int, int], bool] | None,
+) -> Court:
     x, y = view.ball[0] * SUB + view.sub_x, view.ball[1] * SUB + view.sub_y
-    vx, vy = view.velocity
+    (vx, vy), hits, walls = view.velocity, view.hits, view.walls
     # No stride is longer than the ball's radius, so at no speed can it jump over anything.
     strides = (abs(vx) + abs(vy)) // _STRIDE + 1
     for stride in range(strides):

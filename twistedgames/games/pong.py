@@ -44,7 +44,8 @@ class Pong:
     def step(self, actions: Mapping[int, Steer]) -> Story:
         before = self.now
         self.now = now = PongView(*court.advance(before, actions), before.score)
-        if -RADIUS <= now.ball[1] <= HEIGHT + RADIUS and not court.burnt_out(before, now):
+        in_court = -RADIUS <= now.ball[1] <= HEIGHT + RADIUS
+        if in_court and (now.hits == before.hits or not court.burnt_out(before, now)):
             return None
         # Either way, the point goes to the end that the ball is flying away from.
         return self._award(0 if now.velocity[1] < 0 else 1)

@@ -4,7 +4,7 @@
 serve it on a bare port. Under twisted.web, `WebSocketResource` hands it the connection and reads
 the request back to it, which leaves one place where a handshake is judged.
 
-A match is nearly all of two shapes: a read that is exactly one short text frame, and a short update
+A match is nearly all of two shapes: a read of a short text frame or a few, and a short update
 or state. The library costs as much for those as the rest of the server, so they skip it.
 """
 
@@ -36,6 +36,8 @@ MAX_PINGS_A_BEAT = 100
 LINGER_SECONDS = 1
 
 _WHOLE_TEXT, _MASKED, _MASKED_HEADER, _SHORT = 0x81, 0x80, 6, 125
+_SHORT_READ = 1024
+_number = int.from_bytes
 _MEDIUM_HEADER = struct.Struct("!BBH")
 _BINARY_HEADERS = [bytes([0x80 | Opcode.BINARY, size]) for size in range(_SHORT + 1)]
 
@@ -105,17 +107,18 @@ class WebSocket(Protocol):
 
     def dataReceived(self, data: bytes) -> None:
         self._silent_beats = 0
-        size = len(data) - _MASKED_HEADER
-        if (
-            0 < size <= self._short
+        while (
+            len(data) > _MASKED_HEADER
             and data[0] == _WHOLE_TEXT
-            and data[1] == _MASKED | size
+            and 0 < (size := data[1] - _MASKED) <= self._short
+            and (end := _MASKED_HEADER + size) <= len(data) <= _SHORT_READ
             and self._open
             and not (self._unparsed or self._fragmented)
         ):
-            mask = int.from_bytes((data[2:_MASKED_HEADER] * 32)[:size])
-            self._deliver((int.from_bytes(data[_MASKED_HEADER:]) ^ mask).to_bytes(size))
-        else:
+            mask = _number((data[2:_MASKED_HEADER] * 32)[:size])
+            message, data = (_number(data[_MASKED_HEADER:end]) ^ mask).to_bytes(size), data[end:]
+            (self.received if message.isascii() else self._deliver)(message)
+        if data:
             self._parse(data)
 
     def _parse(self, data: bytes) -> None:

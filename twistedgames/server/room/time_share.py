@@ -18,6 +18,8 @@ LIGHT_SHARE = 0.05
 # A call counts in full only if the one before was slow too. So a process that was suspended, or
 # lost the processor for a moment, blames no game.
 SUDDEN_SECONDS = 0.02
+# Sixty ticks of this length are far below the light share, so they need not be added up.
+TRIFLING_SECONDS = 0.0002
 
 
 @define
@@ -81,6 +83,19 @@ class TimedBoundary(FailureBoundary):
         if not self._depth:
             self._charge(self._clock.seconds())
         return super().__exit__(kind, error, traceback)
+
+    def time_tick(self, advance: Callable[[int], None], steps: int) -> None:
+        """A `with` would cost too much here. `advance` must not raise."""
+        seconds = self._clock.seconds
+        began = seconds()
+        self._depth += 1
+        advance(steps)
+        self._depth -= 1
+        if (now := seconds()) - began > TRIFLING_SECONDS:
+            self._began = began
+            self._charge(now)
+        else:
+            self._slowest *= 0.9
 
     def rested(self) -> Deferred[None]:
         wait = self.rests_until - self._clock.seconds()

@@ -134,7 +134,16 @@ class Connection:
                     break
                 self._work_later(wait)
                 return
-            if (answering := self._handle(self._inbox.pop(0))) is not None:
+            message, inputs = self._inbox.pop(0), self.inputs
+            if (
+                inputs is not None
+                and self.differences
+                and type(message) is bytes
+                and message[:1] == b"["
+                and inputs.take_list(message, self.refuse)
+            ):
+                self.taken += 1
+            elif (answering := self._handle(message)) is not None:
                 # Only inputs are cheap enough to take in a row. After the rest, others get a turn.
                 answering.addCallback(lambda _: self._work_later(self._rest))
                 return
@@ -159,7 +168,7 @@ class Connection:
         self.taken += 1
         try:
             if self.differences and message.startswith(b"["):
-                self._take_input_list(message)
+                self._stray_input_list()
             elif type(request := codec.decode_request(message)) is Resync:
                 self.wants_whole = True
             elif type(request) is not Input:
@@ -174,9 +183,9 @@ class Connection:
             return succeed(None)
         return None
 
-    def _take_input_list(self, message: bytes) -> None:
-        """With no match to take them, they only crossed the end of one."""
-        if self.inputs is not None and not self.inputs.take_list(message, self.refuse):
+    def _stray_input_list(self) -> None:
+        """With no match to take it, it only crossed the end of one."""
+        if self.inputs is not None:
             raise Refusal(Code.BAD_MESSAGE, "Not a list of inputs, each [seq, step, action].")
 
     def _answer(self, request: AnyRequest) -> Deferred[None]:

@@ -101,8 +101,7 @@ class RealTime:
     def advance_timed(self, steps: int) -> None:
         """A match that is over its share misses ticks, and does not make up for them."""
         if (rested := self._ticker.now - self._boundary.rests_until) >= 0:
-            with self._boundary:
-                self.advance(1 if rested < 1 else steps)
+            self._boundary.time_tick(self.advance, 1 if rested < 1 else steps)
 
     def advance(self, steps: int) -> None:
         if not self.running:
