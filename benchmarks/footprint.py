@@ -9,6 +9,7 @@ import time
 from argparse import ArgumentParser
 from collections.abc import Callable
 from statistics import median
+from typing import Any
 
 from benchmarks import pinned
 from tests.processes import Daemon
@@ -43,11 +44,9 @@ def crowd(server: Daemon, size: int, *, listing: bool = False) -> list[Player]:
     return players
 
 
-def playing(server: Daemon, rooms: int, game: str = "pong", spectators: int = 0) -> Load:
+def playing(server: Daemon, rooms: int, game: str = "pong", **more: Any) -> Load:
     address = Address("127.0.0.1", server.port)
-    plan = Plan(
-        server=address, rooms=rooms, seconds=5, transport="udp", game=game, spectators=spectators
-    )
+    plan = Plan(server=address, rooms=rooms, seconds=5, transport="udp", game=game, **more)
     load = Load(plan, lambda progress: None)
     if load.fill() < rooms:
         raise SystemExit(f"Not every room started: {load.refusals}")
@@ -74,26 +73,31 @@ def idle_cpu_percent() -> float:
         return used / 10 * 100
 
 
-def room_kb() -> float:
+def room_kb(game: str, few: int, many: int) -> float:
     """The difference between two sizes leaves out what the first match loads."""
     sizes = {}
-    for rooms in (50, 450):
+    for rooms in (few, many):
         with pinned.twistedgames() as server:
-            load = playing(server, rooms)
+            load = playing(server, rooms, game)
             load.measure()
             sizes[rooms] = pinned.resident_bytes(server)
             load.close()
-    return (sizes[450] - sizes[50]) / 400 / 1000
+    return (sizes[many] - sizes[few]) / (many - few) / 1000
 
 
-def room_us(rooms: int, game: str = "pong", spectators: int = 0) -> float:
+def room_us(rooms: int, game: str = "pong", **more: Any) -> float:
     with pinned.twistedgames() as server:
-        load = playing(server, rooms, game, spectators)
+        load = playing(server, rooms, game, **more)
         cpu = pinned.cpu_seconds(server)
         seconds = load.measure().seconds
         used = pinned.cpu_seconds(server) - cpu
         load.close()
     return used / seconds / rooms * 1e6
+
+
+def ten_times_the_pellets() -> float:
+    """The arena is ten times as large too, so the new ones are out of sight."""
+    return room_us(2, "arena", options={"pellets": 10_000, "size": 12_650}) / room_us(2, "arena")
 
 
 def lobby_action_us(players: int) -> float:
@@ -112,13 +116,15 @@ def lobby_action_us(players: int) -> float:
 
 CASES: dict[str, Callable[[], float]] = {
     "KB an idle player": idle_player_kb,
-    "KB a pong room with its players": room_kb,
+    "KB a pong room with its players": lambda: room_kb("pong", 50, 450),
+    "KB an arena room with its players": lambda: room_kb("arena", 1, 4),
     "% CPU with 1,000 idle players": idle_cpu_percent,
     "µs a room-second at 45 rooms": lambda: room_us(45),
     "µs a room-second at 450 rooms": lambda: room_us(450),
     "µs a lobby action at 500 players": lambda: lobby_action_us(500),
     "µs a lobby action at 5,000 players": lambda: lobby_action_us(5000),
     "µs a shooter room-second, 4 seats, 100 rooms": lambda: room_us(100, "shooter"),
+    "times the CPU for an arena with ten times the pellets": ten_times_the_pellets,
     "µs a pong room-second, 100 spectators, 10 rooms": lambda: room_us(10, spectators=100),
 }
 

@@ -59,13 +59,14 @@ def twistedgames() -> Daemon:
 
 
 @contextmanager
-def colyseus() -> Iterator[tuple[Process, int]]:
+def colyseus(game: str) -> Iterator[tuple[Process, int]]:
     """The server and its port."""
     home = HERE / "colyseus"
     if not (home / "node_modules").exists():
         subprocess.run(["npm", "install", "--no-package-lock"], cwd=home, check=True)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    with Process([*ON_SERVER_CORE, "node", home / "server.mjs", port]) as server:
+    script = home / ("arena.mjs" if game == "arena" else "server.mjs")
+    with Process([*ON_SERVER_CORE, "node", script, port]) as server:
         server.wait_for("ready")
         yield server, port

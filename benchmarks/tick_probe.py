@@ -14,7 +14,7 @@ from typing import Any
 from twisted.scripts.twistd import run
 
 from twistedgames.api import STEPS_PER_SECOND
-from twistedgames.server.room.match import runner
+from twistedgames.server.room.match import driver
 from twistedgames.server.room.match.realtime import RealTime
 
 SAMPLED = 10
@@ -42,7 +42,7 @@ def report(*_: object) -> None:
 
 
 if __name__ == "__main__" and sys.platform != "win32":
-    patched: Any = runner
+    patched: Any = driver
     patched.RealTime = lambda *parts: (RealTime if next(created) % SAMPLED else Timed)(*parts)
     signal.signal(signal.SIGUSR2, report)
     run()

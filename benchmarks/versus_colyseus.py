@@ -1,9 +1,10 @@
-"""twistedgames and Colyseus on the same pong, side by side. Needs Linux, two idle cores and npm.
+"""twistedgames and Colyseus on the same games, side by side. Needs Linux, two idle cores and npm.
 
-    python -m benchmarks.versus_colyseus [--rounds 5] [--sweep-rounds 3] [--plot FILE]
+    python -m benchmarks.versus_colyseus [--game pong] [--rounds 4] [--sweep-rounds 3 [--plot FILE]]
 
-Two clients a room; 60 steps, 30 states and 30 inputs a second. Each run has a fresh server on one
-core and its load on another, and the contenders take turns within each round.
+Pong has two clients a room, and 60 steps, 30 states and 30 inputs a second. The arena has 32, and
+20, 20 and 10. Each run has a fresh server on one core and its load on another, and the contenders
+take turns within each round.
 """
 
 import json
@@ -22,7 +23,7 @@ from twistedgames.bench.meter import BUSY
 from twistedgames.wire.address import Address
 
 TICK_MS = 1000 / 60
-CPU_ROOMS = 150
+CPU_ROOMS = {"pong": 150, "arena": 6}
 SWEEP = (*range(200, 600, 50), 600, 700, 800, 1000, 1200, 1600, 2000)
 
 
@@ -34,8 +35,10 @@ class Run:
     cpu_us: float
     """For each room and second."""
     late_ms: float
-    """The 99th percentile of how much longer than a tick passed between a room's ticks."""
+    """The 99th percentile of how much longer than a tick passed between pong's ticks."""
     states: float
+    bytes: float
+    """To one client in a second, without the headers of IP, TCP and UDP."""
     generator_limited: bool
 
     @property
@@ -43,10 +46,10 @@ class Run:
         return self.started == self.rooms and self.late_ms < TICK_MS and self.states >= 28.5
 
 
-def ours(transport: str, rooms: int, seconds: float) -> Run:
+def ours(transport: str, game: str, rooms: int, seconds: float) -> Run:
     with pinned.twistedgames() as server:
         address = Address("127.0.0.1", server.web_port if transport == "ws" else server.port)
-        plan = Plan(server=address, rooms=rooms, seconds=seconds, transport=transport)
+        plan = Plan(server=address, rooms=rooms, seconds=seconds, transport=transport, game=game)
         load = Load(plan, lambda progress: None)
         started = load.fill()
         load.warm_up()
@@ -56,29 +59,32 @@ def ours(transport: str, rooms: int, seconds: float) -> Run:
         late = pinned.tick_gaps(server)["gap99"]
         share = (pinned.cpu_seconds(server) - cpu) / (time.monotonic() - began)
         load.close()
-    states = report.states_per_client_second
-    return Run(rooms, started, share * 1e6 / started, late, states, report.generator_limited)
+    traffic = report.states_per_client_second, report.bytes_to_client_per_second
+    return Run(rooms, started, share * 1e6 / started, late, *traffic, report.generator_limited)
 
 
-def theirs(rooms: int, seconds: float) -> Run:
-    with pinned.colyseus() as (server, port):
+def theirs(game: str, rooms: int, seconds: float) -> Run:
+    with pinned.colyseus(game) as (server, port):
         script = pinned.HERE / "colyseus" / "load.mjs"
-        command = ["node", str(script), str(rooms), str(seconds + 1), str(port)]
+        command = ["node", str(script), game, str(rooms), str(seconds + 1), str(port)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as load:
             assert load.stdout is not None
             if not load.stdout.readline():
-                return Run(rooms, 0, 0, float("inf"), 0, generator_limited=False)
-            pinned.tick_gaps(server)
+                return Run(rooms, 0, 0, float("inf"), 0, 0, generator_limited=False)
+            # Only its pong times its ticks.
+            if game == "pong":
+                pinned.tick_gaps(server)
             cpu, began = pinned.cpu_seconds(server), time.monotonic()
             time.sleep(seconds)
-            late = pinned.tick_gaps(server)["gap99"]
+            late = pinned.tick_gaps(server)["gap99"] if game == "pong" else 0
             share = (pinned.cpu_seconds(server) - cpu) / (time.monotonic() - began)
             report = json.loads(load.stdout.readline())
-    states, busy = report["updates_per_client_second"], report["generator_cpu_fraction"] > BUSY
-    return Run(rooms, rooms, share * 1e6 / rooms, late, states, busy)
+    traffic = report["updates_per_client_second"], report["bytes_per_client_second"]
+    busy = report["generator_cpu_fraction"] > BUSY
+    return Run(rooms, rooms, share * 1e6 / rooms, late, *traffic, busy)
 
 
-CONTENDERS: dict[str, Callable[[int, float], Run]] = {
+CONTENDERS: dict[str, Callable[[str, int, float], Run]] = {
     "Colyseus": theirs,
     "twistedgames, UDP": partial(ours, "udp"),
     "twistedgames, WebSocket": partial(ours, "ws"),
@@ -89,20 +95,22 @@ def spread(values: Sequence[float], digits: int = 0) -> str:
     return f"{median(values):.{digits}f} ({min(values):.{digits}f} to {max(values):.{digits}f})"
 
 
-def compare_cpu(rounds: int, seconds: float) -> None:
+def compare_cpu(game: str, rooms: int, rounds: int, seconds: float) -> None:
     runs: dict[str, list[Run]] = {name: [] for name in CONTENDERS}
     for _ in range(rounds):
         for name, contender in CONTENDERS.items():
-            runs[name].append(contender(CPU_ROOMS, seconds))
-    print(f"CPU µs a room-second at {CPU_ROOMS} rooms: median (least to most) of {rounds}")
+            runs[name].append(contender(game, rooms, seconds))
+    print(f"{game}, CPU µs a room-second at {rooms} rooms: median (least to most) of {rounds}")
     peer = median(run.cpu_us for run in runs["Colyseus"])
+    peer_bytes = median(run.bytes for run in runs["Colyseus"])
     for name, its in runs.items():
         cpu, states = [run.cpu_us for run in its], median(run.states for run in its)
-        notes = f"{states:.1f} states a second"
-        if short := [run.started for run in its if run.started < CPU_ROOMS]:
+        sent = median(run.bytes for run in its)
+        notes = f"{states:.1f} states and {sent:.0f} bytes ({sent / peer_bytes:.2f} x) a second"
+        if short := [run.started for run in its if run.started < rooms]:
             notes += f"; {len(short)} of {rounds} started fewer rooms, down to {min(short)}"
         notes += "; generator-limited" * any(run.generator_limited for run in its)
-        print(f"  {name:<25}{spread(cpu):<22}{median(cpu) / peer:.2f} x  {notes}")
+        print(f"  {name:<25}{spread(cpu):<25}{median(cpu) / peer:.2f} x  {notes}", flush=True)
 
 
 def sweep(sizes: Sequence[int], rounds: int, seconds: float) -> dict[str, list[list[Run]]]:
@@ -111,7 +119,9 @@ def sweep(sizes: Sequence[int], rounds: int, seconds: float) -> dict[str, list[l
     going = list(CONTENDERS)
     print(f"Tick lateness in ms, 99th percentile: median (least to most) of {rounds}")
     for rooms in sizes:
-        table = [[CONTENDERS[name](rooms, seconds) for name in going] for _ in range(rounds)]
+        table = [
+            [CONTENDERS[name]("pong", rooms, seconds) for name in going] for _ in range(rounds)
+        ]
         for name, runs in zip(tuple(going), zip(*table, strict=True), strict=True):
             late = spread([run.late_ms for run in runs], 1)
             cpu, started = median(r.cpu_us for r in runs), median(r.started for r in runs)
@@ -147,15 +157,18 @@ def plot(found: dict[str, list[list[Run]]], path: str) -> None:
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rounds", type=int, default=5, help="of the CPU comparison")
-    parser.add_argument("--sweep-rounds", type=int, default=3)
+    parser.add_argument("--game", choices=CPU_ROOMS, help="compare the CPU of only this one")
+    parser.add_argument("--rooms", type=int, help="for that, in place of 150 or 6")
+    parser.add_argument("--rounds", type=int, default=4, help="of the CPU comparison")
+    parser.add_argument("--sweep-rounds", type=int, default=0, help="of pong at rising sizes")
     parser.add_argument("--sizes", type=int, nargs="+", default=SWEEP, metavar="ROOMS")
     parser.add_argument("--seconds", type=float, default=5)
     parser.add_argument("--plot", metavar="FILE", help="needs matplotlib")
     options = parser.parse_args()
     pinned.take_load_core()
-    if options.rounds:
-        compare_cpu(options.rounds, options.seconds)
+    for game, rooms in CPU_ROOMS.items():
+        if options.rounds and options.game in (None, game):
+            compare_cpu(game, options.rooms or rooms, options.rounds, options.seconds)
     if options.sweep_rounds:
         found = sweep(options.sizes, options.sweep_rounds, options.seconds)
         if options.plot:

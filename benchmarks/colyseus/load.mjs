@@ -1,24 +1,31 @@
-// Pong load for server.mjs, on 127.0.0.1 only.
-// usage: node load.mjs ROOMS SECONDS [port=2567] [inputHz=30] [serverPid]
+// Load for server.mjs (pong) or arena.mjs, on 127.0.0.1 only.
+// usage: node load.mjs pong|arena ROOMS SECONDS [port=2567] [serverPid]
 // Prints "measuring" after its warm-up, and then one JSON line.
 // With serverPid (Linux) it also reports the server's CPU per room-second.
 import { readFileSync } from "node:fs";
 import net from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const [rooms = 100, seconds = 5, port = 2567, inputHz = 30, serverPid] = process.argv.slice(2).map(Number);
-const HOST = "127.0.0.1", WARMUP_MS = 2000;
+const game = process.argv[2];
+const [rooms = 100, seconds = 5, port = 2567, serverPid] = process.argv.slice(3).map(Number);
+const HOST = "127.0.0.1", WARMUP_MS = 3000;
 const JOIN_ROOM = 10, ROOM_DATA = 13, ROOM_STATE_PATCH = 15;
 
 // A short masked client frame; the all-zero mask leaves the payload as it is.
 const frame = (opcode, bytes) => Buffer.from([0x80 | opcode, 0x80 | bytes.length, 0, 0, 0, 0, ...bytes]);
-const input = (dir) => frame(2, [ROOM_DATA, 0xa5, ...Buffer.from("input"), dir & 255]);
-const INPUTS = [input(1), input(-1)];
+const input = (...bytes) => frame(2, [ROOM_DATA, 0xa5, ...Buffer.from("input"), ...bytes.map((n) => n & 255)]);
+const UP_DOWN = [input(1), input(-1)];
+const COMPASS = [[10, 0], [7, 7], [0, 10], [-7, 7], [-10, 0], [-7, -7], [0, -10], [7, -7]].map((way) => input(0x92, ...way));
+// The arena's players turn as those of twistedgames/bench/games.py do.
+const { seats, inputHz, choose } = {
+  pong: { seats: 2, inputHz: 30, choose: (seat, elapsed) => UP_DOWN[Math.floor(elapsed * 2) % 2] },
+  arena: { seats: 32, inputHz: 10, choose: (seat, elapsed) => COMPASS[(seat + Math.floor(elapsed / 2 + seat / 7) * (seat % 3 + 1)) % 8] },
+}[game];
 const readBuffer = Buffer.alloc(65536);
 let updates = 0, bytes = 0, dropped = 0;
 
 async function join() {
-  const reply = await fetch(`http://${HOST}:${port}/matchmake/joinOrCreate/pong`, {
+  const reply = await fetch(`http://${HOST}:${port}/matchmake/joinOrCreate/${game}`, {
     method: "POST", headers: { "content-type": "application/json" }, body: "{}",
   });
   const { processId, roomId, sessionId } = await reply.json();
@@ -65,8 +72,8 @@ function serverCpuMicros() {
 }
 
 const clients = [];
-while (clients.length < rooms * 2) {
-  const batch = Math.min(20, rooms * 2 - clients.length);
+while (clients.length < rooms * seats) {
+  const batch = Math.min(20, rooms * seats - clients.length);
   clients.push(...await Promise.all(Array.from({ length: batch }, join)));
 }
 
@@ -75,8 +82,8 @@ const began = performance.now();
 let sent = 0;
 setInterval(() => {
   const elapsed = (performance.now() - began) / 1000;
-  const due = elapsed * inputHz * clients.length, message = INPUTS[Math.floor(elapsed * 2) % 2];
-  for (; sent < due; sent++) clients[sent % clients.length].write(message);
+  const due = elapsed * inputHz * clients.length;
+  for (; sent < due; sent++) clients[sent % clients.length].write(choose(sent % seats, elapsed));
 }, 1);
 
 await sleep(WARMUP_MS);
