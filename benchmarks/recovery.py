@@ -26,7 +26,7 @@ from twistedgames.engine.match import Match
 from twistedgames.games import pong
 from twistedgames.server.ports.store import NewMatch, SavedPage, SavedRoom, SavedSeat
 from twistedgames.server.room.match.recorder import CHECKPOINT_STEPS
-from twistedgames.storage import live
+from twistedgames.storage import identities, live
 from twistedgames.storage.sqlite import FILE_NAME, SqliteDatabase
 from twistedgames.wire.recognition import hash_key
 
@@ -35,7 +35,9 @@ def save_match(db: Connection, code: str, steps: int) -> dict[str, int]:
     """Returns the step at which each player's key should find the match."""
     random, keys = Random(code), [f"{code}-{seat}" for seat in (0, 1)]
     seats = [
-        SavedSeat(key, live.add_player(db, hash_key(key), key, time.time()), None, False, True)
+        SavedSeat(
+            key, identities.add_player(db, hash_key(key), key, time.time()), None, False, True
+        )
         for key in keys
     ]
     room = SavedRoom(code, "pong", {"points": 99}, False, False, seats)

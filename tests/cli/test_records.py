@@ -1,5 +1,7 @@
 """`history`, `leaderboard` and `replay`, against a server in memory."""
 
+import csv
+import json
 from argparse import ArgumentParser
 
 from twisted.internet.defer import Deferred
@@ -39,6 +41,37 @@ class CommandTests(RecordsCase):
         self.assertEqual([row.split()[0] for row in rows], ["4", "3", "2"])
         self.assertTrue(rows[0].endswith("1. Ada (1); 2. Bo (0)"), rows[0])
         self.assertIn("older", hint)
+
+    def test_exports_are_whole_and_a_formula_stays_text(self):
+        self.assertEqual(
+            json.loads("".join(self.lines(history, history.list_matches, "--json"))), []
+        )
+        self.patch(records, "HISTORY_MATCHES", 2), self.patch(records, "EXPORTED_STANDINGS", 2)
+        names = ["=1+1", "+A1", "-2", "@SUM(A1)", 'Zoë, "Z"', "Bo"]
+        for pair in zip(names[::2], names[1::2], strict=True):
+            self.match("tictactoe", *pair)[1].say("leave")
+        safe = sorted([f"'{name}" for name in names[:4]] + names[4:])
+        board = (leaderboard, leaderboard.show, "tictactoe")
+        for command in ((history, history.list_matches), board):
+            rows = csv.DictReader(self.lines(*command, "--csv"))
+            self.assertEqual(sorted(row["name"] for row in rows), safe)
+        best = json.loads("".join(self.lines(*board, "--json")))
+        self.assertEqual(sorted(each["name"] for each in best), sorted(names))
+        self.assertEqual([each["rank"] for each in best], [1, 1, 1, 4, 4, 4])
+        peer, parts = self.player("Eve"), [{"rest": 0, "text": ""}]
+        while "rest" in parts[-1]:
+            parts += peer.say("export", of="history", format="json", start=parts[-1]["rest"])
+        whole = "".join(part["text"] for part in parts).splitlines()
+        self.assertEqual(whole, self.lines(history, history.list_matches, "--json"))
+
+    def test_an_earlier_season_can_be_read(self):
+        self.finished()
+        self.successResultOf(Deferred.fromCoroutine(self.world.store.start_season("Spring")))
+        board = (leaderboard, leaderboard.show, "tictactoe")
+        title, _, others = self.lines(*board)
+        self.assertEqual((title, "1 (First season)" in others), ("Season 2: Spring", True))
+        self.assertIn("Ada", self.lines(*board, "--season", 1)[2])
+        self.assertIn("no season 3", self.complaint(history, history.list_matches, "--season", 3))
 
     def test_a_story_has_the_times_the_turns_and_the_result(self):
         ada, bo = self.match("nimmt", "Ada", "[bold]Bo")

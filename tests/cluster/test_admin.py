@@ -38,6 +38,10 @@ class AdminTests(ClusterCase):
         )
         self.assertIn(str(self.b.address), describe(m.Status(), self.admin(m.Status())))
 
+    def test_a_rename_reaches_the_players_node(self):
+        self.admin(m.Rename("Bo", "Bob"))
+        self.assertEqual(self.ada.room["seats"][1]["name"], "Bob")
+
     def test_rooms_and_players(self):
         [room] = self.admin(m.Rooms())
         self.assertEqual((room["room"], room["node"]), (self.ada.code, 2))

@@ -37,6 +37,37 @@ class AdminTests(DaemonCase):
         self.assertEqual(players, [("Ada", True), ("Bo", False)])
         self.assertEqual(self.lines.about("admin."), [])
 
+    def test_a_new_name_is_shown_at_once_and_sticks(self):
+        rude, bo = self.room("tictactoe", "Rude", "Bo")
+        self.admin(m.Rename("rude", " Polite "))
+        self.assertEqual(
+            (self.shown, bo.room["seats"][0]["name"]), ("Rude (1) is now Polite.", "Polite")
+        )
+        rude.say("leave"), rude.hang_up()
+        self.assertEqual(self.player("Rude", key=rude.key).last("welcome")["name"], "Polite")
+        self.admin(m.Rename("1", undo=True))
+        self.assertEqual(self.player("Ada", key=rude.key).last("welcome")["name"], "Ada")
+        self.player("Bo")
+        for command, cause in [
+            (m.Rename("Ada"), "either"),
+            (m.Rename("Ada", "x" * 33), "32"),
+            (m.Hide("Nobody"), "no player"),
+            (m.Hide("bo"), "2, 3"),
+            (m.Season(" "), "visible"),
+        ]:
+            self.assertIn(cause, self.answer(command).error)
+
+    def test_hiding_a_season_and_a_code_for_someone_who_has_left(self):
+        ada, bo = self.match("tictactoe", "Ada", "Bo")
+        bo.say("leave"), bo.hang_up()
+        self.admin(m.Hide("Bo"))
+        self.admin(m.Season("Spring"))
+        self.assertIn("already", self.answer(m.Season("Spring")).error)
+        [old] = ada.say("leaderboard", game="tictactoe", season=1)
+        self.assertEqual([each["name"] for each in old["standings"]], ["Ada"])
+        code = self.admin(m.Transfer("Bo"))["code"]
+        self.assertEqual(self.player("", transfer=code).last("welcome")["name"], "Bo")
+
     def test_a_kick_forfeits_and_tells_why_but_does_not_keep_out(self):
         ada, bo = self.match("tictactoe", "Ada", "Bo")
         self.admin(m.Kick(" ADA ", "too loud"))

@@ -51,3 +51,11 @@ class ClusterGroupTests(ClusterCase):
         ada.send(Who())
         self.world.run(4)
         self.assertEqual((ada.people.total, ada.people.people[1].member), (2, who(bo)))
+
+    def test_a_transfer_at_another_node_leads_to_the_seat(self):
+        ada, _ = self.match(self.a, "tictactoe")
+        [transfer] = self.ask(ada, "transfer")
+        self.world.address = self.b.address
+        phone = self.world.client("", transfer=transfer["code"])
+        self.world.run_until(lambda: phone.match)
+        self.assertEqual((phone.name, phone.room.seat, phone.node), ("Ada", 0, self.a.address))

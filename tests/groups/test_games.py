@@ -126,3 +126,13 @@ class TurnTakingTests(GroupCase):
         self.restart()
         ada, *_ = [self.back(peer) for peer in peers]
         self.assertEqual(ada.room, before)
+
+
+class RatingChangeTests(GroupCase):
+    def test_the_result_has_it_and_is_retold_with_it_after_a_crash(self):
+        peers = self.room("tictactoe", "Ada", "Bo")
+        over = self.win(peers).last("over")
+        won, lost = (each["rating_change"] for each in over["results"])
+        self.assertGreater(won, max(0, lost))
+        self.restart()
+        self.assertEqual(self.back(peers[0]).last("over"), over)

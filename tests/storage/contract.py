@@ -4,9 +4,9 @@ from attrs import evolve
 from msgspec.structs import replace
 
 from twistedgames.server.ports.archive import Ban, Pruned, Retention
+from twistedgames.server.ports.identities import FURTHER_KEYS, Alias, Identity
 from twistedgames.server.ports.store import (
     NOBODY,
-    Identity,
     NewMatch,
     Outcome,
     SavedPage,
@@ -14,7 +14,7 @@ from twistedgames.server.ports.store import (
     SavedRoom,
     SavedSeat,
 )
-from twistedgames.wire.replies import Entrant, Result, TournamentInfo
+from twistedgames.wire.replies import Entrant, Result, Season, TournamentInfo
 
 DAY = 24 * 3600
 RULE = Retention(
@@ -128,10 +128,10 @@ class _Rooms(StoreHelpers):
         outcome = outcome_of(room, [1, 2])
         # Bo's seat goes as the match ends, and the loss is still Bo's.
         after = replace(room, seats=room.seats[:1], over=True)
-        for _ in range(3):
-            await self.store.close_match(after, number, SavedPage(0, b"last"), outcome)
+        last = SavedPage(0, b"last")
+        told = [await self.store.close_match(after, number, last, outcome) for _ in range(3)]
         self.assertEqual([(s.name, s.matches) for s in await self.board()], [("Ada", 1), ("Bo", 1)])
-        self.assertEqual([record.results for record in await self.history()], [outcome.results])
+        self.assertEqual([record.results for record in await self.history()] * 3, told)
         [stored] = await self.store.load_rooms()
         self.assertEqual((stored.room, stored.match), (after, None))
 
@@ -382,5 +382,93 @@ class _Players(StoreHelpers):
         self.assertEqual(await self.values(), {"Bo": 50})
 
 
-class StoreContract(_Rooms, _Records, _Upkeep, _Players):
+class _Months(StoreHelpers):
+    async def test_a_result_has_each_rating_and_its_change(self):
+        seats = [await self.seat("Ada"), await self.seat("Bo"), HOUSE_BOT]
+        for _ in range(2):
+            await self.play(seats, [1, 2, 3])
+        second, first = [record.results for record in await self.history()]
+        self.assertEqual({each.name: each.rating for each in second[:2]}, await self.values())
+        self.assertEqual(first[0].rating_change, first[0].rating - 1000)
+        self.assertEqual(second[1].rating_change, second[1].rating - first[1].rating)
+        self.assertIsNone(second[2].rating)
+
+    async def test_only_the_newest_code_works_once_and_in_time(self):
+        ada, store = (await self.seat("Ada")).player, self.store
+        await store.offer_transfer(ada, b"old", 60)
+        await store.offer_transfer(ada, b"new", 60)
+        tries = [(b"old", b"a"), (b"new", b"b"), (b"new", b"c")]
+        self.assertEqual(
+            [await store.redeem_transfer(*each) for each in tries], [False, True, False]
+        )
+        self.assertEqual([await store.find_player(key, "Ada") for key in (b"Ada", b"b")], [ada] * 2)
+        self.assertEqual(await store.identities([b"b"]), [Identity(b"b", "Ada")])
+        await store.offer_transfer(ada, b"late", 60)
+        self.now += 60
+        self.assertFalse(await store.redeem_transfer(b"late", b"d"))
+
+    async def test_further_keys_are_limited_and_go_with_their_player(self):
+        ada, store = (await self.seat("Ada")).player, self.store
+        for number in range(FURTHER_KEYS + 1):
+            await store.offer_transfer(ada, b"code", 60)
+            await store.redeem_transfer(b"code", b"%d" % number)
+        found = [await store.find_player(key, "Ada") for key in (b"Ada", b"0", b"1")]
+        self.assertEqual(found, [ada, None, ada])
+        self.now += 8 * DAY
+        await self.prune()
+        self.assertIsNone(await store.find_player(b"1", "Ada"))
+
+    async def test_a_season_starts_afresh_and_the_last_stays(self):
+        seats, store = [await self.seat("Ada"), await self.seat("Bo")], self.store
+        old = await self.play(seats, [1, 2])
+        before = await self.board()
+        self.assertEqual(await store.start_season("Spring"), 2)
+        self.assertEqual(await self.board(), [])
+        new = await self.play(seats, [2, 1])
+        self.assertEqual(await self.values(), {"Bo": before[0].value, "Ada": before[1].value})
+        self.assertEqual(await store.leaderboard(NOBODY, "pong", 9, 1), before)
+        self.assertEqual(await store.leaderboard(NOBODY, "pong", 9, 2), await self.board())
+        for season, number in ((1, old), (2, new)):
+            page = await store.history(
+                0, mine=False, game=None, before=None, limit=9, season=season
+            )
+            self.assertEqual([record.match for record in page], [number])
+        expected = [Season(2, "Spring", self.now, None), Season(1, "First season", None, self.now)]
+        self.assertEqual(await store.seasons(), expected)
+
+    async def test_a_leaderboard_in_pages_keeps_its_ranks(self):
+        for name, score in zip("ABCD", (9, 5, 5, 1), strict=True):
+            await self.play([await self.seat(name)], [1], [score], cooperative=True)
+        page = await self.store.leaderboard(NOBODY, "pong", 2, None, 2)
+        self.assertEqual([(each.name, each.rank) for each in page], [("C", 2), ("D", 4)])
+
+    async def test_the_operators_names_are_in_all_records_and_outlast_pruning(self):
+        (rude, bo), store = [await self.seat("Rude"), await self.seat("Bo")], self.store
+        number = await self.play([rude, bo], [1, 2])
+        winner = Entrant(str(rude.player), "Rude", 1, 1, 2, 1, 1, 0, 0, False, False)
+        info = TournamentInfo("KXQ7", "pong", "league", "over", "9", "Cy", {}, 1, [winner], [])
+        await store.keep_tournament("token", info)
+
+        async def names():
+            match = await store.finished_match(NOBODY, number)
+            self.assertEqual(await self.history(), [match.record])
+            [tournament] = await store.tournaments(None, 9)
+            return match.record.results[0].name, tournament.winner, (await self.board())[0].name
+
+        await store.set_alias(rude.player, Alias("Polite"))
+        await store.find_player(b"Rude", "Ruder")
+        self.assertEqual(await names(), ("Polite",) * 3)
+        self.assertEqual(await store.identities([b"Rude"]), [Identity(b"Rude", "Polite", True)])
+        for who in ("pOLITE", rude.player):
+            self.assertEqual(await store.find_players(who, 9), {rude.player: "Polite"})
+        await store.set_alias(rude.player, Alias(hidden=True))
+        self.assertEqual(await names(), ("Hidden player", "Hidden player", "Bo"))
+        self.assertTrue((await self.board(viewer=rude.player))[0].you)
+        self.now += 999 * DAY
+        self.assertEqual((await self.prune()).identities, 1)
+        await store.set_alias(rude.player, Alias())
+        self.assertEqual((await store.aliases(), await names()), ({}, ("Rude", "Rude", "Ruder")))
+
+
+class StoreContract(_Rooms, _Records, _Upkeep, _Players, _Months):
     pass

@@ -50,10 +50,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     ban.add_argument("--address", action="store_true", help="ban the player's address too")
     add(m.Unban, "lift a ban").add_argument("who", metavar="WHO", help="as `bans` lists it")
     add(m.Bans, "list the bans in force")
-    say = add(m.Say, "send everyone a notice")
+    say = add(m.Say, "show everyone a notice until they have read it")
     say.add_argument("text", metavar="TEXT", nargs="+")
     say.add_argument("--room", metavar="CODE", help="only this room")
     add(m.Close, "close a room; a match in it has no result").add_argument("room", metavar="CODE")
+    season = add(m.Season, "start a new season: leaderboards begin afresh, and the old ones stay")
+    season.add_argument("name", metavar="NAME", nargs="+")
+    rename = add(m.Rename, "give a player a name that they cannot change, in the records too")
+    hide = add(m.Hide, "take a player off the leaderboards, and their name out of the history")
+    transfer = add(m.Transfer, "make a code by which a player gets their identity back")
+    for command in (rename, hide, transfer):
+        command.add_argument("who", metavar="WHO", help="a player's number or name")
+    rename.add_argument("name", metavar="NAME", nargs="*")
+    rename.add_argument("--undo", action="store_true", help="let them choose their name again")
+    hide.add_argument("--undo", action="store_true", help="show them again")
     drain = add(m.Drain, "start no more matches; let them finish, or hand them to other nodes")
     how = drain.add_mutually_exclusive_group()
     how.add_argument("--wait", action="store_true", help="return when the last has finished")
@@ -65,8 +75,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    if options.kind is m.Say:
-        options.text = " ".join(options.text)
+    for words in vars(options).keys() & {"text", "name"}:
+        setattr(options, words, " ".join(getattr(options, words)))
     command = options.kind(*(getattr(options, name) for name in options.kind.__struct_fields__))
     try:
         result = _carry_out(command, options)

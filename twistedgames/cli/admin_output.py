@@ -14,7 +14,25 @@ def describe(command: m.Command, result: Any) -> str:
             return _columns([[key, _cell(value)] for key, value in facts.items()]) + nodes
         case m.Rooms() | m.Players() | m.Bans() | m.Nodes():
             return _table(result) if result else f"No {type(command).__name__.lower()}."
+    if isinstance(command, m.RecordCommand):
+        return _record_kept(command, result)
     return _outcome(command, result)
+
+
+def _record_kept(command: m.RecordCommand, result: Any) -> str:
+    match command:
+        case m.Season():
+            kept = f"`leaderboard GAME --season {result['season'] - 1}` shows the last"
+            return f"Season {result['season']}, {result['name']}, has begun; {kept}."
+        case m.Rename():
+            fate = f"is now {result['name']}" if result["name"] else "may choose their own name"
+            return f"{result['was']} ({result['player']}) {fate}."
+        case m.Hide():
+            return (
+                f"{result['name']} ({result['player']}) is {'shown' if command.undo else 'hidden'}."
+            )
+    good = f"good once, for {result['seconds']:g} s"
+    return f"The transfer code of {result['name']} ({result['player']}), {good}: {result['code']}"
 
 
 def _outcome(command: m.Command, result: Any) -> str:

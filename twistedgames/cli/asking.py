@@ -1,7 +1,8 @@
 """What `history`, `leaderboard` and `replay` share: a guest's connection, and plain tables."""
 
+import sys
 import unicodedata
-from argparse import ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
@@ -15,12 +16,12 @@ from twistedgames.cli.common import Failed, run_reactor
 from twistedgames.cli.terminal import show
 from twistedgames.client import Address, Client, Event, Internet, Network, Status
 from twistedgames.wire.errors import Code
-from twistedgames.wire.replies import Error, MatchStory, ReplayFile
-from twistedgames.wire.requests import AskReplay, AskStory, RecordRequest
+from twistedgames.wire.replies import Error, Export, MatchStory, ReplayFile
+from twistedgames.wire.requests import AskExport, AskReplay, AskStory, RecordRequest
 from twistedgames.wire.text import clean
 
 T = TypeVar("T")
-Part = TypeVar("Part", MatchStory, ReplayFile)
+Part = TypeVar("Part", MatchStory, ReplayFile, Export)
 
 PATIENCE_SECONDS = 30
 BUSY_TRIES = 10
@@ -53,7 +54,9 @@ class Asker:
             await deferLater(self._clock, 1, self.client.send, request)
         return event
 
-    async def parts(self, request: AskStory | AskReplay, answer: type[Part]) -> AsyncIterator[Part]:
+    async def parts(
+        self, request: AskStory | AskReplay | AskExport, answer: type[Part]
+    ) -> AsyncIterator[Part]:
         while True:
             yield (part := await self.ask(request, answer))
             if part.rest is None or part.rest <= request.start:
@@ -84,9 +87,27 @@ def run_asking(options: Namespace, main: Callable[[Asker, Namespace], Awaitable[
             await asker.client.stop()
         # `head` may hang up.
         with suppress(BrokenPipeError):
-            show(text)
+            if getattr(options, "format", None):
+                # For a file or a program, whatever the terminal's encoding.
+                sys.stdout.buffer.write(text.encode())
+                sys.stdout.buffer.flush()
+            else:
+                show(text)
 
     run_reactor(connect_and_ask)
+
+
+def add_season_and_format(parser: ArgumentParser, season: str) -> None:
+    parser.add_argument("--season", type=number, metavar="N", help=season)
+    formats = parser.add_mutually_exclusive_group()
+    for form, use in (("csv", "a spreadsheet"), ("json", "a script")):
+        formats.add_argument(
+            f"--{form}",
+            dest="format",
+            action="store_const",
+            const=form,
+            help=f"all of it, for {use}",
+        )
 
 
 def number(text: str) -> int:

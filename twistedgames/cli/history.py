@@ -1,14 +1,20 @@
 """`twistedgames history`: the matches that a daemon has seen, or the story of one."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 from itertools import groupby
 
-from twistedgames.cli.asking import Asker, number, run_asking, table
+from msgspec.structs import replace
+
+from twistedgames.cli.asking import Asker, add_season_and_format, number, run_asking, table
 from twistedgames.cli.common import add_server
+from twistedgames.server.records import export
 from twistedgames.wire.replies import History, MatchRecord, MatchStory, Result
 from twistedgames.wire.requests import AskHistory, AskStory
 from twistedgames.wire.text import clean
+
+USUAL_LIMIT = 20
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,8 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_server(parser)
     parser.add_argument("--game", help="list only this game's matches")
     parser.add_argument(
-        "--limit", type=number, default=20, metavar="N", help="list this many (default: 20)"
+        "--limit", type=number, metavar="N", help=f"list this many (default: {USUAL_LIMIT})"
     )
+    add_season_and_format(parser, "list only this season's matches")
 
 
 def run(options: Namespace) -> int:
@@ -27,25 +34,31 @@ def run(options: Namespace) -> int:
 
 
 async def list_matches(asker: Asker, options: Namespace) -> str:
-    page = await asker.ask(AskHistory(game=options.game), History)
+    limit = options.limit or (sys.maxsize if options.format else USUAL_LIMIT)
+    request = AskHistory(game=options.game, season=options.season)
+    page = await asker.ask(request, History)
     records = list(page.matches)
-    while page.more and page.matches and len(records) < options.limit:
-        page = await asker.ask(AskHistory(game=options.game, before=records[-1].match), History)
+    while page.more and page.matches and len(records) < limit:
+        page = await asker.ask(replace(request, before=records[-1].match), History)
         records += page.matches
+    if options.format:
+        return export.history(records[:limit], options.format)
     if not records:
         return "No match has finished yet."
     rows = [
         (r.match, r.game, f"{_local(r.started):%Y-%m-%d %H:%M}", _clock(r.seconds), _summary(r))
-        for r in records[: options.limit]
+        for r in records[:limit]
     ]
     listing = table([("MATCH", "GAME", "STARTED", "LENGTH", "RESULT"), *rows], "><<><")
-    more = page.more or len(records) > options.limit
+    more = page.more or len(records) > limit
     return listing + "\nThere are older matches: raise --limit." * more
 
 
 async def tell_story(asker: Asker, options: Namespace) -> str:
     parts = [part async for part in asker.parts(AskStory(options.match), MatchStory)]
     record = parts[0].record
+    if options.format:
+        return export.history([record], options.format)
     players = ", ".join(result.name for result in record.results)
     heading = clean(f"Match {record.match}: {record.game}, played by {players}")
     times = f"Started {_local(record.started):%Y-%m-%d %H:%M:%S}, lasted {_clock(record.seconds)}"

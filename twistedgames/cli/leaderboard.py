@@ -2,15 +2,17 @@
 
 from argparse import ArgumentParser, Namespace
 
-from twistedgames.cli.asking import Asker, run_asking, table
+from twistedgames.cli.asking import Asker, add_season_and_format, run_asking, table
 from twistedgames.cli.common import add_server
-from twistedgames.wire.replies import Leaderboard
-from twistedgames.wire.requests import AskLeaderboard
+from twistedgames.wire.replies import Export, Leaderboard
+from twistedgames.wire.requests import AskExport, AskLeaderboard
+from twistedgames.wire.text import clean
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME")
     add_server(parser)
+    add_season_and_format(parser, "an earlier season's")
 
 
 def run(options: Namespace) -> int:
@@ -18,7 +20,19 @@ def run(options: Namespace) -> int:
 
 
 async def show(asker: Asker, options: Namespace) -> str:
-    board = await asker.ask(AskLeaderboard(options.game), Leaderboard)
+    if options.format:
+        request = AskExport("leaderboard", options.format, options.game, options.season)
+        return "".join([part.text async for part in asker.parts(request, Export)])
+    board = await asker.ask(AskLeaderboard(options.game, options.season), Leaderboard)
+    if len(board.seasons) < 2:
+        return _standings(board)
+    names = {each.season: clean(each.name) for each in board.seasons}
+    title = f"Season {board.season}: {names.pop(board.season or 0, '')}"
+    others = ", ".join(f"{number} ({name})" for number, name in names.items())
+    return f"{title}\n{_standings(board)}\nFor --season there is also {others}."
+
+
+def _standings(board: Leaderboard) -> str:
     rated = board.by == "rating"
     if not board.standings:
         if rated:

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from twistedgames.server.ports.archive import StoreError
 from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom, StoredRoom
-from twistedgames.wire.replies import NodeAddress, People, RoomSummary
+from twistedgames.wire.replies import NodeAddress, People, Result, RoomSummary
 
 BEAT_SECONDS = 0.5
 LEASE_SECONDS = 4.0
@@ -175,4 +175,4 @@ class Directory(Protocol):
 
     async def close_match(
         self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome, node: int
-    ) -> None: ...
+    ) -> list[Result]: ...

@@ -13,6 +13,7 @@ from twistedgames.server.ports.store import (
     Store,
     StoredRoom,
 )
+from twistedgames.wire.replies import Result
 
 
 class FencedStore:
@@ -43,8 +44,10 @@ class FencedStore:
 
     async def close_match(
         self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome
-    ) -> None:
-        await self._fenced(partial(self._directory.close_match, room, number, chunk, outcome))
+    ) -> list[Result]:
+        return await self._fenced(
+            partial(self._directory.close_match, room, number, chunk, outcome)
+        )
 
     async def load_rooms(self) -> list[StoredRoom]:
         """A node starts with none, and adopts those that have no other."""

@@ -1,13 +1,13 @@
 """Every connection's life: it is accepted, says hello, makes requests and ends."""
 
 from collections.abc import Callable
-from functools import partial
 
 from attrs import Factory, define
 from twisted.internet.interfaces import IReactorTime
 from twisted.python.failure import Failure
 
 from twistedgames.server.access.admission import Admission
+from twistedgames.server.access.identifier import Identifier, Visitor, read_name
 from twistedgames.server.dispatcher import Dispatcher
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.lobby.placement import Placement
@@ -20,10 +20,9 @@ from twistedgames.server.sessions.roster import Roster
 from twistedgames.server.sessions.session import Session
 from twistedgames.wire.codec import require_protocol
 from twistedgames.wire.errors import Code, Refusal
-from twistedgames.wire.recognition import HINT_BYTES, hash_key, proof
+from twistedgames.wire.recognition import proof
 from twistedgames.wire.replies import Pong, Recognised, Welcome
 from twistedgames.wire.requests import AnyRequest, Command, Hello, Input, Ping, Recognise
-from twistedgames.wire.text import MAX_NAME, clean
 
 _SHUTDOWN = Refusal(Code.SHUTDOWN, "The server is shutting down.", fatal=True)
 _REPLACED = Refusal(Code.REPLACED, "You have connected again from elsewhere.", fatal=True)
@@ -36,6 +35,7 @@ class Connections:
     _clock: IReactorTime
     _log: EventLog
     _admission: Admission
+    _identifier: Identifier
     _roster: Roster
     _lanes: Lanes
     _placement: Placement
@@ -125,10 +125,18 @@ class Connections:
         connection.send(Recognised(connection.address, proofs))
 
     async def _greet(self, connection: Connection, hello: Hello) -> None:
-        name = _check(hello)
-        player, key = await self._identify(connection, hello, name)
-        returning = key == hello.key and not hello.local
-        if returning and (redirect := await self._placement.greet(connection, player)):
+        visitor = await self._identify(connection, hello)
+        player, key, name = visitor.player, visitor.key, visitor.name
+        if (
+            visitor.returning
+            and not hello.local
+            and (redirect := await self._placement.greet(connection, player))
+        ):
+            if key != hello.key:
+                # It came with a transfer code, and needs its key there.
+                connection.send(
+                    self._welcome(Session(player, name, address=connection.address), key, None)
+                )
             connection.send(redirect)
             return
         await self._restart.wait_for_seat(player)
@@ -137,13 +145,13 @@ class Connections:
         session = self._roster.session(player, name, key)
         self._attach(session, connection)
         session.name, session.bot, session.local = name, hello.bot, hello.local
-        session.screen = hello.screen
+        session.screen, session.name_fixed = hello.screen, visitor.name_fixed
         if not session.guest:
             self._log.info(
                 "player.connected",
                 **session.log_fields,
                 transport=connection.kind,
-                returning=key == hello.key,
+                returning=visitor.returning,
                 **_whereabouts(session),
                 bot=hello.bot or None,
             )
@@ -152,31 +160,18 @@ class Connections:
         connection.send(self._welcome(session, key, lane))
         await self._dispatcher.returned(session)
 
-    async def _identify(self, connection: Connection, hello: Hello, name: str) -> tuple[int, str]:
-        known: int | None = None
+    async def _identify(self, connection: Connection, hello: Hello) -> Visitor:
+        require_protocol(hello.protocol)
+        keeps_name = hello.transfer is not None and not hello.name.strip()
+        name, known = "" if keeps_name else read_name(hello.name), None
         try:
-            self._admission.check_password(connection.address, hello.password, hello.key)
-            if hello.guest or hello.screen:
-                player, key = self._roster.guest()
-            else:
-                may_add = partial(self._admission.check_newcomer, connection.address)
-                identifying = self._identify_and_rename(hello.key, name, may_add)
-                player, key = await from_store(identifying, self._clock, self._log)
-            known = player
-            self._admission.check_player(player)
+            visitor = await self._identifier.identify(hello, name, connection.address)
+            known = visitor.player
+            self._admission.check_player(known)
         except Refusal as refusal:
             self._log_refusal(connection, refusal, player=known, name=name)
             raise
-        return player, key
-
-    async def _identify_and_rename(
-        self, given: str | None, name: str, may_add: Callable[[], None]
-    ) -> tuple[int, str]:
-        before = await self._roster.identities([hash_key(given)[:HINT_BYTES]]) if given else []
-        player, key = await self._roster.identify(given, name, may_add)
-        if key == given and before and before[0].name != name:
-            self._log.info("player.renamed", player=player, name=name, was=before[0].name)
-        return player, key
+        return visitor
 
     def _attach(self, session: Session, connection: Connection) -> None:
         """The newest connection wins, since the old one may be dead without our knowing."""
@@ -196,14 +191,3 @@ class Connections:
 def _whereabouts(session: Session) -> dict[str, object]:
     fields = session.room.log_fields if session.room else {}
     return {key: fields.get(key) for key in ("room", "match")}
-
-
-def _check(hello: Hello) -> str:
-    """Returns the name as it will be shown."""
-    require_protocol(hello.protocol)
-    # Cut first, because cleaning costs time for each character.
-    if len(hello.name) > 8 * MAX_NAME or len(name := clean(hello.name)) > MAX_NAME:
-        raise Refusal(Code.BAD_NAME, f"A name has at most {MAX_NAME} characters.")
-    if not name:
-        raise Refusal(Code.BAD_NAME, "A name needs at least one visible character.")
-    return name

@@ -4,6 +4,7 @@ from functools import partial
 
 from attrs import frozen
 
+from twistedgames.server.access.transfers import Transfers
 from twistedgames.server.lobby.lobby import Lobby
 from twistedgames.server.lobby.placement import Placement
 from twistedgames.server.lobby.presence import Presence
@@ -21,6 +22,7 @@ class Dispatcher:
     _room_list: RoomList
     _presence: Presence
     _records: Records
+    _transfers: Transfers
     _tournaments: Tournaments
     _placement: Placement
 
@@ -34,6 +36,8 @@ class Dispatcher:
             case r.ListRooms():
                 await self._placement.refresh_list()
                 self._room_list.show(session)
+            case r.AskTransfer():
+                await self._transfers.serve(session)
             case r.Who():
                 session.follows_people = True
                 self._presence.show(session)

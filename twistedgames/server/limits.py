@@ -43,7 +43,7 @@ class Limits:
     new_players_per_minute: float = 30
     new_player_burst: int = 600
     guesses_per_minute: float = 6
-    """Wrong passwords, and apart from those, wrong room codes."""
+    """Wrong passwords, wrong room codes and transfer codes, each counted apart."""
     guess_burst: int = 100
     tournaments_per_address: int = 10
     rooms_per_address: int = 200
@@ -102,6 +102,7 @@ class Limits:
     """How long a match is kept while none of its players is connected."""
     turn_up_seconds: float = 120
     """How long a tournament's match waits for its players to be ready."""
+    transfer_seconds: float = 300
     tournament_seconds: float = 900
     """How long a tournament is kept once it is over, or while nobody is there to begin it."""
     match_seconds: float = 4 * 3600

@@ -14,7 +14,9 @@ from twistedgames.catalog import Catalog
 from twistedgames.server.access.admission import Admission
 from twistedgames.server.access.bans import Bans
 from twistedgames.server.access.guesses import Guesses
+from twistedgames.server.access.identifier import Identifier
 from twistedgames.server.access.socket_limits import SocketLimits
+from twistedgames.server.access.transfers import Transfers
 from twistedgames.server.connections import Connections
 from twistedgames.server.counts import Counts
 from twistedgames.server.dispatcher import Dispatcher
@@ -93,6 +95,7 @@ class Server:
         self.lanes = Lanes(limits, entropy)
         self.bans = Bans(store)
         self.admission = Admission(clock, limits, roster, self.bans)
+        self.transfers = Transfers(clock, log, limits, store, entropy)
         self.sockets = SocketLimits(clock, log, limits, self.admission)
         self.pruner = Pruner(clock, log, limits, store, roster)
 
@@ -186,7 +189,9 @@ class Server:
         rooms.on_change = tournaments.room_changed
 
         records = Records(clock, log, limits, store, self.games, self.admission.limits_apply)
-        dispatcher = Dispatcher(lobby, room_list, presence, records, tournaments, placement)
+        dispatcher = Dispatcher(
+            lobby, room_list, presence, records, self.transfers, tournaments, placement
+        )
         new_connection = partial(
             Connection, clock=clock, limits=limits, counts=counts, work_queue=work_queue
         )
@@ -194,6 +199,7 @@ class Server:
             clock,
             log,
             self.admission,
+            Identifier(clock, log, self.admission, roster, self.transfers),
             roster,
             self.lanes,
             placement,

@@ -1,4 +1,4 @@
-"""The statements for players, rooms and running matches. They run on the store's thread."""
+"""The statements for rooms and running matches. They run on the store's thread."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,16 +10,13 @@ from sqlalchemy import (
     Connection,
     Row,
     delete,
-    false,
     func,
     insert,
-    or_,
     select,
     update,
 )
 
 from twistedgames.server.ports.store import (
-    Identity,
     NewMatch,
     Outcome,
     SavedMatch,
@@ -28,8 +25,7 @@ from twistedgames.server.ports.store import (
     SavedSeat,
     StoredRoom,
 )
-from twistedgames.server.records import ratings
-from twistedgames.storage.records import standing_of
+from twistedgames.storage import seasons
 from twistedgames.storage.schema import (
     appearances,
     document,
@@ -39,31 +35,9 @@ from twistedgames.storage.schema import (
     players,
     profiles,
     rooms,
-    standings,
     upsert,
 )
-
-
-def find_player(db: Connection, key_hash: bytes) -> int | None:
-    return db.scalar(select(players.c.player).where(players.c.key_hash == key_hash))
-
-
-def identities(db: Connection, hints: Sequence[bytes]) -> list[Identity]:
-    ranges = [players.c.key_hash.between(hint, hint.ljust(32, b"\xff")) for hint in hints]
-    found = db.execute(select(players.c.key_hash, players.c.name).where(or_(false(), *ranges)))
-    return [Identity(*row) for row in found]
-
-
-def note_visit(db: Connection, player: int, name: str, now: float) -> None:
-    db.execute(update(players).where(players.c.player == player).values(name=name, seen=now))
-
-
-def add_player(db: Connection, key_hash: bytes, name: str, now: float) -> int:
-    if (known := find_player(db, key_hash)) is not None:
-        return known
-    row = {"key_hash": key_hash, "name": name, "seen": now, "played": False}
-    player: int = db.execute(insert(players).returning(players.c.player), row).scalar_one()
-    return player
+from twistedgames.wire.replies import Result
 
 
 def load_profile(db: Connection, player: int, game: str) -> bytes | None:
@@ -125,29 +99,29 @@ def add_pages(db: Connection, chunks: Sequence[tuple[int, SavedPage]]) -> None:
 
 def close_match(
     db: Connection, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome, now: float
-) -> None:
-    match = db.execute(
-        update(matches)
-        .where(matches.c.number == number, matches.c.ended.is_(None))
-        .returning(matches.c.seats, matches.c.cooperative),
-        {
-            "ended": now,
-            "results": document(outcome.results),
-            "steps": outcome.steps,
-            "seconds": outcome.seconds,
-            **({} if outcome.seats is None else {"seats": document(outcome.seats)}),
-        },
-    ).first()
-    if match is None:
+) -> list[Result]:
+    its = matches.c.number == number
+    match = db.execute(select(matches).where(its).with_for_update()).one()
+    if match.ended is not None:
         # An earlier try got through after all.
-        return
+        return msgspec.json.decode(match.results or "[]", type=list[Result])
+    seats = outcome.seats or msgspec.json.decode(match.seats, type=list[SavedSeat])
+    results = seasons.settle(db, room.game, seats, outcome, match.cooperative)
+    ending = {
+        "ended": now,
+        "results": document(results),
+        "steps": outcome.steps,
+        "seconds": outcome.seconds,
+        "seats": document(seats),
+        "season": seasons.present(db),
+    }
+    db.execute(update(matches).where(its), ending)
     add_pages(db, [(number, chunk)])
     _shelve_journal(db, number, now)
-    save_room(db, room, running=None)
-    seats = msgspec.json.decode(match.seats, type=list[SavedSeat])
+    save_room(db, room.with_results(results), running=None)
     if rows := [{"player": each, "number": number, "game": room.game} for each in _people(seats)]:
         db.execute(insert(appearances), rows)
-    _settle(db, room.game, seats, outcome, match.cooperative)
+    return results
 
 
 def load_rooms(db: Connection, *wanted: ColumnElement[bool]) -> list[StoredRoom]:
@@ -206,23 +180,6 @@ def _shelve_journal(db: Connection, number: int, now: float) -> None:
     size = func.length(pages.c.page) + func.coalesce(func.length(pages.c.checkpoint), 0)
     total = db.scalar(select(func.sum(size)).where(pages.c.number == number))
     db.execute(insert(journals), {"number": number, "ended": now, "size": total or 0})
-
-
-def _settle(
-    db: Connection, game: str, seats: list[SavedSeat], outcome: Outcome, cooperative: bool
-) -> None:
-    theirs = select(standings).where(
-        standings.c.game == game, standings.c.player.in_(_people(seats))
-    )
-    before = {row.player: standing_of(row) for row in db.execute(theirs.with_for_update())}
-    after = ratings.settle(seats, outcome, before, cooperative=cooperative)
-    if after:
-        key = [standings.c.player, standings.c.game]
-        put = upsert(db, standings)
-        db.execute(
-            put.on_conflict_do_update(index_elements=key, set_=dict(put.excluded.items())),
-            [{"player": player, "game": game, **asdict(its)} for player, its in after.items()],
-        )
 
 
 def _people(seats: Sequence[SavedSeat]) -> list[int]:

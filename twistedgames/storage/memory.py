@@ -2,22 +2,25 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 
 from attrs import Factory, define, evolve
+from msgspec.structs import replace
 
 from twistedgames.server.ports.archive import (
+    FIRST_SEASON,
     Ban,
     FinishedMatch,
     Pruned,
     Retention,
     StoreError,
+    list_seasons,
     record_of,
 )
+from twistedgames.server.ports.identities import Alias
 from twistedgames.server.ports.store import (
-    Identity,
     NewMatch,
     Outcome,
     SavedMatch,
@@ -26,10 +29,13 @@ from twistedgames.server.ports.store import (
     SavedSeat,
     StoredRoom,
 )
-from twistedgames.server.records import ratings
+from twistedgames.server.records import aliases, ratings
+from twistedgames.storage.memory_identities import MemoryIdentities
 from twistedgames.wire.replies import (
     MatchRecord,
     PastTournament,
+    Result,
+    Season,
     Standing,
     TournamentInfo,
     TournamentRecord,
@@ -44,6 +50,7 @@ class _Match:
     chunks: dict[int, SavedPage] = Factory(dict)
     ended: float | None = None
     outcome: Outcome | None = None
+    season: int = FIRST_SEASON
 
     @property
     def seats(self) -> list[SavedSeat]:
@@ -53,43 +60,28 @@ class _Match:
     def players(self) -> list[int | None]:
         return [seat.player for seat in self.seats]
 
-    def record(self, number: int, viewer: int) -> MatchRecord:
+    def record(self, number: int, viewer: int, names: Mapping[int, Alias]) -> MatchRecord:
         assert self.outcome is not None
-        seconds, results = self.outcome.seconds, self.outcome.results
+        seconds = self.outcome.seconds
+        results = aliases.in_results(self.outcome.results, self.players, names)
         seat = results[self.players.index(viewer)].seat if viewer in self.players else None
         return MatchRecord(number, self.room.game, self.started, seconds, results, seat)
 
 
-class MemoryStore:
+class MemoryStore(MemoryIdentities):
     def __init__(self, now: Callable[[], float] = time.time) -> None:
-        self.players: dict[bytes, int] = {}
+        super().__init__(now)
         self.rooms: dict[str, SavedRoom] = {}
         self.matches: dict[int, _Match] = {}
         self.standings: defaultdict[str, dict[int, ratings.SavedStanding]] = defaultdict(dict)
         self._tournaments: dict[str, PastTournament] = {}
         self.profiles: dict[tuple[int, str], bytes] = {}
-        self._now = now
+        self._seasons: list[tuple[str, float]] = []
+        self._past: dict[int, Mapping[str, dict[int, ratings.SavedStanding]]] = {}
         self._played: set[int | None] = set()
-        self._seen: dict[int, float] = {}
-        self._names: dict[int, str] = {}
         self._running: dict[str, int] = {}
         self._bans: dict[tuple[int | None, str | None], Ban] = {}
-        self._player_numbers = count(1)
         self._match_numbers = count(1)
-
-    async def find_player(self, key_hash: bytes, name: str) -> int | None:
-        if (player := self.players.get(key_hash)) is not None:
-            self._seen[player], self._names[player] = self._now(), name
-        return player
-
-    async def add_player(self, key_hash: bytes, name: str) -> int:
-        player = self.players.setdefault(key_hash, next(self._player_numbers))
-        self._seen[player], self._names[player] = self._now(), name
-        return player
-
-    async def identities(self, hints: Sequence[bytes]) -> list[Identity]:
-        known = (each for each in self.players.items() if each[0].startswith(tuple(hints)))
-        return [Identity(key_hash, self._names[player]) for key_hash, player in known]
 
     async def load_profile(self, player: int, game: str) -> bytes | None:
         return self.profiles.get((player, game))
@@ -120,26 +112,39 @@ class MemoryStore:
 
     async def close_match(
         self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome
-    ) -> None:
+    ) -> list[Result]:
         match = self.matches[number]
         if match.ended is None:
             self._add_page(number, chunk)
-            match.outcome, match.ended = outcome, self._now()
+            match.outcome, match.ended, match.season = outcome, self._now(), self._season
             board, together = self.standings[room.game], match.new.cooperative
-            board |= ratings.settle(match.seats, outcome, board, cooperative=together)
-            self.rooms[room.code] = room
+            after = ratings.settle(match.seats, outcome, board, cooperative=together)
+            if not together:
+                results = ratings.annotate(match.seats, outcome, board, after)
+                match.outcome = evolve(outcome, results=results)
+            board |= after
+            self.rooms[room.code] = room.with_results(match.outcome.results)
             del self._running[room.code]
+        return match.outcome.results if match.outcome else []
 
     async def load_rooms(self) -> list[StoredRoom]:
         return [StoredRoom(room, self._load_match(code)) for code, room in self.rooms.items()]
 
     async def history(
-        self, viewer: int, *, mine: bool, game: str | None, before: int | None, limit: int
+        self,
+        viewer: int,
+        *,
+        mine: bool,
+        game: str | None,
+        before: int | None,
+        limit: int,
+        season: int | None = None,
     ) -> list[MatchRecord]:
         return [
-            match.record(number, viewer)
+            match.record(number, viewer, self._aliases)
             for number, match in reversed(self.matches.items())
             if match.outcome is not None
+            and season in (None, match.season)
             and game in (None, match.room.game)
             and (before is None or number < before)
             and (not mine or viewer in match.players)
@@ -148,7 +153,8 @@ class MemoryStore:
     async def finished_match(self, viewer: int, number: int) -> FinishedMatch | None:
         if (match := self.matches.get(number)) is None or match.outcome is None:
             return None
-        record, new, steps = match.record(number, viewer), match.new, match.outcome.steps
+        record = match.record(number, viewer, self._aliases)
+        new, steps = match.new, match.outcome.steps
         pages = max(match.chunks, default=-1) + 1
         return FinishedMatch(
             record, new.version, match.room.options, new.seed, steps, pages, new.replay_for
@@ -159,11 +165,29 @@ class MemoryStore:
             return []
         return [match.chunks[n].page for n in range(first, first + count) if n in match.chunks]
 
-    async def leaderboard(self, viewer: int, game: str, limit: int) -> list[Standing]:
-        board = sorted(self.standings[game].items(), key=lambda item: (-item[1].value, item[0]))
-        named = ((who, evolve(its, name=self._names.get(who, its.name))) for who, its in board)
+    async def leaderboard(
+        self, viewer: int, game: str, limit: int, season: int | None = None, start: int = 0
+    ) -> list[Standing]:
+        boards = (
+            self.standings if season in (None, self._season) else self._past.get(season or 0, {})
+        )
+        board = sorted(boards.get(game, {}).items(), key=lambda item: (-item[1].value, item[0]))
+        named = (
+            (who, evolve(its, name=self._shown(who) if who in self._names else its.name))
+            for who, its in board
+            if who == viewer or not self._aliases.get(who, Alias()).hidden
+        )
         ranked = ratings.rank(named, viewer)
-        return ranked[:limit] + [standing for standing in ranked[limit:] if standing.you]
+        others = ranked[:start] + ranked[start + limit :]
+        return ranked[start : start + limit] + [standing for standing in others if standing.you]
+
+    async def seasons(self) -> list[Season]:
+        return list_seasons(self._seasons)
+
+    async def start_season(self, name: str) -> int:
+        self._past[self._season], self.standings = self.standings, defaultdict(dict)
+        self._seasons.append((name, self._now()))
+        return self._season
 
     async def keep_tournament(self, token: str, result: TournamentInfo) -> None:
         before = self._tournaments.get(token)
@@ -171,11 +195,11 @@ class MemoryStore:
         self._tournaments[token] = PastTournament(number, self._now(), result)
 
     async def tournaments(self, before: int | None, limit: int) -> list[TournamentRecord]:
-        kept = list(self._tournaments.values())[: None if before is None else max(0, before - 1)]
+        kept = self._past_tournaments()[: None if before is None else max(0, before - 1)]
         return [record_of(each.number, each.ended, each.tournament) for each in kept[::-1][:limit]]
 
     async def past_tournament(self, number: int) -> PastTournament | None:
-        return next((each for each in self._tournaments.values() if each.number == number), None)
+        return next((each for each in self._past_tournaments() if each.number == number), None)
 
     async def add_ban(self, ban: Ban) -> None:
         self._bans.pop((ban.player, ban.address), None)
@@ -201,6 +225,16 @@ class MemoryStore:
 
     async def probe(self) -> None:
         pass
+
+    @property
+    def _season(self) -> int:
+        return FIRST_SEASON + len(self._seasons)
+
+    def _past_tournaments(self) -> list[PastTournament]:
+        return [
+            replace(each, tournament=aliases.in_tournament(each.tournament, self._aliases))
+            for each in self._tournaments.values()
+        ]
 
     def _add_page(self, number: int, chunk: SavedPage) -> None:
         chunks = self.matches[number].chunks
@@ -238,13 +272,13 @@ class MemoryStore:
             player
             for player, seen in self._seen.items()
             if (player, None) not in self._bans
+            and player not in self._aliases
             and self._now() - seen
             > (rule.identity_seconds if player in self._played else rule.unused_identity_seconds)
         }
-        self.players = {key: player for key, player in self.players.items() if player not in gone}
+        self._forget(gone)
         self.profiles = {key: kept for key, kept in self.profiles.items() if key[0] not in gone}
         for player in gone:
-            del self._seen[player], self._names[player]
             for board in self.standings.values():
                 board.pop(player, None)
         return len(gone)

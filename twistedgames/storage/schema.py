@@ -46,6 +46,31 @@ players = Table(
     sqlite_autoincrement=True,
 )
 
+further_keys = Table(
+    "further_keys",
+    metadata,
+    Column("arrival", Serial, primary_key=True),
+    Column("key_hash", LargeBinary, nullable=False, unique=True),
+    Column("player", BigInteger, nullable=False),
+    Index("further_keys_by_player", "player"),
+)
+
+transfers = Table(
+    "transfers",
+    metadata,
+    Column("code_hash", LargeBinary, primary_key=True),
+    Column("player", BigInteger, nullable=False, unique=True),
+    Column("expires", Double, nullable=False),
+)
+
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("player", Serial, primary_key=True, autoincrement=False),
+    Column("name", Text),
+    Column("hidden", Boolean, nullable=False),
+)
+
 rooms = Table(
     "rooms",
     metadata,
@@ -72,7 +97,9 @@ matches = Table(
     Column("steps", BigInteger),
     Column("seconds", Double),
     Column("replay_for", BigInteger),  # If it had a secret option: the host who set that.
+    Column("season", BigInteger, nullable=False, server_default="1"),  # In which it ended.
     Index("matches_by_game", "game", "number"),
+    Index("matches_by_season", "season", "number"),
     sqlite_autoincrement=True,
 )
 
@@ -103,17 +130,36 @@ journals = Table(
     Column("size", BigInteger, nullable=False),
 )
 
-standings = Table(
-    "standings",
+
+def _standing() -> list[Column[Any]]:
+    return [
+        Column("player", BigInteger, primary_key=True),
+        Column("game", Text, primary_key=True),
+        Column("name", Text, nullable=False),
+        Column("matches", BigInteger, nullable=False),
+        Column("value", BigInteger, nullable=False),
+        Column("mu", Double, nullable=False),
+        Column("sigma", Double, nullable=False),
+    ]
+
+
+standings = Table("standings", metadata, *_standing(), Index("standings_by_value", "game", "value"))
+
+past_standings = Table(
+    "past_standings",
     metadata,
-    Column("player", BigInteger, primary_key=True),
-    Column("game", Text, primary_key=True),
+    Column("season", BigInteger, primary_key=True),
+    *_standing(),
+    Index("past_standings_by_value", "season", "game", "value"),
+)
+
+# The first has no row.
+seasons = Table(
+    "seasons",
+    metadata,
+    Column("season", Serial, primary_key=True, autoincrement=False),
     Column("name", Text, nullable=False),
-    Column("matches", BigInteger, nullable=False),
-    Column("value", BigInteger, nullable=False),
-    Column("mu", Double, nullable=False),
-    Column("sigma", Double, nullable=False),
-    Index("standings_by_value", "game", "value"),
+    Column("started", Double, nullable=False),
 )
 
 tournaments = Table(

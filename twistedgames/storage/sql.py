@@ -10,20 +10,22 @@ from typing import Any
 from twisted.internet.threads import deferToThreadPool
 
 from twistedgames.server.ports.archive import Ban, FinishedMatch, Pruned, Retention, StoreError
+from twistedgames.server.ports.identities import Alias, Identity
 from twistedgames.server.ports.store import (
-    Identity,
     NewMatch,
     Outcome,
     SavedPage,
     SavedRoom,
     StoredRoom,
 )
-from twistedgames.storage import live, records, tournaments, upkeep
+from twistedgames.storage import identities, live, records, seasons, tournaments, upkeep
 from twistedgames.storage.database import Database
 from twistedgames.storage.worker import Worker
 from twistedgames.wire.replies import (
     MatchRecord,
     PastTournament,
+    Result,
+    Season,
     Standing,
     TournamentInfo,
     TournamentRecord,
@@ -50,17 +52,32 @@ class SqlStore:
         await self.worker.stop()
 
     async def find_player(self, key_hash: bytes, name: str) -> int | None:
-        if (player := await self.worker.read(live.find_player, key_hash)) is not None:
+        if (player := await self.worker.read(identities.find_player, key_hash)) is not None:
             # A full disk must not keep a player from their seat.
             with suppress(StoreError):
-                await self.worker.write(live.note_visit, player, name, self._now())
+                await self.worker.write(identities.note_visit, player, name, self._now())
         return player
 
     async def identities(self, hints: Sequence[bytes]) -> list[Identity]:
-        return await self.worker.read(live.identities, hints)
+        return await self.worker.read(identities.by_hints, hints)
 
     async def add_player(self, key_hash: bytes, name: str) -> int:
-        return await self.worker.write(live.add_player, key_hash, name, self._now())
+        return await self.worker.write(identities.add_player, key_hash, name, self._now())
+
+    async def offer_transfer(self, player: int, code_hash: bytes, seconds: float) -> None:
+        await self.worker.write(identities.offer_transfer, player, code_hash, self._now() + seconds)
+
+    async def redeem_transfer(self, code_hash: bytes, key_hash: bytes) -> bool:
+        return await self.worker.write(identities.redeem_transfer, code_hash, key_hash, self._now())
+
+    async def find_players(self, who: int | str, limit: int) -> dict[int, str]:
+        return await self.worker.read(identities.find_players, who, limit)
+
+    async def aliases(self) -> dict[int, Alias]:
+        return await self.worker.read(identities.all_aliases)
+
+    async def set_alias(self, player: int, alias: Alias) -> None:
+        await self.worker.write(identities.set_alias, player, alias)
 
     async def load_profile(self, player: int, game: str) -> bytes | None:
         return await self.worker.read(live.load_profile, player, game)
@@ -82,16 +99,23 @@ class SqlStore:
 
     async def close_match(
         self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome
-    ) -> None:
-        await self.worker.write(live.close_match, room, number, chunk, outcome, self._now())
+    ) -> list[Result]:
+        return await self.worker.write(live.close_match, room, number, chunk, outcome, self._now())
 
     async def load_rooms(self) -> list[StoredRoom]:
         return await self.worker.read(live.load_rooms)
 
     async def history(
-        self, viewer: int, *, mine: bool, game: str | None, before: int | None, limit: int
+        self,
+        viewer: int,
+        *,
+        mine: bool,
+        game: str | None,
+        before: int | None,
+        limit: int,
+        season: int | None = None,
     ) -> list[MatchRecord]:
-        return await self.worker.read(records.history, viewer, mine, game, before, limit)
+        return await self.worker.read(records.history, viewer, mine, game, before, limit, season)
 
     async def finished_match(self, viewer: int, number: int) -> FinishedMatch | None:
         return await self.worker.read(records.finished_match, viewer, number)
@@ -99,8 +123,16 @@ class SqlStore:
     async def read_pages(self, number: int, first: int, count: int) -> list[bytes]:
         return await self.worker.read(records.read_pages, number, first, count)
 
-    async def leaderboard(self, viewer: int, game: str, limit: int) -> list[Standing]:
-        return await self.worker.read(records.leaderboard, viewer, game, limit)
+    async def leaderboard(
+        self, viewer: int, game: str, limit: int, season: int | None = None, start: int = 0
+    ) -> list[Standing]:
+        return await self.worker.read(seasons.leaderboard, viewer, game, limit, season, start)
+
+    async def seasons(self) -> list[Season]:
+        return await self.worker.read(seasons.every)
+
+    async def start_season(self, name: str) -> int:
+        return await self.worker.write(seasons.start, name, self._now())
 
     async def keep_tournament(self, token: str, result: TournamentInfo) -> None:
         await self.worker.write(tournaments.keep, token, result, self._now())

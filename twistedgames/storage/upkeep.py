@@ -9,14 +9,17 @@ from sqlalchemy import Connection, and_, delete, exists, func, insert, or_, sele
 from twistedgames.server.ports.archive import PRUNE_ROWS, Ban, Pruned, Retention
 from twistedgames.storage.postgres import PRUNING_LOCK
 from twistedgames.storage.schema import (
+    aliases,
     appearances,
     bans,
+    further_keys,
     journals,
     pages,
     players,
     probes,
     profiles,
     standings,
+    transfers,
     upsert,
 )
 
@@ -60,6 +63,7 @@ def prune(db: Connection, rule: Retention, now: float, surplus: int = 0) -> Prun
     if db.dialect.name == "postgresql" and not db.scalar(alone):
         return Pruned()
     db.execute(delete(bans).where(bans.c.expires <= now))
+    db.execute(delete(transfers).where(transfers.c.expires <= now))
     return Pruned(_prune_journals(db, rule, now, surplus), _prune_identities(db, rule, now))
 
 
@@ -103,7 +107,9 @@ def _prune_identities(db: Connection, rule: Retention, now: float) -> int:
         and_(players.c.played, players.c.seen < now - rule.identity_seconds),
     )
     banned = exists().where(bans.c.player == players.c.player)
-    gone = db.scalars(select(players.c.player).where(absent, ~banned).limit(PRUNE_ROWS)).all()
-    for table in (players, standings, appearances, profiles):
+    aliased = exists().where(aliases.c.player == players.c.player)
+    due = select(players.c.player).where(absent, ~banned, ~aliased)
+    gone = db.scalars(due.limit(PRUNE_ROWS)).all()
+    for table in (players, further_keys, transfers, standings, appearances, profiles):
         db.execute(delete(table).where(table.c.player.in_(gone)))
     return len(gone)

@@ -237,7 +237,7 @@ Arrangement: TypeAlias = Configure | Start | AddBot | RemoveBot
 Moderation: TypeAlias = Kick | Mute | Lock | PassHost
 Entry: TypeAlias = Quick | Create | Join | Watch
 RecordRequest: TypeAlias = (
-    AskHistory | AskStory | AskLeaderboard | AskReplay | AskTournaments | AskTournament
+    AskHistory | AskExport | AskStory | AskLeaderboard | AskReplay | AskTournaments | AskTournament
 )
 AnyRequest: TypeAlias = (
     Hello
@@ -247,7 +247,6 @@ AnyRequest: TypeAlias = (
     | AskTransfer
     | Moderation
     | Pause
-    | AskExport
     | Quick
     | Create
     | Join

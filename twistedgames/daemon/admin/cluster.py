@@ -51,6 +51,10 @@ class ClusterCommands:
                 return next(iter((await self._all(call)).values()))
             case m.Kick() | m.Ban() | m.Unban():
                 return await self._moderate(call, call.command)
+            case m.Rename():
+                done = await self._here(call)
+                await self._all(m.Call(m.Renamed(done["player"], done["name"]), call.user))
+                return done
             case m.Drain():
                 return await self._drain(call)
         return await self._here(call)

@@ -11,6 +11,7 @@ from twistedgames.daemon.admin import messages as m
 from twistedgames.daemon.admin import reports
 from twistedgames.daemon.admin.messages import BACKUP_FOLDER, Declined
 from twistedgames.daemon.admin.moderation import Moderation
+from twistedgames.daemon.admin.records import RecordKeeping
 from twistedgames.daemon.config.settings import BadConfig
 from twistedgames.server.lobby.open_rooms import DRAINING
 from twistedgames.server.ports.archive import StoreError
@@ -29,6 +30,7 @@ class Commands:
         self._state_dir = state_dir
         self._reload = reload
         self._moderation = Moderation(server)
+        self._records = RecordKeeping(server)
         self._log = server.log
         self._clock = server.clock
         self._began = self._clock.seconds()
@@ -74,6 +76,8 @@ class Commands:
                 return await self._moderation.unban(command, by)
             case m.Enforce():
                 return await self._moderation.enforce()
+            case _ if isinstance(command, m.RecordCommand):
+                return await self._records.run(command, by)
             case m.Say():
                 return self._say(command, by)
             case m.Close():

@@ -86,6 +86,33 @@ class Reload(Command, frozen=True):
     pass
 
 
+class Season(Command, frozen=True):
+    name: str
+
+
+class Rename(Command, frozen=True):
+    who: str
+    name: str = ""
+    undo: bool = False
+
+
+class Renamed(Command, frozen=True):
+    """From another node, which has stored it."""
+
+    player: int
+    name: str | None
+
+
+class Hide(Command, frozen=True):
+    who: str
+    undo: bool = False
+
+
+class Transfer(Command, frozen=True):
+    who: str
+
+
+RecordCommand: TypeAlias = Season | Rename | Renamed | Hide | Transfer
 AnyCommand: TypeAlias = (
     Status
     | Rooms
@@ -101,6 +128,7 @@ AnyCommand: TypeAlias = (
     | Drain
     | Backup
     | Reload
+    | RecordCommand
 )
 
 

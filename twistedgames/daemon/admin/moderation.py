@@ -57,7 +57,7 @@ class Moderation:
         return {"bans": [reports.ban(ban) for ban in bans], "kicked": self._expel_banned()}
 
     async def unban(self, command: m.Unban, by: str) -> dict[str, Any]:
-        network, player = _network(command.who), _number(command.who)
+        network, player = _network(command.who), player_number(command.who)
         address = None if network is None else _spelt(network)
         if not (address or player) or not await self._bans.remove(player=player, address=address):
             hint = "give a player's number or an address, as `bans` lists them"
@@ -81,7 +81,7 @@ class Moderation:
         return expelled
 
     def _player(self, who: str) -> int:
-        if (number := _number(who)) is not None:
+        if (number := player_number(who)) is not None:
             return number
         if not (sessions := self._sessions(who)):
             raise Declined(f"nobody here is {who!r}; the log has the numbers of those who left")
@@ -92,12 +92,12 @@ class Moderation:
         if (network := _network(who)) is not None:
             return [each for each in roster if _ip_within(each.address, network)]
         number = identify(who, [reports.player(each) for each in roster])
-        return [each for each in roster if each.player == _number(number)]
+        return [each for each in roster if each.player == player_number(number)]
 
 
 def identify(who: str, players: list[dict[str, Any]]) -> str:
     """The number of the one player who has this name. Anything else comes back as it is."""
-    if _network(who) is not None or _number(who) is not None:
+    if _network(who) is not None or player_number(who) is not None:
         return who
     name = clean(who).casefold()
     named = {each["player"]: each["address"] for each in players if each["name"].casefold() == name}
@@ -107,7 +107,7 @@ def identify(who: str, players: list[dict[str, Any]]) -> str:
     return str(next(iter(named), who))
 
 
-def _number(who: str) -> int | None:
+def player_number(who: str) -> int | None:
     digits = who.strip()
     valid = digits.isascii() and digits.isdigit() and len(digits) <= MAX_PLAYER_DIGITS
     return int(digits) or None if valid else None

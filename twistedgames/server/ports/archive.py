@@ -9,6 +9,7 @@ from attrs import field, frozen
 from twistedgames.wire.replies import (
     MatchRecord,
     PastTournament,
+    Season,
     Standing,
     TournamentInfo,
     TournamentRecord,
@@ -16,6 +17,7 @@ from twistedgames.wire.replies import (
 
 # The most rows of one kind that a call of `prune` removes, so that no room waits long behind it.
 PRUNE_ROWS = 2_000
+FIRST_SEASON = 1
 
 
 class StoreError(Exception):
@@ -74,9 +76,28 @@ def record_of(number: int, ended: float, result: TournamentInfo) -> TournamentRe
     )
 
 
+def list_seasons(later: Sequence[tuple[str, float]]) -> list[Season]:
+    """Newest first, from the name and the start of each but the first."""
+    named: list[tuple[str, float | None]] = [("First season", None), *later]
+    ends = [*(started for _, started in later), None]
+    return [
+        Season(number, name, started, ended)
+        for number, ((name, started), ended) in enumerate(
+            zip(named, ends, strict=True), FIRST_SEASON
+        )
+    ][::-1]
+
+
 class Archive(Protocol):
     async def history(
-        self, viewer: int, *, mine: bool, game: str | None, before: int | None, limit: int
+        self,
+        viewer: int,
+        *,
+        mine: bool,
+        game: str | None,
+        before: int | None,
+        limit: int,
+        season: int | None = None,
     ) -> list[MatchRecord]:
         """Matches that have a result, highest number first."""
 
@@ -86,8 +107,19 @@ class Archive(Protocol):
     async def read_pages(self, number: int, first: int, count: int) -> list[bytes]:
         """Those that the store has, in order, of this stretch of a finished match's journal."""
 
-    async def leaderboard(self, viewer: int, game: str, limit: int) -> list[Standing]:
-        """The best, and then the viewer if they stand further down. Ties share a rank."""
+    async def leaderboard(
+        self, viewer: int, game: str, limit: int, season: int | None = None, start: int = 0
+    ) -> list[Standing]:
+        """The best after the first `start`, and then the viewer if they stand elsewhere.
+
+        Ties share a rank. A hidden player is there only for themselves.
+        """
+
+    async def seasons(self) -> list[Season]:
+        """Newest first."""
+
+    async def start_season(self, name: str) -> int:
+        """Put the standings away under the season that ends. Returns the new one's number."""
 
     async def keep_tournament(self, token: str, result: TournamentInfo) -> None:
         """It replaces any with the same token, since a result may be corrected."""

@@ -5,14 +5,15 @@ tried again with the same arguments, so every write but `claim_room` is idempote
 come one at a time and in order.
 """
 
-from collections.abc import Sequence
 from typing import Any, Protocol
 
 import msgspec
 from attrs import field, frozen
 from msgspec import Struct
+from msgspec.structs import replace
 
 from twistedgames.server.ports.archive import Archive
+from twistedgames.server.ports.identities import Identities
 from twistedgames.wire.replies import Result
 
 # No player has this number.
@@ -138,6 +139,11 @@ class SavedRoom(Struct, frozen=True):
     barred: list[int] = []
     muted: list[int] = []
 
+    def with_results(self, results: list[Result]) -> "SavedRoom":
+        if self.last_match is None:
+            return self
+        return replace(self, last_match=replace(self.last_match, results=results))
+
 
 @frozen
 class SavedProfile:
@@ -202,21 +208,7 @@ class StoredRoom:
     """Why the room cannot be read. Then only its code is true."""
 
 
-@frozen
-class Identity:
-    key_hash: bytes = field(repr=False)
-    name: str
-
-
-class Store(Archive, Protocol):
-    async def identities(self, hints: Sequence[bytes]) -> list[Identity]:
-        """Those whose keys' hashes start with one of these."""
-
-    async def find_player(self, key_hash: bytes, name: str) -> int | None:
-        """The player who has this key, noting that they came by under this name."""
-
-    async def add_player(self, key_hash: bytes, name: str) -> int: ...
-
+class Store(Identities, Archive, Protocol):
     async def load_profile(self, player: int, game: str) -> bytes | None: ...
 
     async def claim_room(self, room: SavedRoom) -> bool:
@@ -234,8 +226,11 @@ class Store(Archive, Protocol):
 
     async def close_match(
         self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome
-    ) -> None:
-        """Save the room, the last page and the result together, exactly once."""
+    ) -> list[Result]:
+        """Save the room, the last page and the result together, exactly once.
+
+        Returns the results with their ratings, which the room's `last_match` is given too.
+        """
 
     async def load_rooms(self) -> list[StoredRoom]:
         """The rooms that an earlier run left, oldest first."""

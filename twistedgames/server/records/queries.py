@@ -7,7 +7,7 @@ holds the reactor or the store's thread for more than a few milliseconds.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 from attrs import Factory, define, frozen
 from twisted.internet.defer import DeferredLock
@@ -24,18 +24,21 @@ from twistedgames.server.limits import Limits
 from twistedgames.server.lobby.enabled_games import EnabledGames
 from twistedgames.server.ports.archive import FinishedMatch
 from twistedgames.server.ports.patience import from_store
-from twistedgames.server.ports.store import Store
+from twistedgames.server.ports.store import NOBODY, Store
+from twistedgames.server.records import export
 from twistedgames.server.sessions.session import Session
 from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import (
     AnyReply,
+    Export,
     History,
     Leaderboard,
     MatchStory,
     PastTournaments,
     ReplayFile,
+    Season,
     StoryLine,
 )
 from twistedgames.wire.text import clean
@@ -44,6 +47,7 @@ T = TypeVar("T")
 
 HISTORY_MATCHES = 50
 LEADERBOARD_PLAYERS = 50
+EXPORTED_STANDINGS = 500
 READS_PER_SECOND = 100
 READ_BURST = 40
 # Twenty seconds of a real-time match.
@@ -120,7 +124,9 @@ class _Query:
             case r.AskHistory():
                 return await self._history(viewer, request)
             case r.AskLeaderboard():
-                return await self._leaderboard(viewer, request.game)
+                return await self._leaderboard(viewer, request)
+            case r.AskExport():
+                return await self._export(viewer, request)
             case r.AskTournaments():
                 found = await self._read(
                     partial(self._store.tournaments, request.before, HISTORY_MATCHES + 1)
@@ -141,14 +147,49 @@ class _Query:
 
     async def _history(self, viewer: int, request: r.AskHistory) -> History:
         game = None if request.game is None else self._games.find(request.game).name
-        read = partial(self._store.history, viewer, mine=request.mine, game=game)
+        if request.season is not None:
+            await self._seasons(request.season)
+        read = partial(
+            self._store.history, viewer, mine=request.mine, game=game, season=request.season
+        )
         found = await self._read(partial(read, before=request.before, limit=HISTORY_MATCHES + 1))
         return History(found[:HISTORY_MATCHES], more=len(found) > HISTORY_MATCHES)
 
-    async def _leaderboard(self, viewer: int, name: str) -> Leaderboard:
-        game, store = self._games.find(name), self._store
-        best = await self._read(partial(store.leaderboard, viewer, game.name, LEADERBOARD_PLAYERS))
-        return Leaderboard(game.name, "rating" if game.rated else "score", best)
+    async def _leaderboard(self, viewer: int, request: r.AskLeaderboard) -> Leaderboard:
+        game, seasons = self._games.find(request.game), await self._seasons(request.season)
+        season = request.season or seasons[0].season
+        read = partial(self._store.leaderboard, viewer, game.name, LEADERBOARD_PLAYERS, season)
+        by: Literal["rating", "score"] = "rating" if game.rated else "score"
+        return Leaderboard(game.name, by, await self._read(read), season, seasons)
+
+    async def _seasons(self, wanted: int | None) -> list[Season]:
+        seasons = await self._read(self._store.seasons)
+        if wanted is not None and all(each.season != wanted for each in seasons):
+            message = f"There is no season {wanted}. The present one is {seasons[0].season}."
+            raise Refusal(Code.UNKNOWN_SEASON, message)
+        return seasons
+
+    async def _export(self, viewer: int, request: r.AskExport) -> Export:
+        start, season, form = request.start, request.season, request.format
+        game = None if request.game is None else self._games.find(request.game).name
+        if request.of == "history":
+            page = await self._history(
+                viewer, r.AskHistory(request.mine, game, start or None, season)
+            )
+            rest = page.matches[-1].match if page.more else None
+            text = export.history(page.matches, form, first=not start, last=not rest)
+        elif game is None:
+            raise Refusal(Code.UNKNOWN_GAME, "A leaderboard's export needs a game.")
+        else:
+            await self._seasons(season)
+            most = EXPORTED_STANDINGS
+            best = await self._read(
+                partial(self._store.leaderboard, NOBODY, game, most, season, start)
+            )
+            rest = start + most if len(best) == most else None
+            text = export.leaderboard(best, form, first=not start, last=not rest)
+        name = "-".join(filter(None, [request.of, game, f"season-{season}" if season else None]))
+        return Export(f"{name}.{form}", text, rest)
 
     async def _story(self, match: FinishedMatch, start: int) -> MatchStory:
         names = [result.name for result in match.record.results]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 from attrs import evolve, frozen
+from msgspec.structs import replace
 from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
 from twistedgames.server.ports.store import Outcome, SavedSeat
@@ -55,10 +56,32 @@ def settle(
     }
 
 
-def rank(best_first: Iterable[tuple[int, SavedStanding]], viewer: int) -> list[Standing]:
+def annotate(
+    seats: Sequence[SavedSeat],
+    outcome: Outcome,
+    before: Mapping[int, SavedStanding],
+    after: Mapping[int, SavedStanding],
+) -> list[Result]:
+    """The results, with what `settle` has made of each rating."""
+    results = []
+    for seat, result in zip(seats, outcome.results, strict=True):
+        if seat.player is not None and seat.player in after:
+            rating = after[seat.player].value
+            was = before[seat.player].value if seat.player in before else NEWCOMER
+            result = replace(result, rating=rating, rating_change=rating - was)
+        results.append(result)
+    return results
+
+
+def rank(
+    best_first: Iterable[tuple[int, SavedStanding]], viewer: int, skipped: int = 0, first: int = 1
+) -> list[Standing]:
+    """After `skipped` others, the `first` rank may be shared with some of those."""
     standings: list[Standing] = []
-    for place, (player, saved) in enumerate(best_first, 1):
-        if standings and standings[-1].value == saved.value:
+    for place, (player, saved) in enumerate(best_first, skipped + 1):
+        if not standings:
+            place = first
+        elif standings[-1].value == saved.value:
             place = standings[-1].rank
         standings.append(Standing(place, saved.name, saved.value, saved.matches, player == viewer))
     return standings

@@ -282,6 +282,11 @@ class Room:
             self._messenger.send(member, news)
 
     @entrance
+    def rename(self, member: Member) -> None:
+        self._seating.rename(member)
+        self._changed()
+
+    @entrance
     def dropped(self, member: Member) -> None:
         """A member's connection is gone. A drop is not a leave: the seat is kept for a while."""
         if (seat := self.members[member]) is None and member not in self.queue:
@@ -482,25 +487,19 @@ class Room:
             may_pause=self._state.may_pause,
             on_change=self._changed,
             on_result=self._match_over,
+            on_stored=self._state.complete_last_match,
             on_absent=self._leave,
             on_abandon=self.close,
         )
         return self._runner
 
     def _match_over(self, outcome: Outcome, last: LastMatch) -> SavedRoom:
-        state, runner = self._state, self._runner
-        if runner is not None and not last.number:
-            self._outbox.then(lambda: self._number_last_match(last, runner.number))
+        state = self._state
         self._runner, state.over, state.last_match = None, True, last
         state.statistics = statistics.add_match(state.statistics, self.seats, outcome)
         self._seating.reset_after_match()
         self._queue.next_turn()
         return state.snapshot()
-
-    def _number_last_match(self, last: LastMatch, number: int) -> None:
-        """It ended before the store had given it a number."""
-        if self._state.last_match is last:
-            self._state.last_match = replace(last, number=number)
 
     def _leave(self, member: Member, reason: str) -> None:
         if self._runner is not None:

@@ -6,12 +6,12 @@ import msgspec
 
 from twistedgames.api import AnyGame
 from twistedgames.server.codes import tournament_of
-from twistedgames.server.ports.store import SavedMember, SavedRoom
+from twistedgames.server.ports.store import LastMatch, SavedMember, SavedRoom
 from twistedgames.server.room import secrets, statistics
 from twistedgames.server.room.member import Member
 from twistedgames.server.room.seating import Seating
 from twistedgames.wire.options import change_options, public_options
-from twistedgames.wire.replies import MemberInfo, Phase, RoomInfo, RoomSummary
+from twistedgames.wire.replies import MemberInfo, Phase, Result, RoomInfo, RoomSummary
 
 # Each member is sent the lists at each change, so a crowd's cost would grow with its square.
 MAX_LISTED = 64
@@ -76,6 +76,11 @@ class RoomState:
         self.secret_owners = secrets.owners(self.options, changes, host, {})
         self.game, self.group, self.over, self.last_match = game, True, False, None
         self.statistics = statistics.for_another_game(self.statistics)
+
+    def complete_last_match(self, last: LastMatch, number: int, results: list[Result]) -> None:
+        """With what only the store could say."""
+        if self.last_match is last:
+            self.last_match = msgspec.structs.replace(last, number=number, results=results)
 
     def snapshot(self) -> SavedRoom:
         """The room as it is to be stored. Whoever takes it sees to that."""

@@ -6,12 +6,17 @@ from random import Random
 
 from twisted.internet.defer import Deferred
 
-from twistedgames.server.ports.store import Identity, Store
+from twistedgames.server.ports.identities import Identity
+from twistedgames.server.ports.store import Store
 from twistedgames.server.room.room import Room
 from twistedgames.server.sessions.session import Session
 from twistedgames.wire.recognition import HINT_BYTES, hash_key
 
 KEY_BYTES = 24
+
+
+def new_key(entropy: Random) -> str:
+    return entropy.randbytes(KEY_BYTES).hex()
 
 
 class Roster:
@@ -51,13 +56,13 @@ class Roster:
             if player is not None:
                 return player, key
         may_add()
-        key = self._entropy.randbytes(KEY_BYTES).hex()
+        key = new_key(self._entropy)
         return await self._store.add_player(hash_key(key), name), key
 
     async def identities(self, hints: Sequence[bytes]) -> list[Identity]:
         """The store is not asked if the first is someone who is here."""
         if hints and (session := self._by_hint.get(hints[0])) and session.key_hash:
-            return [Identity(session.key_hash, session.name)]
+            return [Identity(session.key_hash, session.name, session.name_fixed)]
         return await self._store.identities(hints)
 
     def guest(self) -> tuple[int, str]:
@@ -68,6 +73,7 @@ class Roster:
         """The player's one session, which is made if need be."""
         session = self._sessions.setdefault(player, Session(player, name))
         if key:
+            self._forget_key(session)
             session.key_hash = hash_key(key)
             self._by_hint[session.key_hash[:HINT_BYTES]] = session
         return session
@@ -84,5 +90,8 @@ class Roster:
         """Forget a session that has neither a connection nor a room."""
         if session.connection is None and session.room is None:
             self._sessions.pop(session.player, None)
-            if session.key_hash is not None:
-                self._by_hint.pop(session.key_hash[:HINT_BYTES], None)
+            self._forget_key(session)
+
+    def _forget_key(self, session: Session) -> None:
+        if session.key_hash is not None:
+            self._by_hint.pop(session.key_hash[:HINT_BYTES], None)

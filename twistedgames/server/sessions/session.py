@@ -14,6 +14,8 @@ class Session:
 
     player: int
     name: str
+    name_fixed: bool = False
+    """By the operator."""
     bot: bool = False
     local: bool = False
     """They cannot follow a redirect."""

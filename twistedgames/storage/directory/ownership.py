@@ -20,6 +20,7 @@ from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedR
 from twistedgames.storage import live
 from twistedgames.storage.directory.members import fence
 from twistedgames.storage.schema import document, places, rooms, seats, upsert
+from twistedgames.wire.replies import Result
 
 _OWNER = select(places.c.node).where(places.c.code == bindparam("code"))
 _RUNNING = (
@@ -78,9 +79,9 @@ def close_match(
     outcome: Outcome,
     node: int,
     now: float,
-) -> None:
+) -> list[Result]:
     _require_ours(db, room.code, node)
-    live.close_match(db, room, number, chunk, outcome, now)
+    return live.close_match(db, room, number, chunk, outcome, now)
 
 
 def post(db: Connection, code: str, listing: Listing, node: int) -> None:

@@ -15,7 +15,7 @@ from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedR
 from twistedgames.storage.directory import lookups, members, ownership
 from twistedgames.storage.sql import SqlStore
 from twistedgames.storage.worker import Worker
-from twistedgames.wire.replies import RoomSummary
+from twistedgames.wire.replies import Result, RoomSummary
 
 
 class SqlDirectory:
@@ -100,6 +100,8 @@ class SqlDirectory:
 
     async def close_match(
         self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome, node: int
-    ) -> None:
+    ) -> list[Result]:
         now = self._now()
-        await self._rooms.write(ownership.close_match, room, number, chunk, outcome, node, now)
+        return await self._rooms.write(
+            ownership.close_match, room, number, chunk, outcome, node, now
+        )

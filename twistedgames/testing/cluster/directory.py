@@ -21,7 +21,7 @@ from twistedgames.cluster.peers import can_run
 from twistedgames.server.lobby.room_list import joinable
 from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom
 from twistedgames.storage.memory import MemoryStore
-from twistedgames.wire.replies import RoomSummary
+from twistedgames.wire.replies import Result, RoomSummary
 
 
 @define
@@ -184,9 +184,9 @@ class MemoryDirectory:
 
     async def close_match(
         self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome, node: int
-    ) -> None:
+    ) -> list[Result]:
         self._ours(room.code, node).version = None
-        await self._store.close_match(room, number, chunk, outcome)
+        return await self._store.close_match(room, number, chunk, outcome)
 
     def _fence(self, node: int) -> None:
         if node not in self.nodes:

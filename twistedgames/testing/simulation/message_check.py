@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from twistedgames.api import STEPS_PER_SECOND
 from twistedgames.client import Event, Status
@@ -122,7 +123,9 @@ class MessageCheck:
 
     def _over(self, over: MatchOver) -> None:
         account = self._ledger.matches.get(over.match)
-        saved = account and account.outcome and account.outcome.results == over.results
+        # The store adds the ratings.
+        told = [replace(each, rating=None, rating_change=None) for each in over.results]
+        saved = account and account.outcome and account.outcome.results == told
         self._require(saved, Invariant.SAVED, f"a result of match {over.match} that is not saved")
         again = over.match in self._results
         self._require(not again, Invariant.ONCE, f"the result of match {over.match} twice")

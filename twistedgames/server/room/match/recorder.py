@@ -25,6 +25,7 @@ from twistedgames.server.room.match.sizes import require_within, weigh_rules
 from twistedgames.server.room.outbox import Outbox
 from twistedgames.server.room.profiles import Profiles
 from twistedgames.server.room.secrets import replay_reader
+from twistedgames.wire.replies import Result
 
 # Recovery plays the inputs again from the last checkpoint, so this bounds its work.
 CHECKPOINT_STEPS = 600
@@ -59,6 +60,8 @@ class Recorder:
     ) -> None:
         self.number = 0
         """The store gives it, before anyone hears of the match."""
+        self.results: list[Result] = []
+        """And these, with their ratings, before anyone hears of its end."""
         self.written_step = self.saved_step = match.step
         self._clock, self._store, self._outbox = clock, store, outbox
         self._match, self._limits, self._profiles = match, limits, profiles
@@ -157,4 +160,4 @@ class Recorder:
         self.saved_step = step
 
     async def _close(self, room: SavedRoom, page: SavedPage, outcome: Outcome) -> None:
-        await self._store.close_match(room, self.number, page, outcome)
+        self.results = await self._store.close_match(room, self.number, page, outcome)

@@ -32,7 +32,7 @@ from twistedgames.server.timing.timers import Timers
 from twistedgames.wire import codec
 from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code, Refusal
-from twistedgames.wire.replies import MatchOver, Notice
+from twistedgames.wire.replies import MatchOver, Notice, Result
 
 _TOO_LONG = "too long"
 _DESERTED = "deserted"
@@ -53,6 +53,7 @@ class MatchRunner:
         may_pause: Callable[[], bool],
         on_change: Callable[[], None],
         on_result: Callable[[Outcome, LastMatch], SavedRoom],
+        on_stored: Callable[[LastMatch, int, list[Result]], None],
         on_absent: Callable[[Member, str], None],
         on_abandon: Callable[[str], None],
         clock: IReactorTime,
@@ -70,7 +71,7 @@ class MatchRunner:
         self.on_hold = False
         self._code, self._seating, self._timers = code, seating, timers
         self._outbox, self._messenger = outbox, messenger
-        self._on_change, self._on_result = on_change, on_result
+        self._on_change, self._on_result, self._on_stored = on_change, on_result, on_stored
         self._on_absent, self._on_abandon = on_absent, on_abandon
         self._event_log, self._limits = log, limits
         self._snapshot, self._may_pause = snapshot, may_pause
@@ -257,14 +258,15 @@ class MatchRunner:
         self._keep_profiles()
         self.stop()
         self._recorder.close(self._on_result(outcome, last), outcome)
+        self._outbox.then(lambda: self._on_stored(last, self.number, self._recorder.results))
         self._outbox.then(partial(self._log_result, outcome))
         for member, state in states.items():
             self._messenger.send(member, state)
-            self._messenger.send_later(member, partial(self._over, outcome, members[member]))
+            self._messenger.send_later(member, partial(self._over, members[member]))
         self._on_change()
 
-    def _over(self, outcome: Outcome, seat: int | None) -> bytes:
-        return codec.encode(MatchOver(self.number, outcome.results, seat))
+    def _over(self, seat: int | None) -> bytes:
+        return codec.encode(MatchOver(self.number, self._recorder.results, seat))
 
     def _limit_time(self) -> None:
         left = max(0, self._limits.match_seconds - self._recorder.seconds)
