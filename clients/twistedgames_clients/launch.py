@@ -19,7 +19,7 @@ from twistedgames.client.finder import Finder
 from twistedgames.internals import use_monotonic_time
 from twistedgames_clients.app import App
 from twistedgames_clients.hosting import HostedDaemon
-from twistedgames_clients.scene_runner import SceneCatalog
+from twistedgames_clients.scene_runner import SceneCatalog, SceneRunner
 from twistedgames_clients.settings import NoSettings, SettingsFile
 
 FRAMES_PER_SECOND = 60
@@ -54,6 +54,7 @@ def _play(reactor: Any, arguments: Namespace) -> Deferred[Any]:
     frames = LoopingCall(app.frame)
     frames.clock = reactor
     reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(close()))
+    SceneRunner.hang_watch().start()
     app.begin(arguments)
     # Collecting all that has been imported would cost a frame each time.
     gc.freeze()

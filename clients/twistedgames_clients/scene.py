@@ -165,8 +165,10 @@ class Scene(Generic[View]):
         """The player has typed a line of up to 200 characters at `text_prompt`."""
 
     def colour(self, seat: int) -> Colour:
-        """A seat's colour, which the list of players shows too."""
-        return theme.seat_colour(seat)
+        """A seat's colour, which the list of players shows too. By default, its team's."""
+        teams = self.match.teams
+        team = teams[seat] if seat < len(teams) else None
+        return theme.seat_colour(seat if team is None else team)
 
     def tally(self, seat: int, view: View) -> str:
         """A few characters beside a player's name, such as their score."""

@@ -11,6 +11,7 @@ from twistedgames.catalog import Catalog
 from twistedgames.wire.replies import GameInfo
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.plain.scene import PlainScene
+from twistedgames_clients.runners import hangs
 from twistedgames_clients.runners.finder import ENTRY_POINT_GROUP, SceneType, as_scene, scene_in
 from twistedgames_clients.scene import MAX_TEXT, STAGE, Scene, Table
 from twistedgames_clients.ui import theme
@@ -97,6 +98,11 @@ class SceneRunner:
         self._scene: Scene[Any] = self._plain
         if scene:
             self._scene = self._guarded(lambda _: scene(match, feedback.play), self._plain)
+
+    @classmethod
+    def hang_watch(cls, seconds: float = hangs.SECONDS) -> hangs.HangWatch:
+        """Once started, it makes a scene or a `predict` that hangs raise instead."""
+        return hangs.HangWatch(cls._guarded, cls._frame, seconds=seconds)
 
     @property
     def plain(self) -> bool:

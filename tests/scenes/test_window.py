@@ -14,7 +14,7 @@ from twistedgames_clients.runners.finder import scene_of
 from twistedgames_clients.runners.headless import HeadlessScene
 from twistedgames_clients.runners.pygame_constants import KEYS
 from twistedgames_clients.scene import Box, Camera, keys
-from twistedgames_clients.scene_runner import SceneCatalog
+from twistedgames_clients.scene_runner import SceneCatalog, SceneRunner
 
 
 class SamplerCase(WindowCase):
@@ -72,6 +72,14 @@ class WindowTests(SamplerCase):
         self.ada.press("r")
         self.assertIn("RuntimeError: a bug in the scene", self.ada.text)
         self.assertEqual(len(self.flushLoggedErrors(RuntimeError)), 1)
+
+    def test_a_scene_that_hangs_gives_way(self):
+        watch = SceneRunner.hang_watch(0.3)
+        watch.start()
+        self.ada.tracker.scene.handle(pygame.event.Event(pygame.KEYDOWN, key=keys.H))
+        watch.stop()
+        self.assertIn("took over 0.3 seconds", self.ada.text)
+        self.assertEqual(len(self.flushLoggedErrors(TimeoutError)), 1)
 
 
 class HeadlessTests(SamplerCase):

@@ -39,6 +39,7 @@ class Seat:
         self._round_trips: list[float] = []
         self._held: list[int] = []
         self._predicting = True
+        self._begun = False
 
     def connected(self, seq: int) -> None:
         """On a new connection. Inputs are numbered on from the last that the page has sent."""
@@ -54,12 +55,12 @@ class Seat:
                 self._quality.timed(seconds)
             self._round_trips = round_trips
         self._match.update(reply)
-        if hasattr(self, "_scene") and not self._match.realtime:
+        if self._begun and not self._match.realtime:
             self._observe()
 
     def begin(self) -> dict[str, Any]:
         """Once it has heard a state."""
-        self._view = self._match.view
+        self._view, self._begun = self._match.view, True
         self._scene = scene = self._loaded.scene(self._match, self._play)
         scene.held = self._held
         controls = [

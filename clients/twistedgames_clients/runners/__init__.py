@@ -1,1 +1,1 @@
-"""Finding a scene, and running it where there is no window."""
+"""Finding a scene, and running it safely, with or without a window."""

@@ -175,7 +175,7 @@ class Canvas:
         return self.origin[0] + point[0] * self.scale, self.origin[1] + point[1] * self.scale
 
     def _length(self, length: float) -> int:
-        return max(1, round(length * self.scale))
+        return pixels if (pixels := round(length * self.scale)) > 1 else 1
 
     def _points(self, size: float) -> int:
         return max(4, round(size * self.scale))

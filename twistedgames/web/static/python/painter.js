@@ -3,6 +3,7 @@
 import { font } from "./fonts.js";
 
 const MAX_SPRITES = 512;
+const MAX_PIXELS = 16_000_000;
 const GLOW_PIXELS = 128;
 const GLOW_STOPS = 16;
 
@@ -11,6 +12,7 @@ export const css = ([red, green, blue]) => `rgb(${red},${green},${blue})`;
 export class Painter {
   #pictures;
   #sprites = new Map();
+  #pixels = 0;
 
   constructor(pictures) {
     this.#pictures = pictures;
@@ -23,7 +25,8 @@ export class Painter {
   rect(context, [x, y, w, h], colour, opacity, corner, line) {
     context.globalAlpha = opacity;
     context.fillStyle = css(colour);
-    if (!corner && !line) return context.fillRect(x, y, w, h);
+    // In so small a rectangle, round corners would not show.
+    if (!line && (!corner || w * h <= 4)) return context.fillRect(x, y, w, h);
     context.beginPath();
     context.roundRect(x, y, w, h, corner);
     if (line && 2 * line < Math.min(w, h)) {
@@ -33,23 +36,27 @@ export class Painter {
   }
 
   gradient(context, [x, y, w, h], top, bottom) {
-    const fill = context.createLinearGradient(0, y, 0, y + h);
-    fill.addColorStop(0, css(top));
-    fill.addColorStop(1, css(bottom));
+    const sprite = this.#sprite(`${[w, h, top, bottom]}`, w, h, (inner) => {
+      inner.fillStyle = inner.createLinearGradient(0, 0, 0, h);
+      inner.fillStyle.addColorStop(0, css(top));
+      inner.fillStyle.addColorStop(1, css(bottom));
+      inner.fillRect(0, 0, w, h);
+    });
     context.globalAlpha = 1;
-    context.fillStyle = fill;
-    context.fillRect(x, y, w, h);
+    context.drawImage(sprite, x, y);
   }
 
   glow(context, at, light) {
-    const sprite = this.#sprite(`${light}`, GLOW_PIXELS, GLOW_PIXELS, (inner) => {
-      const middle = GLOW_PIXELS / 2;
-      inner.fillStyle = inner.createRadialGradient(middle, middle, 0, middle, middle, middle);
+    // Stretching is slow where there is no GPU, so small ones are kept at their own size.
+    const [w, h] = [Math.min(at[2], GLOW_PIXELS), Math.min(at[3], GLOW_PIXELS)];
+    const sprite = this.#sprite(`${[w, h, light]}`, w, h, (inner) => {
+      inner.setTransform(w / 2, 0, 0, h / 2, w / 2, h / 2);
+      inner.fillStyle = inner.createRadialGradient(0, 0, 0, 0, 0, 1);
       for (let stop = 0; stop <= GLOW_STOPS; stop += 1) {
         const level = (1 - (stop / GLOW_STOPS) ** 2) ** 4;
         inner.fillStyle.addColorStop(stop / GLOW_STOPS, css(light.map((part) => part * level)));
       }
-      inner.fillRect(0, 0, GLOW_PIXELS, GLOW_PIXELS);
+      inner.fillRect(-1, -1, 2, 2);
     });
     context.globalAlpha = 1;
     context.globalCompositeOperation = "lighter";
@@ -116,6 +123,7 @@ export class Painter {
   #sprite(key, width, height, paint) {
     return this.#cached(key, () => {
       const canvas = Object.assign(document.createElement("canvas"), { width, height });
+      this.#pixels += width * height;
       paint(canvas.getContext("2d"));
       return canvas;
     });
@@ -123,7 +131,10 @@ export class Painter {
 
   #cached(key, make) {
     if (!this.#sprites.has(key)) {
-      if (this.#sprites.size >= MAX_SPRITES) this.#sprites.delete(this.#sprites.keys().next().value);
+      if (this.#sprites.size >= MAX_SPRITES || this.#pixels >= MAX_PIXELS) {
+        this.#sprites.clear();
+        this.#pixels = 0;
+      }
       this.#sprites.set(key, make());
     }
     return this.#sprites.get(key);
