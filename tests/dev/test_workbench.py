@@ -146,6 +146,9 @@ class ReloadTests(AuthorCase):
         self.clock.run(1)
         self.press("pause")
         self.clock.run(11)
+        self.peers[0].take()
+        self.clock.run(0.2)
+        self.assertEqual(self.peers[0].take()[-1]["deadline"], 7)
         self.save('title="Adding"', 'title="Sums"')
         state = self.peers[0].state
         self.assertEqual((state["step"], state["answer"], state["deadline"]), (1, {"n": 2}, 7))

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pprint import pformat
-from textwrap import indent
 from typing import Any
 
 import attrs
@@ -14,8 +12,7 @@ from twistedgames.dev.session import Session
 from twistedgames.dev.table import Table
 from twistedgames.engine.match import AnyMatch
 
-MAX_TEXT = 20_000
-_WIDTH = 48
+MAX_FIELD = 100_000
 
 
 def report(session: Session, table: Table) -> dict[str, Any]:
@@ -76,11 +73,10 @@ def _text(get: Callable[[], object]) -> str:
         if declared := getattr(whole, "__match_args__", None):
             plain = {name: plain[name] for name in declared if name in plain} | plain
         fields = plain.items() if isinstance(plain, dict) else [("value", plain)]
-        return "\n".join(_field(name, value) for name, value in fields)[:MAX_TEXT]
+        return "\n".join(_cut(f"{name}: {value!r}") for name, value in fields)
     except BaseException as error:
         return f"It cannot be shown: {error!r}"
 
 
-def _field(name: object, value: object) -> str:
-    text = pformat(value, width=_WIDTH, compact=True, sort_dicts=False)
-    return f"{name}:\n{indent(text, '  ')}" if "\n" in text else f"{name}: {text}"
+def _cut(text: str) -> str:
+    return text if len(text) <= MAX_FIELD else f"{text[:MAX_FIELD]}… ({len(text):,} characters)"

@@ -45,6 +45,7 @@ class Table:
         self._guests: dict[str, int] = {}
         self._watchers: list[int] = []
         self._as_opened: object = None
+        self._paused = False
 
     @property
     def names(self) -> list[str]:
@@ -101,14 +102,20 @@ class Table:
             rooms.room_closed(room)
             _now(self._store.drop_room(room.code))
 
+    def hold_countdowns(self) -> None:
+        """Clients count a timed ask down by themselves, so a paused one must be told again."""
+        if self._paused and self.match is not None and self.match.deadline_ms is not None:
+            self.pause(True)
+
     def pause(self, paused: bool) -> None:
+        self._paused = paused
         if self._room is not None and not self._room.closed:
             self._room.pause(paused)
 
     def follow(self, code: str) -> None:
         """The players have started a match themselves, such as a rematch."""
         self._room = room = self._server.rooms[code]
-        self.match = room.match or self.match
+        self.match, self._paused = room.match or self.match, False
 
     def recording(self) -> Recording:
         """Of the match so far."""

@@ -80,6 +80,7 @@ class Workbench:
         return self._bots.stop()
 
     def _look(self) -> None:
+        self.table.hold_countdowns()
         loaded = self._source.saved() and self._load()
         if loaded and self.session.fault is None and (match := self.table.match):
             self._say(f"Reloaded, at step {match.step}. {self.session.misfit or ''}".strip())

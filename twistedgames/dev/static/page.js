@@ -101,12 +101,20 @@ function seat({ seat, name, level, here, view }) {
     { key: name, class: here && "framed", style: { order: seat } },
     h("h2", `Seat ${seat}`, h("small", name), player),
     here && h("iframe", { src: address, title: name }),
-    h("pre", view),
+    fields(view),
   );
 }
 
+function fields(text) {
+  const row = (line) => {
+    const colon = line.indexOf(":") + 1;
+    return h("p", h("b", line.slice(0, colon)), line.slice(colon));
+  };
+  return h(".fields", text.split("\n").map(row));
+}
+
 function hidden({ pending, state, inputs, spectator }) {
-  const part = (title, text) => text && [h("h2", title), h("pre", text)];
+  const part = (title, text) => text && [h("h2", title), fields(text)];
   return h(
     "aside",
     h("p", pending),
