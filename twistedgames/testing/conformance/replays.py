@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
@@ -65,7 +66,8 @@ class _Job(Struct):
     file: str | None
     attribute: str
     played: list[PlayedMatch]
-    seconds: float
+    until: float
+    """By `time.time`, so that a process's start counts too."""
 
 
 def digest(match: AnyMatch, story: Story) -> int:
@@ -80,7 +82,7 @@ def replay_afresh(game: AnyGame, played: Sequence[PlayedMatch], seconds: float) 
     module, attribute = _home_of(game)
     by_file = module == "__main__" or module.startswith(LOOSE_PREFIX)
     file = sys.modules[module].__file__ if by_file else None
-    job = _Job([*map(str, sys.path)], module, file, attribute, list(played), seconds)
+    job = _Job([*map(str, sys.path)], module, file, attribute, list(played), time.time() + seconds)
 
     def replay(hash_seed: str) -> list[int | None]:
         environment = {**os.environ, "PYTHONHASHSEED": hash_seed, _IN_FRESH_PROCESS: "1"}
@@ -120,7 +122,7 @@ def _home_of(game: AnyGame) -> tuple[str, str]:
 def main() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     job = msgpack.decode(sys.stdin.buffer.read(), type=_Job)
-    budget = Budget.of(job.seconds)
+    budget = Budget(job.until, time.time)
     sys.path[:] = job.path
     module = import_file(Path(job.file)) if job.file else import_module(job.module)
     game = getattr(module, job.attribute)
