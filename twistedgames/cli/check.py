@@ -154,7 +154,8 @@ def _findings(survey: Survey) -> Iterator[str]:
     if survey.largest_packed_view > room:
         yield (
             f"\nA view took {survey.largest_packed_view:,} bytes. One of over {room:,} fits no "
-            "datagram, and goes by TCP, where a lost packet holds up the next."
+            "datagram. Our clients are sent only what changed, which may fit. Whatever does not "
+            "goes by TCP, where a lost packet holds up the next."
         )
 
 

@@ -166,6 +166,6 @@ def _send_view(game: AnyGame, view: object) -> Any:
         raise CheckFailed(
             Check.WIRE,
             f"A view takes {len(text):,} bytes, and the limit is {MAX_VIEW_BYTES:,}.",
-            "A view is sent whole each time. Leave out history, and what never changes.",
+            "In turns, a view is sent whole each time. Leave out history, and what never changes.",
         )
     return copies[0]
