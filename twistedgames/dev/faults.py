@@ -45,5 +45,6 @@ def read(traceback: str) -> Fault:
 def _is_ours(file: str) -> bool:
     """The built-in games and scenes count as their author's."""
     folders = Path(file).parent.parts[-3:]
-    ours = file.startswith(("<", *_PLUMBING)) or "twistedgames_clients" in folders
+    in_a_browser = "twistedgames_clients" in folders or folders[-2:] == ("twistedgames", "engine")
+    ours = file.startswith(("<", *_PLUMBING)) or in_a_browser
     return ours and not {"games", "scenes"} & set(folders[-2:])

@@ -7,6 +7,8 @@ from pathlib import PurePath
 from typing import Any
 from urllib.parse import urlsplit
 
+from msgspec import json
+
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.dev.bad_network import BadNetwork
@@ -18,6 +20,8 @@ from twistedgames.web.http import Page, refuse
 from twistedgames.web.messages import MessageSocket
 from twistedgames.web.origins import Origins
 from twistedgames.web.site import WebSite
+
+_NO_SCENE = "there is no Scene beside the Game, nor at an installed entry point"
 
 
 class DevSite(WebSite):
@@ -31,9 +35,14 @@ class DevSite(WebSite):
 
     def serve(self, catalog: Catalog, game: AnyGame) -> list[str]:
         """The game's scene as it is now. Returns what its author should know about that."""
-        table = Files.installed()
-        self._serve(table)
-        return [bad.cause for bad in table.rejected if bad.entry_point == game.name]
+        table = Files.installed(catalog=catalog)
+        self._serve(table, game.name)
+        why = [bad.cause for bad in table.rejected if bad.entry_point == game.name]
+        if game.name in table.lacking_python:
+            why += ["run `twistedgames browser-python`, and save again"]
+        elif game.name not in json.decode(table.by_path["/scenes.json"].body) and not why:
+            why += [_NO_SCENE if game.share_source else "the game does not set share_source=True"]
+        return [f"This is the plain view: {cause}." for cause in why]
 
     def getResourceFor(self, request: Any) -> Any:
         resource = super().getResourceFor(request)
@@ -41,7 +50,7 @@ class DevSite(WebSite):
         # Any site can give a name of its own to this machine's loopback address.
         return _Elsewhere() if self._loopback and not is_loopback(host) else resource
 
-    def _serve(self, table: Files) -> None:
+    def _serve(self, table: Files, game: str = "") -> None:
         server, origins, by_path = self._server, self.origins, table.by_path
         for entry in (files(__package__) / "static").iterdir():
             if kind := TYPES.get(PurePath(entry.name).suffix):
@@ -50,6 +59,7 @@ class DevSite(WebSite):
         framed = client.body.replace(b'src="main.js"', b'src="dev/seat.js"')
         by_path["/seat.html"] = File.of(framed, client.content_type)
         by_path["/"] = by_path["/dev/page.html"]
+        by_path["/dev/game.txt"] = File.of(game.encode(), "text/plain")
         # A seat's frame decides for itself when to load again.
         by_path["/edition.txt"] = File.of(b"dev", by_path["/edition.txt"].content_type)
         self.resource = root = WebSite(server, table, origins).root

@@ -1,6 +1,6 @@
 // Starts the ordinary browser client in a frame, as the player that the address names.
 
-import { readCatalog } from "../play/catalog.js";
+import { hasScene, loadScene, loadsSlowly, readCatalog } from "../play/catalog.js";
 import { browserStore, tabStore } from "../storage.js";
 
 const RETRY_MS = 500;
@@ -21,32 +21,37 @@ document.head.append(
 );
 
 window.addEventListener("error", ({ error, message, filename, lineno }) => {
-  const line = `  File "${filename}", line ${lineno}\n`;
-  const python = /^ {2}File "/m.test(error?.message);
-  parent.postMessage({ traceback: python ? error.message : line + message }, location.origin);
+  const python = /^ {2}File "/m.test(error?.stack);
+  const traceback = python ? error.stack : `  File "${filename}", line ${lineno}\n${message}`;
+  parent.postMessage({ traceback }, location.origin);
 });
 
-const { app } = await import("../main.js");
-const { client } = app;
-
-/** The server hangs up when the game has been saved. */
-async function comeBack() {
-  let scenes;
+/** A match waits for its players, so none is played while the scene loads. Resolves to the game. */
+async function prepare() {
   try {
-    scenes = await (await fetch("scenes.json")).json();
+    const game = await (await fetch("dev/game.txt")).text();
     await readCatalog();
+    await loadScene(game);
+    return game;
   } catch {
-    return setTimeout(comeBack, RETRY_MS);
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    return prepare();
   }
-  // A module cannot be imported twice, and Python takes too long to start again.
-  if (client.welcome.games.some((game) => scenes[game.name]?.script)) location.reload();
-  else client.start();
 }
 
-client.subscribe(() => {
+await prepare();
+const { client } = (await import("../main.js")).app;
+
+// The server hangs up when the game has been saved.
+client.subscribe(async () => {
   if (client.status !== "reconnecting") return;
+  document.body.classList.add("reloading");
   client.stop();
-  comeBack();
+  const game = await prepare();
+  // A script cannot be imported twice, and Python takes too long to start again.
+  if (hasScene(game) && !loadsSlowly(game)) return location.reload();
+  client.start();
+  document.body.classList.remove("reloading");
 });
 
 for (const type of ["focus", "blur"]) {
