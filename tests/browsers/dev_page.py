@@ -1,5 +1,7 @@
 """`twistedgames dev` as a process, with its page in Chromium."""
 
+import os
+import subprocess
 import urllib.error
 import urllib.request
 from pathlib import Path
@@ -7,21 +9,39 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import expect
 
+from tests.browsers.python_scenes import RUNTIME, START_MS
 from tests.dev import games
 from tests.e2e.chromium import DESKTOP, BrowserCase, press
 from tests.processes import CLI, Process
+from twistedgames.cli import new
 
 
 class DevPageTests(BrowserCase):
-    def test_an_author_plays_edits_breaks_mends_and_goes_back(self):
-        file = Path(self.enterContext(TemporaryDirectory()), "adding.py")
-        file.write_text(games.TURNS)
-        flags = ["--port=0", "--no-browser", "--bots=1", "--lag=40"]
-        dev = self.enterContext(Process([*CLI, "dev", file, *flags]))
+    def open(self, file, *flags):
+        flags = ["--port=0", "--no-browser", "--bots=1", *flags]
+        dev = self.enterContext(Process([*CLI, "dev", file, *flags], env=RUNTIME))
         url = dev.wait_for(r"Playing at (http://127\.0\.0\.1:\d+/)")[1]
         page = self.enterContext(self.browser.new_context(**DESKTOP)).new_page()
         page.on("console", lambda line: "Policy" in line.text and self.complaints.append(line.text))
         page.goto(url)
+        return dev, url, page
+
+    def test_a_python_scene_that_raises_shows_its_line_and_is_mended_by_a_save(self):
+        subprocess.run([*CLI, "browser-python"], env={**os.environ, **RUNTIME}, check=True)
+        file = Path(self.enterContext(TemporaryDirectory()), "stars.py")
+        new.write_file(file, "realtime")
+        games.edit(file, "canvas.glow(", "canvas.gleam(")
+        _, _, page = self.open(file)
+        line = games.line_of(file, "gleam")
+        expect(page.locator(".fault")).to_contain_text(f"stars.py, line {line}", timeout=START_MS)
+        games.edit(file, "canvas.gleam(", "canvas.glow(")
+        expect(page.frame_locator("iframe").locator(".stage canvas")).to_be_visible()
+        expect(page.locator(".fault")).to_be_hidden()
+
+    def test_an_author_plays_edits_breaks_mends_and_goes_back(self):
+        file = Path(self.enterContext(TemporaryDirectory()), "adding.py")
+        file.write_text(games.TURNS)
+        dev, url, page = self.open(file, "--lag=40")
         seat, state = page.frame_locator("iframe"), page.locator("aside")
         three = seat.locator(".stage").get_by_role("button", name="3").first
 

@@ -14,7 +14,8 @@ for (const store of [browserStore, tabStore]) {
 history.pushState = history.replaceState = history.go = () => {};
 
 const name = new URLSearchParams(location.search).get("name");
-browserStore.set("identity.0", { name, key: `dev ${name}` });
+const identity = { name, key: `dev ${name}` };
+browserStore.set("identity.0", identity);
 
 document.head.append(
   Object.assign(document.createElement("link"), { rel: "stylesheet", href: "dev/seat.css" }),
@@ -50,6 +51,7 @@ client.subscribe(async () => {
   const game = await prepare();
   // A script cannot be imported twice, and Python takes too long to start again.
   if (hasScene(game) && !loadsSlowly(game)) return location.reload();
+  client.identity.remember(identity);
   client.start();
   document.body.classList.remove("reloading");
 });
