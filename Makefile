@@ -37,10 +37,10 @@ check: $(VENV)/with-dev
 	$(BIN)/mypy --platform win32
 	$(BIN)/lint-imports
 
-# Installed beside the environment, so that the other tests still find five games.
+# Installed beside the environment, so that the other tests find only the built-in games.
 examples: $(VENV)/with-dev
 	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target build/examples \
-		examples/connect4 examples/snake
+		examples/chess examples/connect4 examples/lasertag examples/snake
 	PYTHONPATH="$(CURDIR)/build/examples" $(BIN)/python -m pytest examples
 
 docs: $(VENV)/with-dev

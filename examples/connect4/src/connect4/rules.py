@@ -96,6 +96,10 @@ game = Game(
     version=1,
     title="Connect Four",
     summary="Drop discs in turn. Four in a line wins.",
+    how_to_play=(
+        "Choose a column, and your disc falls to its lowest free cell.\n"
+        "Four of yours in a line win: across, down or on a slant. A full board is a draw."
+    ),
     seats=range(2, 3),
     options=NoOptions,
     action=Drop,

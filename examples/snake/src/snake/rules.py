@@ -123,6 +123,10 @@ game = Game(
     version=1,
     title="Snake",
     summary="Eat apples, and be the last to crash.",
+    how_to_play=(
+        "An apple scores 1 and makes you longer. You score 3 for each snake that you outlast.\n"
+        "Run into any snake, your own too, and you are out. The edges wrap round."
+    ),
     seats=range(2, 7),
     options=Options,
     action=Turn,
