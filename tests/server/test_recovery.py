@@ -175,8 +175,9 @@ class WaitingTests(RecoveryCase):
         close_match = self.world.store.close_match
 
         async def save_and_die(*arguments):
-            await close_match(*arguments)
+            results = await close_match(*arguments)
             self.world.crash()
+            return results
 
         self.patch(self.world.store, "close_match", save_and_die)
         ada.say("leave")
