@@ -73,6 +73,8 @@ class RoomTracker:
         moved = before is None or before.room != room.room
         if room.seat is None and (moved or (before and before.seat is not None)):
             self._feedback.announce("You are watching, and have no seat.")
+        if moved and room.tournament and room.seat is not None:
+            self._feedback.play(sound.BEGIN)
         if before and moved:
             self.chat = ChatLog()
         elif before:

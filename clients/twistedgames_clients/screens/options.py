@@ -40,7 +40,7 @@ class OptionsOwner(Protocol):
 
 class OptionsPanel:
     def __init__(self, options: list[OptionInfo], owner: OptionsOwner) -> None:
-        self._options, self._owner = options, owner
+        self._options, self._owner = sorted(options, key=lambda each: not each.secret), owner
         self._scroll = Scroll()
 
     def draw(self, ui: Ui, box: Box, *, editable: bool = True, refused: str | None = None) -> None:

@@ -75,7 +75,8 @@ class RoomScreen(OnlineScreen):
             address = self._connection.address_for_friends
             draw_invitation(ui, box, kind, room.room, welcome.web, address)
         if game.options:
-            box = box._replace(y=box.bottom + 16, h=56 + ROW * min(3, len(game.options)))
+            rows = 3 if room.scores or room.stats or room.tournament else 5
+            box = box._replace(y=box.bottom + 16, h=56 + ROW * min(rows, len(game.options)))
             hosting = is_host(self.client)
             inside = ui.panel(
                 box, "Options" if hosting or room.tournament else "The host's options"

@@ -17,7 +17,7 @@ from twistedgames_clients.ui.controls import Control, Scroll
 from twistedgames_clients.ui.widgets import Ui
 
 COLUMNS = 4
-_SLOT, _GAP, _GUTTER, _MAP = 22, 14, 24, 84
+_SLOT, _GAP, _GUTTER, _MAP = 22, 12, 24, 84
 _NOTCH = 32
 """How far one notch of the wheel scrolls."""
 
@@ -31,6 +31,10 @@ class Bracket:
         self._first = 0
 
     def draw(self, ui: Ui, box: Box, tournament: TournamentInfo) -> None:
+        # A small bracket is drawn larger.
+        tallest = max(_height(tournament, number + 1) for number in range(tournament.rounds))
+        zoom = theme.clamp(min(box.w / (220 * tournament.rounds), box.h / (tallest + 200)), 1, 1.6)
+        ui, box = ui.on(ui.at(box[:2], zoom)), Box(0, 0, box.w / zoom, box.h / zoom)
         latest = max(1, tournament.rounds - COLUMNS + 1)
         first = min(latest, self._chosen_round or present_round(tournament))
         rounds = range(first, min(first + COLUMNS, tournament.rounds + 1))

@@ -39,7 +39,8 @@ class TournamentScreen(OnlineScreen):
         if tournament.phase == "waiting":
             self._draw_invitation(ui, middle, tournament.code)
         else:
-            self._draw_running(ui, middle, tournament)
+            due = (match := self._following.next_match) and match.room
+            self._draw_running(ui, middle if due else middle._replace(h=464), tournament)
         ui.button(Box(1128, 24, 80, 40), "Leave", self.escape, "quiet")
         box = Box(1000, 24, 120, 40)
         if game := self.client.games.get(tournament.game):
