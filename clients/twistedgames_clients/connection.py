@@ -98,7 +98,8 @@ class Connection:
         if welcome.room is not None:
             return
         if to.watch:
-            self.roaming = Roaming(self.client, self._clock, to.game, awaited=bool(to.room))
+            self.roaming = Roaming(self.client, self._clock, to.game, to.room)
+        if to.watch and not to.room:
             self._feedback.announce("This window goes from match to match, until you leave one.")
         send(requests.ListRooms())
         if self._watched:

@@ -18,10 +18,8 @@ class Roaming:
     _client: Client
     _clock: IReactorTime
     _game: str | None
-    _awaited: bool
-    """A room or a tournament was named, and has yet to be found."""
-    _stays: bool = False
-    """In a room that was named, for as long as it is open."""
+    _named: str | None
+    """The room that was asked for. The window stays there for as long as it is open."""
     _stopped: bool = False
     _watching: str | None = None
     _next_look: float = 0
@@ -45,9 +43,10 @@ class Roaming:
             case RoomInfo():
                 self._entered(event)
             case TournamentInfo():
-                self._awaited, self._stopped = False, self._stopped or self._gave_up(event)
+                self._named = None
+                self._stopped |= event.closed and event.phase != "over"
             case Error(code=Code.ROOM_CLOSED | Code.GAME_FAILED):
-                self._watching, self._stays = None, False
+                self._watching = self._named = None
             case Welcome():
                 self._next_look = self._clock.seconds() + LOOK_SECONDS
                 self._watching = None
@@ -57,23 +56,18 @@ class Roaming:
 
     @property
     def _free_to_move(self) -> bool:
-        return not (self._stopped or self._awaited or (self._stays and self._client.room))
-
-    def _gave_up(self, tournament: TournamentInfo) -> bool:
-        return tournament.closed and tournament.phase != "over"
+        return not (self._stopped or self._named)
 
     def _entered(self, room: RoomInfo) -> None:
-        self._stays |= self._awaited
         alone = sum(not (seat.level or seat.left) for seat in room.seats) == 1
         if room.seat is None:
             self._watching = room.room
         elif self._watching == room.room and alone and not self._stopped:
             # The last player has left, and the daemon has given their place to us.
-            self._watching = None
+            self._watching = self._named = None
             self._client.send(Leave())
         else:
             self._stopped = True
-        self._awaited = False
 
     def _choose(self, listed: Rooms) -> None:
         here = self._client.room

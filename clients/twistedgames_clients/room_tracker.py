@@ -10,8 +10,10 @@ from twistedgames.wire.replies import Chat, Error, MatchOver, Notice, RoomInfo, 
 from twistedgames_clients import sound
 from twistedgames_clients.chat_log import ChatLog, News
 from twistedgames_clients.feedback import Feedback
+from twistedgames_clients.membership import place_in_queue
 from twistedgames_clients.scene_runner import SceneCatalog, SceneRunner
 from twistedgames_clients.ui import theme
+from twistedgames_clients.wording import ordinal
 
 
 class RoomTracker:
@@ -51,6 +53,7 @@ class RoomTracker:
                 self._state_changed()
             case MatchOver():
                 self._ended, self.results_seen = self._clock.seconds(), False
+                self._tell_place(event)
             case Chat():
                 self._someone_said(event)
             case Notice():
@@ -59,6 +62,14 @@ class RoomTracker:
                 self.chat.take_back()
             case Status.RECONNECTING:
                 self.chat.take_back_all()
+
+    def _tell_place(self, over: MatchOver) -> None:
+        """A tournament may call the player to their next room before the results are shown."""
+        ranks = {result.seat: result.rank for result in over.results}
+        if self._room and self._room.tournament and over.seat in ranks:
+            rank = ranks[over.seat]
+            joint = "joint " * (list(ranks.values()).count(rank) > 1)
+            self._feedback.announce(f"You came {joint}{ordinal(rank)} in that match.", topic="seat")
 
     def _someone_said(self, line: Chat) -> None:
         self.chat.lines.append(line)
@@ -72,7 +83,9 @@ class RoomTracker:
         before, self._room, self._room_heard = self._room, room, self._clock.seconds()
         moved = before is None or before.room != room.room
         if room.seat is None and (moved or (before and before.seat is not None)):
-            self._feedback.announce("You are watching, and have no seat.")
+            place = place_in_queue(self._client)
+            why = f"are {ordinal(place)} in line for a seat" if place else "have no seat"
+            self._feedback.announce(f"You are watching, and {why}.", topic="seat")
         if moved and room.tournament and room.seat is not None:
             self._feedback.play(sound.BEGIN)
         if before and moved:

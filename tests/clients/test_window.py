@@ -84,3 +84,11 @@ class WindowTests(WindowCase):
         ada.click("Leave")
         ada.wait(20, 4)
         self.assertEqual(ada.screen, "LobbyScreen")
+
+    def test_a_hosted_server_gets_the_password_and_lets_its_host_in(self):
+        self.world.server.admission.password = "open sesame"
+        ada = self.open("--name", "Ada")
+        ada.click("host password")
+        ada.type("open sesame")
+        ada.click("Host a game")
+        self.assertEqual((ada.daemon.password, ada.screen), ("open sesame", "LobbyScreen"))

@@ -19,6 +19,7 @@ from twistedgames_clients.screens.room.games import GamesDialog
 from twistedgames_clients.screens.room.seats import SeatsPanel, draw_way_in
 from twistedgames_clients.screens.room.statistics import draw_statistics
 from twistedgames_clients.screens.tournament.next_match import draw_next_match
+from twistedgames_clients.screens.tournament.page import TournamentScreen
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Controls, Scroll
 from twistedgames_clients.ui.page import SIDEBAR, header, watching_badge
@@ -109,6 +110,9 @@ class RoomScreen(OnlineScreen):
         if is_host(self.client):
             box, games = box.moved(-138, 0), GamesDialog(self.client, self._scenes)
             ui.button(box, "Change game", lambda: self.open(games))
+        elif room.tournament and self.client.tournament:
+            box, board = box.moved(-138, 0), TournamentScreen(self._connection, from_room=True)
+            ui.button(box, "Tournament", lambda: self.open(board))
         if room.seat is None:
             watching_badge(ui, (box.x - 10, box.cy))
         header(ui, self._game.title, self._game.summary, box.x - 90 - 150 * (room.seat is None))

@@ -49,7 +49,8 @@ class Bracket:
         self._scroll.most = -int((view.h - height) // _NOTCH)
         if first != self._first:
             self._first = first
-            own = (places[m.number] for m in tournament.matches if self._shown(m, places))
+            mine = (match.number for match in tournament.matches if plays_in(match, self._me))
+            own = (places[number] for number in mine if number in places)
             self._scroll.first = int((next(own, whole._replace(h=0)).cy - view.h / 2) / _NOTCH)
         self._scroll.by(0)
         top = min(self._scroll.first * _NOTCH, height - view.h)
@@ -65,9 +66,6 @@ class Bracket:
         if mapped:
             area = Box(box.right - _MAP, view.y, _MAP, view.h)
             self._draw_map(ui, area, tournament, rounds, top / height, view.h / height)
-
-    def _shown(self, match: TournamentMatch, places: dict[int, Box]) -> bool:
-        return match.number in places and plays_in(match, self._me)
 
     def _move(self, latest: int, step: int) -> None:
         self._chosen_round = max(1, min(latest, self._first + step))
@@ -156,9 +154,9 @@ def _lay_out(
     places = {}
     for column, number in zip(box.columns(len(rounds), gutter), rounds, strict=True):
         matches = [match for match in tournament.matches if match.round == number]
-        main = [match for match in matches if "third place" not in match.note]
+        main = [match.number for match in matches if "third place" not in match.note]
         for match in matches:
-            share = (main.index(match) + 0.5) / len(main) if match in main else 0.75
+            share = (main.index(match.number) + 0.5) / len(main) if match.number in main else 0.75
             centre = column.cx, box.y + box.h * share
             places[match.number] = Box.around(centre, column.w, height(match))
     return places

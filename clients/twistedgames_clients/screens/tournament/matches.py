@@ -28,8 +28,9 @@ class MatchDialog(OnlineScreen):
 
     def draw(self, ui: Ui) -> None:
         tournament = self._past or self.client.tournament
-        assert tournament is not None
-        if not (match := next((m for m in tournament.matches if m.number == self._number), None)):
+        matches = tournament.matches if tournament else ()
+        match = next((each for each in matches if each.number == self._number), None)
+        if tournament is None or match is None:
             self.close()
             return
         title = f"Match {match.number}: {round_name(tournament, match.round)}"

@@ -20,15 +20,18 @@ from twistedgames_clients.ui.widgets import Ui
 
 
 class TournamentScreen(OnlineScreen):
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, *, from_room: bool = False) -> None:
         super().__init__(connection.client)
+        self._from_room = from_room
         self._connection, self._following = connection, connection.following
         self._board = Board(own_id(self.client), self._show_match)
         self._running = Scroll()
 
     def draw(self, ui: Ui) -> None:
         tournament, side = self.client.tournament, SIDEBAR
-        assert tournament is not None
+        if tournament is None:
+            self.close()
+            return
         about = f"{tournament.code}, by {tournament.organiser_name}. {progress(tournament)}"
         header(ui, f"{self.title(tournament.game)} {tournament.format}", about, 780)
         self._draw_buttons(ui, Box(side.x, 644, side.w, 52), tournament)
@@ -41,7 +44,9 @@ class TournamentScreen(OnlineScreen):
         else:
             due = (match := self._following.next_match) and match.room
             self._draw_running(ui, middle if due else middle._replace(h=464), tournament)
-        ui.button(Box(1128, 24, 80, 40), "Leave", self.escape, "quiet")
+        ui.button(
+            Box(1128, 24, 80, 40), "Back" if self._from_room else "Leave", self.escape, "quiet"
+        )
         box = Box(1000, 24, 120, 40)
         if game := self.client.games.get(tournament.game):
             ui.button(box, "How to play", lambda: self.open(how_to_play(game)), "quiet")
@@ -50,8 +55,9 @@ class TournamentScreen(OnlineScreen):
 
     def escape(self) -> None:
         following, tournament = self._following, self.client.tournament
-        assert tournament is not None
-        if following.next_match or (following.entrant and tournament.phase == "waiting"):
+        if tournament is None or self._from_room:
+            self.close()
+        elif following.next_match or (following.entrant and tournament.phase == "waiting"):
             warning = "You are withdrawn from it, and play no more of its matches."
             self.open(
                 Confirm("Leave the tournament?", warning, "Withdraw", self._withdraw_and_leave)
@@ -83,7 +89,9 @@ class TournamentScreen(OnlineScreen):
         following = self._following
         if tournament.phase != "waiting":
             if (match := following.next_match) and match.room:
-                ui.button(box, "Go to your match", self.sender(Join(match.room)), "primary")
+                there = self.client.room and self.client.room.room == match.room
+                go = self.close if there and self._from_room else self.sender(Join(match.room))
+                ui.button(box, "Go to your match", go, "primary")
             return
         own, *start = box.columns(1 + following.organises, 10)
         if following.entrant:
