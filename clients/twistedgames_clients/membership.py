@@ -14,11 +14,6 @@ def is_host(client: Client) -> bool:
     return room.host_member == own_id(client) or (room.seat is not None and room.seat == room.host)
 
 
-def place_in_queue(client: Client) -> int | None:
-    members = client.room.members if client.room else ()
-    return next((each.queue for each in members if each.member == own_id(client)), None)
-
-
 def has_a_seat_free(room: RoomInfo, game: GameInfo) -> bool:
     """For a person, now. In a drop-in match a bot gives way."""
     running = room.phase in ("playing", "paused")

@@ -10,7 +10,6 @@ from twistedgames.wire.replies import Chat, Error, MatchOver, Notice, RoomInfo, 
 from twistedgames_clients import sound
 from twistedgames_clients.chat_log import ChatLog, News
 from twistedgames_clients.feedback import Feedback
-from twistedgames_clients.membership import place_in_queue
 from twistedgames_clients.scene_runner import SceneCatalog, SceneRunner
 from twistedgames_clients.ui import theme
 from twistedgames_clients.wording import ordinal
@@ -83,7 +82,7 @@ class RoomTracker:
         before, self._room, self._room_heard = self._room, room, self._clock.seconds()
         moved = before is None or before.room != room.room
         if room.seat is None and (moved or (before and before.seat is not None)):
-            place = place_in_queue(self._client)
+            place = self._client.place_in_queue
             why = f"are {ordinal(place)} in line for a seat" if place else "have no seat"
             self._feedback.announce(f"You are watching, and {why}.", topic="seat")
         if moved and room.tournament and room.seat is not None:
@@ -97,8 +96,6 @@ class RoomTracker:
             self.chat.lines += map(News, self._changes(before, room))
 
     def _changes(self, before: RoomInfo, room: RoomInfo) -> Iterator[str]:
-        if room.game != before.game:
-            yield f"The game is now {self._client.games[room.game].title}"
         if room.locked != before.locked:
             yield "The room is locked" if room.locked else "The room is open again"
         muted = {member.member for member in before.members if member.muted}

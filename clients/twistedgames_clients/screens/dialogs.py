@@ -2,11 +2,14 @@
 
 from itertools import chain
 
+import pygame
+
 from twistedgames.wire.replies import GameInfo
 from twistedgames_clients.screens.base import Screen
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
-from twistedgames_clients.ui.controls import Press, Scroll
+from twistedgames_clients.ui.controls import Controls, Press, Scroll
+from twistedgames_clients.ui.keyboard import ARROWS
 from twistedgames_clients.ui.page import PAGE
 from twistedgames_clients.ui.widgets import Ui
 
@@ -50,12 +53,16 @@ class TextDialog(Screen):
         self._scroll = Scroll()
 
     def draw(self, ui: Ui) -> None:
-        wrapped = (ui.wrap(part, 696, 17) or [""] for part in self._text.splitlines())
+        wrapped = (ui.wrap(part, 816, 17) or [""] for part in self._text.splitlines())
         lines = list(chain(*wrapped))
-        body, buttons = draw_dialog(ui, self._title, 170 + 26 * min(18, len(lines)), 760)
+        body, buttons = draw_dialog(ui, self._title, 170 + 26 * min(18, len(lines)), 880)
         for row, line in ui.rows(body, self._scroll, lines, 26, 0):
             ui.text(line, (row.x, row.cy), 17)
         ui.button(buttons, "Close", self.close)
+
+    def handle(self, event: pygame.event.Event, controls: Controls) -> None:
+        if event.type == pygame.KEYDOWN and event.key in ARROWS:
+            self._scroll.by(ARROWS[event.key][1])
 
 
 def confirm_stop_hosting(stop: Press) -> Confirm:

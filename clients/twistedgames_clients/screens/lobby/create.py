@@ -122,4 +122,4 @@ class OrganiseDialog(CreateDialog):
 
 
 def can_have_tournament(game: GameInfo) -> bool:
-    return game.max_seats > 1 and not (game.cooperative or game.drop_in or game.teams)
+    return game.rated and game.max_seats > 1 and not game.teams

@@ -33,6 +33,8 @@ _CONFETTI = [(_chance(), _chance(), _chance()) for _ in range(70)]
 class ResultsScreen(OnlineScreen):
     """Nothing has the focus until Tab: this appears while keys are being pressed for the game."""
 
+    toast_area = Box(SIDEBAR.x, SIDEBAR.y + 48, SIDEBAR.w, 400)
+
     def __init__(self, connection: Connection, scenes: SceneCatalog, feedback: Feedback) -> None:
         super().__init__(client := connection.client)
         self._tracker, self._following, self._scenes = (
@@ -126,17 +128,18 @@ class ResultsScreen(OnlineScreen):
             ui.button(box, "Back to the tournament", self.close, "primary")
             return
         leave, back, *other_game, again = box.columns(4 if is_host(self.client) else 3, 12)
-        if room.seat is None:
-            draw_way_in(ui, again, self.client, "rematch")
-        elif room.seats[room.seat].ready:
+        if room.seat is not None and room.seats[room.seat].ready:
             ui.button(again, "Waiting for the others", self.sender(Ready(False)), name="rematch")
-        else:
+        elif room.seat is not None:
             ui.button(again, "Rematch", self._rematch, "primary", name="rematch")
         if other_game:
             games = GamesDialog(self.client, self._scenes)
             ui.button(other_game[0], "Change game", lambda: self.open(games))
         ui.button(back, "Back to the room", self.close)
         ui.button(leave, "Leave", self.sender(Leave()))
+        if room.seat is None:
+            # Last, so that the usual Tab and Enter do not give up a place in the queue.
+            draw_way_in(ui, again, self.client, "rematch")
 
     def _rematch(self) -> None:
         room = self.client.room

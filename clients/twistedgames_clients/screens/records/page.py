@@ -171,7 +171,7 @@ def _score(result: Result) -> str:
 def _outcome(record: MatchRecord) -> tuple[str, theme.Colour]:
     mine = next((result for result in record.results if result.seat == record.seat), None)
     if mine is None:
-        return f"No. {record.match}", theme.DIM
+        return f"#{record.match}", theme.DIM
     if mine.forfeit:
         return "Forfeit", theme.RED
     if mine.won is not None:

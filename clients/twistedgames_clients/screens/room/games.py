@@ -26,7 +26,7 @@ class GamesDialog(OnlineScreen):
         room, games = self.client.room, list(self.client.games.values())
         assert room is not None
         people = sum(each.seat is not None or bool(each.queue) for each in room.members)
-        body, buttons = draw_dialog(ui, "What next?", 580, 980)
+        body, buttons = draw_dialog(ui, "What next?", 374 if len(games) <= 4 else 580, 980)
         for box, game in ui.grid(body, self._scroll, games, 4, 194, 12):
             ui.tile(box, f"game {game.name}", partial(self._choose, game.name))
             poster = Box(box.x + 8, box.y + 8, box.w - 16, 122)

@@ -5,7 +5,7 @@ import math
 from twistedgames.client import Client
 from twistedgames.wire.replies import GameInfo, MemberInfo, RoomInfo, SeatInfo
 from twistedgames.wire.requests import AddBot, ChooseTeam, Join, RemoveBot, Watch
-from twistedgames_clients.membership import has_a_seat_free, place_in_queue
+from twistedgames_clients.membership import has_a_seat_free
 from twistedgames_clients.room_tracker import RoomTracker
 from twistedgames_clients.screens.base import OnlineScreen
 from twistedgames_clients.ui import theme
@@ -111,7 +111,7 @@ def draw_way_in(ui: Ui, box: Box, client: Client, name: str) -> None:
     assert room is not None
     if room.tournament:
         return
-    if place := place_in_queue(client):
+    if place := client.place_in_queue:
         label = f"{ordinal(place)} in line: step out"
         ui.button(box, label, lambda: client.send(Watch(room.room)), name=name)
     else:
