@@ -1,12 +1,15 @@
+import re
 from copy import deepcopy
 
 import pygame
 
 from tests.clients.driver import WindowCase
 from twistedgames import replay_file
+from twistedgames.server.records import queries
 from twistedgames.wire.replies import ReplayFile
 from twistedgames.wire.requests import AddBot, AskReplay, Create, Leave, Ready
 from twistedgames_clients.playback import Playback
+from twistedgames_clients.screens.records import export
 
 
 class RecordsTests(WindowCase):
@@ -24,9 +27,37 @@ class RecordsTests(WindowCase):
 
     def test_the_leaderboard_and_the_history(self):
         self.assertRegex(self.ada.text, r"Rating 1 Ada 1 match [\d,]+ 2 Bo")
-        self.assertRegex(self.ada.text, r"Won Tic-tac-toe .* Ada 1 and Bo 0")
+        self.assertRegex(self.ada.text, r"Won Tic-tac-toe .* Ada 1 \(\+\d+\) and Bo 0 \(-\d+\)")
         self.ada.press("right")
         self.assertIn("Arena Best score Nobody yet", self.ada.text)
+
+    def test_an_export_comes_in_parts_and_overwrites_nothing(self):
+        self.patch(export, "user_downloads_path", lambda: self.folder)
+        self.patch(queries, "EXPORTED_STANDINGS", 1)
+        self.ada.click("Export")
+        for name in ("tictactoe.csv", "tictactoe-2.csv"):
+            self.ada.click("The leaderboard of Tic-tac-toe as csv")
+            self.ada.until(lambda: "Saved as" in self.ada.text)
+            text = (self.folder / f"twistedgames-leaderboard-{name}").read_text()
+            self.assertRegex(text, r"^rank,name,value,matches\n1,Ada,\d+,1\n2,Bo,\d+,1\n$")
+        self.patch(export, "user_downloads_path", lambda: self.ada.settings.path)
+        self.ada.click("Your matches as json")
+        self.ada.until(lambda: "Nothing was saved" in self.ada.text)
+
+    def test_an_identity_moves_to_another_window_once(self):
+        self.ada.press("escape")
+        for name in ("Change name", "Play on another device"):
+            self.ada.click(name)
+        me, code = self.ada.client.welcome.player, re.search(r"\w{4}-\w{4}", self.ada.text)[0]
+        for name, becomes_ada in (("Cy", True), ("Dee", False)):
+            window = self.online(name=name)
+            for button in ("Change name", "I have a transfer code"):
+                window.click(button)
+            window.type(code.lower())
+            window.press("return")
+            window.wait(1, 3)
+            self.assertEqual(window.client.welcome.player == me, becomes_ada)
+            self.assertEqual(window.settings.saved.name, "Ada" if becomes_ada else name)
 
     def test_a_story(self):
         self.ada.click(f"Story {self.match}")

@@ -16,29 +16,26 @@ class LeaderboardPanel:
     def __init__(self, screen: OnlineScreen, game: str, season_changed: Press) -> None:
         self.season: int | None = None
         """None for the present one."""
-        self._client, self._title, self._season_changed = (
-            screen.client,
-            screen.title,
-            season_changed,
-        )
+        self._client, self._title = screen.client, screen.title
+        self._season_changed = season_changed
         self._games = list(self._client.games)
-        self._game = game if game in self._games else self._games[0]
+        self.game = game if game in self._games else self._games[0]
         self._board: Leaderboard | None = None
         self._seasons: list[Season] = []
         self._scroll = Scroll()
 
     def ask(self) -> None:
-        self._client.send(AskLeaderboard(self._game, self.season))
+        self._client.send(AskLeaderboard(self.game, self.season))
 
     def heard(self, event: Event) -> None:
-        if isinstance(event, Leaderboard) and event.game == self._game:
+        if isinstance(event, Leaderboard) and event.game == self.game:
             self._board, self._seasons = event, event.seasons
 
     def draw(self, ui: Ui, box: Box) -> Box | None:
         """Returns the table's place, if it has yet to come."""
         inside, board, text = ui.panel(box, "Leaderboard"), self._board, ui.text
         game, *season = inside._replace(h=42).columns(1 + (len(self._seasons) > 1), 8)
-        ui.stepper(game, "leaderboard", self._title(self._game), self._choose_game)
+        ui.stepper(game, "leaderboard", self._title(self.game), self._choose_game)
         if season:
             shown = self._seasons[self._season_index]
             name = shown.name or f"Season {shown.season}"
@@ -66,7 +63,7 @@ class LeaderboardPanel:
         return next((n for n, each in enumerate(self._seasons) if each.season == self.season), 0)
 
     def _choose_game(self, step: int) -> None:
-        self._game = self._games[(self._games.index(self._game) + step) % len(self._games)]
+        self.game = self._games[(self._games.index(self.game) + step) % len(self._games)]
         self._board = None
         self.ask()
 

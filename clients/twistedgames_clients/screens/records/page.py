@@ -18,6 +18,7 @@ from twistedgames.wire.requests import AskHistory, AskTournament, AskTournaments
 from twistedgames_clients.feedback import Feedback
 from twistedgames_clients.scene_runner import SceneCatalog
 from twistedgames_clients.screens.base import OnlineScreen
+from twistedgames_clients.screens.records.export import ExportDialog
 from twistedgames_clients.screens.records.leaderboard import LeaderboardPanel
 from twistedgames_clients.screens.records.replay import ReplayScreen
 from twistedgames_clients.screens.records.story import ReplayDownload, StoryDialog
@@ -65,7 +66,7 @@ class RecordsScreen(OnlineScreen):
                 self._refreshed, self._asked = None, []
 
     def draw(self, ui: Ui) -> None:
-        if self._refreshed is None or ui.now - self._refreshed > REFRESH_SECONDS:
+        if self.on_top and (self._refreshed is None or ui.now - self._refreshed > REFRESH_SECONDS):
             self._refreshed = ui.now
             self._board.ask()
             self._ask()
@@ -74,6 +75,10 @@ class RecordsScreen(OnlineScreen):
             self._draw_awaited(ui, awaited)
         self._draw_list(ui, Box(496, 88, 760, 608))
         ui.button(Box(1128, 24, 80, 40), "Back", self.escape, "quiet")
+        ui.button(Box(1032, 24, 88, 40), "Export", self._export, "quiet")
+
+    def _export(self) -> None:
+        self.open(ExportDialog(self.client, self._board.game, self._board.season))
 
     def _show(self, tab: str) -> None:
         self._tab, self._records, self._scroll, self._refreshed = tab, None, Scroll(), None
