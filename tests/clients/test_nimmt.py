@@ -73,7 +73,7 @@ class SceneTests(WindowCase):
             lines += re.findall(r"(\w+) plays (\d+)", ada.text)
         order = sorted([("Ada", str(card)), ("Bo", str(other))], key=lambda play: int(play[1]))
         self.assertEqual(list(dict.fromkeys(lines)), order)
-        self.assertIn("Choose a card", ada.text)
+        self.assertRegex(ada.text, r"Choose a card: the \d+ (would follow|is below)")
 
     def test_the_true_end_is_stated(self):
         for options, end in (

@@ -6,7 +6,7 @@ from typing import Any
 import pygame
 
 from twistedgames.games.nimmt import Choice, NimmtView
-from twistedgames.games.nimmt.table import HAND_SIZE, ROW_LIMIT, ROWS, Cards, row_for
+from twistedgames.games.nimmt.table import HAND_SIZE, ROW_LIMIT, ROWS, Cards, row_for, total_heads
 from twistedgames_clients.scene import Canvas, Colour, Point, Scene, Tone, theme
 from twistedgames_clients.scenes.nimmt import cards, layout
 from twistedgames_clients.scenes.nimmt.animation import Moment, TurnAnimation
@@ -19,6 +19,7 @@ _STEPS = {
     **dict.fromkeys((pygame.K_LEFT, pygame.K_UP, pygame.K_a, pygame.K_w), -1),
     **dict.fromkeys((pygame.K_RIGHT, pygame.K_DOWN, pygame.K_d, pygame.K_s), 1),
 }
+_AIM = "Bull heads are penalty points. The fewest win."
 _CONFIRM = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
 
 
@@ -71,6 +72,7 @@ class NimmtScene(Scene[NimmtView]):
         layout.draw_figure(canvas, 70, "DEAL", str(when.deal))
         layout.draw_figure(canvas, 730, "TURN", f"{when.turn}/{HAND_SIZE}")
         canvas.paragraph(_ending(self.match.options), layout.ENDING, 12, theme.DIM, align="centre")
+        canvas.paragraph(_AIM, layout.AIM, 12, theme.DIM, align="centre")
         lit, light = self._lit_row(view, moment)
         for index, row in enumerate((moment or view).rows):
             layout.draw_row(canvas, index, row, light if index == lit else None)
@@ -172,11 +174,11 @@ class NimmtScene(Scene[NimmtView]):
 
     def _tell(self, moment: Moment) -> tuple[str, Colour]:
         if play := moment.taking or moment.placing:
-            name = self.match.names[play.seat]
+            plays, row = f"{self.match.names[play.seat]} plays {play.card}", play.row + 1
             if not play.took:
-                return f"{name} plays {play.card} on row {play.row + 1}", theme.TEXT
-            heads = counted(play.heads, "head")
-            return f"{name} plays {play.card} and takes row {play.row + 1}: {heads}", theme.RED
+                return f"{plays}, which follows the {moment.rows[play.row][-1]}", theme.TEXT
+            why = "the sixth card" if play.card > play.took[-1] else "below every row"
+            return f"{plays}, {why}, and takes row {row}: {counted(play.heads, 'head')}", theme.RED
         if moment.unplaced:
             return "The lowest card goes first", theme.DIM
         turn = moment.turn
@@ -209,7 +211,11 @@ def _ending(options: Mapping[str, Any]) -> str:
 
 def _advice(card: int, rows: tuple[Cards, ...]) -> tuple[str, Colour]:
     if (row := row_for(card, rows)) is None:
-        return f"Choose a card: the {card} is below every row", theme.GOLD
+        return (
+            f"Choose a card: the {card} is below every row, and may cost you one",
+            theme.GOLD,
+        )
     if len(rows[row]) == ROW_LIMIT:
-        return f"Choose a card: the {card} would be sixth in row {row + 1}", theme.RED
-    return "Choose a card", theme.TEXT
+        heads = counted(total_heads(rows[row]), "head")
+        return f"Choose a card: the {card} would be sixth, and take {heads}", theme.RED
+    return f"Choose a card: the {card} would follow the {rows[row][-1]}", theme.TEXT
