@@ -32,9 +32,10 @@ class Lists:
         if not entries:
             advice = "Start a quick match or create a room, and others will see it here."
             ui.empty(inside, "No rooms yet", advice)
-        elif listed.rooms:
-            shown = f"{len(listed.rooms)} of " if listed.total > len(listed.rooms) else ""
-            ui.text(shown + str(listed.total), (inside.x + 72, box.y + 28), 13, theme.DIM)
+        else:
+            total = listed.total + len(listed.tournaments)
+            shown = f"{len(entries)} of " if total > len(entries) else ""
+            ui.text(f"{shown}{total}", (inside.x + 72, box.y + 28), 13, theme.DIM)
         for row, entry in ui.rows(inside._replace(h=inside.h + 6), self._rooms, entries, 42):
             ui.rect(row, theme.COURT, 10)
             if isinstance(entry, RoomSummary):

@@ -37,11 +37,8 @@ class ResultsScreen(OnlineScreen):
 
     def __init__(self, connection: Connection, scenes: SceneCatalog, feedback: Feedback) -> None:
         super().__init__(client := connection.client)
-        self._tracker, self._following, self._scenes = (
-            connection.tracker,
-            connection.following,
-            scenes,
-        )
+        self._tracker, self._following = connection.tracker, connection.following
+        self._scenes = scenes
         match, scene = client.match, self._tracker.scene
         assert match is not None and match.over is not None and scene is not None
         self._over = over = match.over
@@ -64,12 +61,20 @@ class ResultsScreen(OnlineScreen):
         colour, centre = theme.GOLD if self._cheerful else theme.TEXT, (476, 112)
         ui.faded(0.22).glow(Box.around(centre, 900, 170), colour)
         ui.text(self._headline, centre, 46, colour, bold=True, align="centre", width=880)
-        self._draw_results(ui, Box(24, 160, 456, 468), room)
-        self._scene.draw_picture(ui, Box(564, 164, 296, 222))
+        results, beside = Box(24, 160, 456, 468), Box(496, 402, 432, 226)
+        picture: Box | None = Box(564, 164, 296, 222)
+        if len(room.scores) > 3 and not room.tournament:
+            # A group's running score needs the whole column.
+            beside, picture = Box(496, 160, 432, 468), None
+            if len(self._ranked) <= 3:
+                results, picture = results._replace(h=250), Box(118, 424, 268, 201)
+        self._draw_results(ui, results, room)
+        if picture:
+            self._scene.draw_picture(ui, picture)
         if room.tournament and self.client.tournament:
-            draw_next_match(ui, Box(496, 402, 432, 226), self._following)
+            draw_next_match(ui, beside, self._following)
         else:
-            draw_statistics(ui, Box(496, 402, 432, 226), room, self._statistics)
+            draw_statistics(ui, beside, room, self._statistics)
         draw_chat(ui, SIDEBAR, self, self._tracker)
         if self._cheerful:
             self._draw_confetti(ui)
@@ -131,7 +136,8 @@ class ResultsScreen(OnlineScreen):
         if room.seat is not None and room.seats[room.seat].ready:
             ui.button(again, "Waiting for the others", self.sender(Ready(False)), name="rematch")
         elif room.seat is not None:
-            ui.button(again, "Rematch", self._rematch, "primary", name="rematch")
+            label = "Your turn: ready" if self._over.seat is None else "Rematch"
+            ui.button(again, label, self._rematch, "primary", name="rematch")
         if other_game:
             games = GamesDialog(self.client, self._scenes)
             ui.button(other_game[0], "Change game", lambda: self.open(games))
