@@ -56,6 +56,9 @@ class RecordsTests(WindowCase):
             window.type(code.lower())
             window.press("return")
             window.wait(1, 3)
+            if not becomes_ada:
+                window.click("Go on as before")
+                window.wait(1, 3)
             self.assertEqual(window.client.welcome.player == me, becomes_ada)
             self.assertEqual(window.settings.saved.name, "Ada" if becomes_ada else name)
 
