@@ -25,6 +25,7 @@ class RoomTracker:
         self._client, self._clock, self._scenes, self._feedback = client, clock, scenes, feedback
         self._room: RoomInfo | None = None
         self._room_heard = self._ended = 0.0
+        self._last_place: list[News] = []
 
     @property
     def starts_in(self) -> float | None:
@@ -64,11 +65,14 @@ class RoomTracker:
 
     def _tell_place(self, over: MatchOver) -> None:
         """A tournament may call the player to their next room before the results are shown."""
-        ranks = {result.seat: result.rank for result in over.results}
-        if self._room and self._room.tournament and over.seat in ranks:
-            rank = ranks[over.seat]
-            joint = "joint " * (list(ranks.values()).count(rank) > 1)
-            self._feedback.announce(f"You came {joint}{ordinal(rank)} in that match.", topic="seat")
+        own = next((each for each in over.results if each.seat == over.seat), None)
+        if own and self._room and self._room.tournament:
+            joint = "joint " * (sum(each.rank == own.rank for each in over.results) > 1)
+            words = f"You came {joint}{ordinal(own.rank)} in your last match."
+            if own.rating_change is not None:
+                words += f" Your rating is {own.rating} ({own.rating_change:+})."
+            self._feedback.announce(words, topic="seat")
+            self._last_place = [News(words, important=True)]
 
     def _someone_said(self, line: Chat) -> None:
         self.chat.lines.append(line)
@@ -89,6 +93,8 @@ class RoomTracker:
             self._feedback.play(sound.BEGIN)
         if before and moved:
             self.chat = ChatLog()
+            self.chat.lines += self._last_place
+            self._last_place = []
         elif before:
             were, are = _seated(before), _seated(room)
             self.chat.lines += [News(f"{are[who]} sat down") for who in are if who not in were]

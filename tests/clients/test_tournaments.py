@@ -40,13 +40,24 @@ class TournamentTests(WindowCase):
         play(self.world, ada.client, cy)
         ada.until(lambda: ada.screen == "ResultsScreen", pace=1)
         ada.click("Back to the tournament")
-        self.assertIn("You have won!", ada.text)
+        self.assertRegex(ada.text, "You have won!.*THE BEST 1 Ada 2 Cy 3 Bo")
         ada.press("escape")
         ada.click("Leave")
         ada.click("Records")
         ada.click("Tournaments")
         ada.click("Tournament 1")
         self.assertRegex(ada.text, "Won by Ada.*Semi-finals Final.*Bo.*Cy")
+
+    def test_a_winner_who_is_called_on_at_once_still_learns_the_result(self):
+        organiser = self.other("Org", Create("tictactoe", tournament="knockout"))
+        bo, cy = (self.other(name, Join(organiser.tournament.code)) for name in ("Bo", "Cy"))
+        ada = self.online("--room", organiser.tournament.code)
+        organiser.send(Start())
+        ada.wait()
+        play(self.world, ada.client, cy)
+        ada.wait(20)
+        self.assertEqual(ada.client.room.room, bo.room.room)
+        self.assertRegex(ada.text, r"You came 1st in your last match. Your rating is \d+ \(\+")
 
     def test_the_organisers_jobs(self):
         ada = self.online()

@@ -1,13 +1,21 @@
 """How others get in: an address, and a link with its QR code."""
 
+from urllib.parse import urljoin
+
+from twistedgames.client import Client
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.widgets import Ui
 
 
-def draw_invitation(ui: Ui, box: Box, title: str, code: str, web: str | None, address: str) -> None:
-    inside = ui.panel(box, title)
-    link = f"{web}#{code}" if web else ""
+def link_to(client: Client, tail: str) -> str | None:
+    """A place in the browser client, if the server has one."""
+    web = client.welcome.web if client.welcome else None
+    return urljoin(web, tail) if web else None
+
+
+def draw_invitation(ui: Ui, box: Box, title: str, code: str, client: Client, address: str) -> None:
+    inside, link = ui.panel(box, title), link_to(client, f"#{code}")
     width = inside.w
     if ui.qr_code(Box(box.right - box.h + 14, box.y + 14, box.h - 28, box.h - 28), link):
         width -= box.h - 24

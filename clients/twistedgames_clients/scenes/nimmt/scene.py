@@ -19,7 +19,7 @@ _STEPS = {
     **dict.fromkeys((pygame.K_LEFT, pygame.K_UP, pygame.K_a, pygame.K_w), -1),
     **dict.fromkeys((pygame.K_RIGHT, pygame.K_DOWN, pygame.K_d, pygame.K_s), 1),
 }
-_AIM = "Bull heads are penalty points. The fewest win."
+_AIM = "Bull heads count against you"
 _CONFIRM = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
 
 

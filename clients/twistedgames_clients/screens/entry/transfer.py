@@ -8,6 +8,7 @@ from twistedgames.wire.replies import Error, Transfer
 from twistedgames.wire.requests import AskTransfer
 from twistedgames_clients.screens.base import OnlineScreen, Screen
 from twistedgames_clients.screens.dialogs import draw_dialog
+from twistedgames_clients.screens.invitation import link_to
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.editor import Editor
@@ -45,8 +46,9 @@ class GiveCodeDialog(OnlineScreen):
         if (left := self._expires - ui.now) <= 0:
             ui.empty(body, "The code has expired")
             return
-        code, web = self._transfer.code, self.client.welcome.web if self.client.welcome else None
-        ui.qr_code(Box(body.right - 220, body.y, 220, 220), web and f"{web}#transfer={code}")
+        code = self._transfer.code
+        link = link_to(self.client, f"#transfer={code}")
+        ui.qr_code(Box(body.right - 220, body.y, 220, 220), link)
         shown = f"{code[:4]}-{code[4:]}"
         ui.text(shown, (body.x, body.y + 36), 52, theme.GOLD, bold=True, width=410)
         words = (

@@ -60,8 +60,8 @@ class RoomScreen(OnlineScreen):
         super().handle(event, controls)
 
     def draw(self, ui: Ui) -> None:
-        room, game, welcome = self.client.room, self._game, self.client.welcome
-        assert room is not None and welcome is not None
+        room, game = self.client.room, self._game
+        assert room is not None
         self._apply_before_the_start()
         starts_in = self._tracker.starts_in
         if room.tournament:
@@ -74,7 +74,7 @@ class RoomScreen(OnlineScreen):
         else:
             kind = "Locked room" if room.locked else "Private room" if room.private else "Room code"
             address = self._connection.address_for_friends
-            draw_invitation(ui, box, kind, room.room, welcome.web, address)
+            draw_invitation(ui, box, kind, room.room, self.client, address)
         if game.options:
             rows = 3 if room.scores or room.stats or room.tournament else 5
             box = box._replace(y=box.bottom + 16, h=56 + ROW * min(rows, len(game.options)))

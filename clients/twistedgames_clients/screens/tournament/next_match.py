@@ -34,7 +34,8 @@ def _describe(following: Following) -> tuple[str, str, str]:
         return title, progress(tournament), f"{role}, and do not play."
     if tournament.phase == "waiting":
         seed = f"You are seeded {ordinal(entrant.seed)} of {len(tournament.standings)} so far."
-        return title, "You are in", f"{seed} {tournament.organiser_name} starts it."
+        starts = "You start" if following.organises else f"{tournament.organiser_name} starts"
+        return title, "You are in", f"{seed} {starts} it."
     if tournament.phase == "over":
         place = "You have won!" if entrant.rank == 1 else f"You came {ordinal(entrant.rank)}"
         return title, place, f"{progress(tournament)}."

@@ -7,7 +7,7 @@ from twistedgames_clients.following import plays_in
 from twistedgames_clients.membership import own_id
 from twistedgames_clients.screens.base import OnlineScreen
 from twistedgames_clients.screens.dialogs import Confirm, how_to_play
-from twistedgames_clients.screens.invitation import draw_addresses
+from twistedgames_clients.screens.invitation import draw_addresses, link_to
 from twistedgames_clients.screens.tournament.board import Board
 from twistedgames_clients.screens.tournament.matches import MatchDialog
 from twistedgames_clients.screens.tournament.next_match import draw_next_match
@@ -15,7 +15,7 @@ from twistedgames_clients.screens.tournament.wording import line_up, progress
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.controls import Scroll
-from twistedgames_clients.ui.page import SIDEBAR, header
+from twistedgames_clients.ui.page import MEDALS, SIDEBAR, header
 from twistedgames_clients.ui.widgets import Ui
 
 
@@ -37,10 +37,15 @@ class TournamentScreen(OnlineScreen):
         self._draw_buttons(ui, Box(side.x, 644, side.w, 52), tournament)
         withdraw = self._withdraw if self._following.organises else None
         self._board.draw(ui, Box(24, 88, 904, 608), tournament, withdraw)
+        if screen := link_to(self.client, f"screen/{tournament.code}"):
+            words = f"Big screen: {screen.removeprefix('http://')}"
+            ui.text(words, (908, 116), 13, theme.DIM, align="right", width=480)
         draw_next_match(ui, side._replace(h=132), self._following)
         middle = Box(side.x, 232, side.w, 400)
         if tournament.phase == "waiting":
             self._draw_invitation(ui, middle, tournament.code)
+        elif tournament.phase == "over":
+            _draw_best(ui, middle._replace(h=464), tournament)
         else:
             due = (match := self._following.next_match) and match.room
             self._draw_running(ui, middle if due else middle._replace(h=464), tournament)
@@ -104,8 +109,7 @@ class TournamentScreen(OnlineScreen):
             ui.button(start[0], "Start", begin, "primary")
 
     def _draw_invitation(self, ui: Ui, box: Box, code: str) -> None:
-        inside, welcome = ui.panel(box, "Enter with this code"), self.client.welcome
-        link = f"{welcome.web}#{code}" if welcome and welcome.web else None
+        inside, link = ui.panel(box, "Enter with this code"), link_to(self.client, f"#{code}")
         ui.text(code, (inside.cx, inside.y + 18), 52, theme.GOLD, bold=True, align="centre")
         ui.qr_code(Box.around((inside.cx, inside.y + 156), 204, 204), link)
         address = self._connection.address_for_friends
@@ -121,3 +125,13 @@ class TournamentScreen(OnlineScreen):
             ui.tile(row, f"Watch {match.number}", self.sender(Watch(match.room or "")))
             ui.circle((row.x + 16, row.cy), 5, theme.GOLD if match.phase == "due" else theme.GREEN)
             ui.text(line_up(match), (row.x + 30, row.cy), 15, bold=True, width=row.w - 38)
+
+
+def _draw_best(ui: Ui, box: Box, tournament: TournamentInfo) -> None:
+    inside = ui.panel(box, "The best")
+    for row, entrant in ui.rows(inside, Scroll(), tournament.standings[:7], 50):
+        ink = MEDALS.get(entrant.rank, theme.DIM)
+        ui.rect(row, theme.COURT, 10)
+        ui.text(str(entrant.rank), (row.x + 26, row.cy), 22, ink, bold=True, align="centre")
+        size = 26 if entrant.rank == 1 else 18
+        ui.text(entrant.name, (row.x + 54, row.cy), size, ink, bold=True, width=row.w - 64)
