@@ -5,6 +5,7 @@ from random import Random
 from attrs import evolve
 from twisted.trial.unittest import SynchronousTestCase
 
+from tests.plain_games import Say, cards
 from tests.toys import DialOptions, Push, dials
 from twistedgames.api import Illegal, Over, Rng, who
 from twistedgames.catalog import Catalog
@@ -104,6 +105,16 @@ class MatchTests(SynchronousTestCase):
 
     def test_a_name_that_looks_like_a_mark_stays_a_name(self):
         self.assertEqual(tell(f"{who(0)} beats {who(1)} {{7}}", ["{1}", "Bo"]), "{1} beats Bo {7}")
+
+    def test_a_mark_that_a_player_typed_names_nobody_even_after_a_recovery(self):
+        match, recovered = (Match(cards, 2, cards.options(), SEED) for _ in range(2))
+        self.assertEqual(match.command(1, Say("hello")), ["{1} says hello"])
+        [line] = match.command(1, Say("{0} {1}"))
+        self.assertEqual(tell(line, ["Ada", "Bo"]), "Bo says {0} {1}")
+        journal.restore(recovered, journal.checkpoint(match))
+        [line] = recovered.command(0, Say("again"))
+        self.assertEqual(tell(line, ["Ada", "Bo"]), "Ada says again, after {0} {1}")
+        self.assertEqual(who(1), "{1}")
 
 
 class RngTests(SynchronousTestCase):

@@ -14,6 +14,7 @@ from typing import Annotated, Any, Final, Generic, Protocol, Self, TypeAlias, Ty
 from attrs import frozen
 from msgspec import Meta
 
+from twistedgames.marks import mark
 from twistedgames.rng import Rng
 
 __all__ = [
@@ -141,12 +142,12 @@ class Over:
 
 
 Story: TypeAlias = Sequence[str] | None
-"""What a step did, as sentences that anyone may read. `who` names the players in them."""
+"""What a step did, as sentences that anyone may read at once. `who` names the players in them."""
 
 
 def who(seat: int) -> str:
     """Stands for a seat's player in a `Story`: `f"{who(seat)} scores"`."""
-    return f"{{{seat}}}"
+    return mark(seat)
 
 
 class Rules(Protocol[Action, View_co]):

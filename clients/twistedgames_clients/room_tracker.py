@@ -119,10 +119,9 @@ class RoomTracker:
             # A scene reads the game's own types, so it needs the game's package too.
             scene = self._scenes.find(room.game) if match.game else None
             game = self._client.games[room.game]
-            action = match.game.action if match.game else object
             if (welcome := self._client.welcome) and welcome.web:
                 match.link = f"{welcome.web}#{room.room}"
-            self.scene = SceneRunner(match, game, scene, feedback, action)
+            self.scene = SceneRunner(match, game, scene, feedback)
             feedback.play(sound.BEGIN)
         elif not match.realtime:
             self.scene.observe(self._clock.seconds())

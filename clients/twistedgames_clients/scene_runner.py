@@ -81,9 +81,7 @@ class SceneRunner:
         game: GameInfo,
         scene: SceneType | None,
         feedback: Feedback,
-        action: type = object,
     ) -> None:
-        """`action` is the type of the game's actions, if the game is installed here."""
         self.match = match
         self._game = game
         self._complain = feedback.complain
@@ -94,7 +92,7 @@ class SceneRunner:
         self._pressed_at: Point | None = None
         self._editor = Editor(MAX_TEXT)
         self._prompting: Controls | None = None
-        self._plain = PlainScene(match, game, action, feedback)
+        self._plain = PlainScene(match, game, feedback)
         self._scene: Scene[Any] = self._plain
         if scene:
             self._scene = self._guarded(lambda _: scene(match, feedback.play), self._plain)

@@ -4,14 +4,18 @@ from enum import StrEnum
 from importlib.metadata import EntryPoint
 from typing import Annotated
 
-import msgspec
+import pygame
 from attrs import define, frozen
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.clients.driver import WindowCase
+from tests.plain_games import SAMPLES, Drive, cards, cart
 from twistedgames.api import TICK, Game, Meta, NoOptions
 from twistedgames.wire.requests import Quick
-from twistedgames_clients.plain import actions
+from twistedgames.wire.schemas import schema_of
+from twistedgames_clients.plain.entries import Entry
+from twistedgames_clients.plain.offers import Offer
+from twistedgames_clients.plain.schema import read_schema
 from twistedgames_clients.scene import Scene
 from twistedgames_clients.scene_runner import ENTRY_POINT_GROUP, SceneCatalog
 
@@ -80,7 +84,7 @@ class ThirdPartySceneTests(WindowCase):
         ada, bo = self.duel("tictactoe", scenes=scenes("Fragile"))
         ada.press("x", "x")
         self.assertIn("The scene for Tic-tac-toe failed", ada.text)
-        ada.click("Row 1, col 2")
+        ada.click("Row 1, Col 2")
         self.assertEqual(bo.match.view.board[1][2], 0)
         self.assertEqual(len(self.flushLoggedErrors(RuntimeError)), 2)
 
@@ -109,10 +113,10 @@ class PlainViewTests(WindowCase):
         ada.click("Card")
         ada.type("ace")
         ada.press("return")
-        self.assertIn("Card must be a whole number or empty.", ada.text)
+        self.assertIn("Card must be a whole number from 1 to 104, or empty.", ada.text)
         ada.press(*["backspace"] * 3)
         ada.type(f" {hand[3]}")
-        ada.click("Send")
+        ada.click("Play")
         self.assertEqual(ada.client.match.answer["card"], hand[3])
 
     def test_a_move_stays_in_its_field_until_it_is_taken(self):
@@ -135,12 +139,16 @@ class PlainViewTests(WindowCase):
         ada.press("return")
         ada.wait(1)
         self.assertEqual(bo.match.view.paddles[0], 123)
+        ada.click_pixel((100, 100))
+        ada.press("right")
+        ada.wait(1)
+        self.assertEqual(bo.match.view.paddles[0], 133)
 
 
 class UninstalledGameTests(WindowCase):
     games = (COMPASS,)
 
-    def test_it_is_played_with_the_arrows_or_the_mouse(self):
+    def test_it_is_played_by_keys_and_keeps_a_way_that_has_no_rest(self):
         ada = self.online()
         ada.client.send(Quick("compass"))
         ada.wait(0.3)
@@ -148,24 +156,103 @@ class UninstalledGameTests(WindowCase):
         ada.press("left")
         ada.wait(0.3)
         self.assertIn("facing left", ada.text)
-        ada.click("Up")
+        ada.press("w")
         ada.wait(0.3)
         self.assertIn("facing up", ada.text)
 
 
+class TypeTests(WindowCase):
+    games = (cards, cart)
+
+    def test_lists_unions_defaults_and_the_sealed_answer(self):
+        ada, bo = self.duel("cards")
+        self.assertIn("e4: iPhone user_names, E4: “” played – said 0", ada.text)
+        ada.click("Add to Cards")
+        ada.click("Kind of Cards/Cards 1 +")
+        ada.click("Kind of Bid -")
+        ada.click("Bid")
+        ada.type("x")
+        ada.press("return")
+        self.assertIn("Bid must be a whole number.", ada.text)
+        ada.app.controls.editor.set("3")
+        ada.press("return")
+        self.assertIn("Your answer: cards: (KH), bid: 3, raise_by: 5, trumps: clubs", ada.text)
+        self.assertEqual(ada.client.match.answer["notes"], ["none"])
+        bo.match.act({"cards": [], "bid": "pass"})
+        self.assertIn("Bo bids pass Ada bids 3", " ".join(ada.text.split()))
+
+    def test_a_command_keeps_its_text_until_it_is_played(self):
+        ada, bo = self.duel("cards")
+        ada.press("pagedown")
+        ada.click("say/Text")
+        ada.type("rude")
+        ada.press("return")
+        bo.match.command({"type": "say", "text": "{0}"})
+        self.assertIn("Bo says {0}", ada.text)
+        self.assertEqual(ada.app.controls.editor.text, "rude")
+        ada.app.controls.editor.set("hello")
+        ada.press("return")
+        ada.wait(0.1, 2)
+        self.assertEqual((bo.match.view.said, ada.app.controls.editor.text), (2, ""))
+
+    def test_keys_and_buttons_are_held_in_real_time(self):
+        ada = self.online()
+        ada.client.send(Quick("cart"))
+
+        def driving():
+            ada.wait(0.3)
+            return Drive(**ada.view["driving"])
+
+        driving()
+        for key in ("left", "s", "space", "d"):
+            ada.down(key)
+        self.assertEqual(driving(), Drive(dy=1, dx=100, boost=True))
+        for key in ("d", "s", "space"):
+            ada.up(key)
+        self.assertEqual(driving(), Drive(dx=-100))
+        ada.up("left")
+        # The first button is three rows above the first field, "Dx".
+        field = ada.app.controls.find("Dx").rect
+        at = field.left, field.centery - 3 * (field.h + 3)
+        ada.post(pygame.MOUSEBUTTONDOWN, pos=at, button=pygame.BUTTON_LEFT)
+        ada.wait()
+        self.assertEqual(driving(), Drive(dy=-1))
+        ada.post(pygame.MOUSEBUTTONUP, pos=at, button=pygame.BUTTON_LEFT)
+        ada.press("1")
+        self.assertEqual((driving(), ada.view["honks"]), (Drive(), 1))
+
+    def test_options(self):
+        ada = self.host("cards")
+        for name in ("Pace +", "Motto", "Kind of Motto +", "Motto"):
+            ada.click(name)
+        ada.type("007")
+        for name in ("OK", "Suits", "Add to Suits", "Kind of Suits/Suits 2 +", "OK"):
+            ada.click(name)
+        options = {"motto": "007", "suits": ["hearts", "spades"], "pace": "brisk"}
+        self.assertEqual(ada.client.room.options, options)
+
+
 class SchemaTests(SynchronousTestCase):
-    def offered(self, kind):
-        return actions.buttons(actions.fields(msgspec.json.schema(kind)))
+    def offered(self, schema):
+        offer = Offer(read_schema(schema), "Move", print)
+        return [(button.label, button.value) for button in offer.buttons], offer.forms
+
+    def test_an_entry_can_hold_any_value_of_its_type(self):
+        for kind, values in SAMPLES:
+            for value in values:
+                entry = Entry(read_schema(schema_of(kind)), "")
+                entry.set(value)
+                self.assertEqual(entry.read(), value)
 
     def test_an_action_need_not_be_an_object(self):
         column = Annotated[int, Meta(ge=0, le=6)]
-        self.assertEqual([button.action for button in self.offered(column)], list(range(7)))
+        self.assertEqual(self.offered(schema_of(column)), ([(str(n), n) for n in range(7)], []))
 
     def test_an_action_with_no_fields_is_one_button(self):
-        self.assertEqual(self.offered(NoOptions), [("Go", {})])
+        self.assertEqual(self.offered(schema_of(NoOptions)), ([("NoOptions", {})], []))
 
-    def test_a_schema_that_makes_no_sense_gives_one_field(self):
+    def test_a_schema_that_makes_no_sense_allows_anything(self):
         loop = {"$ref": "#/$defs/A", "$defs": {"A": {"$ref": "#/$defs/A"}}}
-        for schema in ({}, loop, {"$ref": 3}, {"properties": {"x": 1}}, {"anyOf": "no"}):
-            [field] = actions.fields(schema)
-            self.assertEqual((field.name, field.choices), (None, None))
+        for schema in (loop, {"$ref": 3}, {"properties": {"x": 1}}, {"anyOf": "no"}):
+            labels = [way.label for way in Entry(read_schema(schema), "").ways]
+            self.assertEqual(labels, ["Text", "Number", "No", "Yes", "None", "List", "Pairs"])

@@ -85,12 +85,15 @@ class ScriptedCase(BrowserCase):
 
     def scripted_device(self, answer, kind):
         self.serve()
-        self.sockets, self.heard = [], []
+        self.sockets, self.heard, self.inputs = [], [], []
         self.deaf = False
 
         def connected(socket):
             def received(text):
                 message = json.loads(text)
+                if isinstance(message, list):
+                    self.inputs += message
+                    return
                 self.heard.append((socket.url, message))
                 if self.deaf:
                     return

@@ -118,7 +118,9 @@ class RefusalTests(ScriptedCase):
         expect(field).to_have_value("hello")
 
     def test_a_refused_move_stays_in_the_plain_view_and_a_taken_one_goes(self):
-        welcome = {**WELCOME, "games": [{**GAMES[0], "name": "bare"}]}
+        fields = {name: {"type": "integer"} for name in ("row", "col")}
+        action = {"type": "object", "properties": fields, "required": list(fields)}
+        welcome = {**WELCOME, "games": [{**GAMES[0], "name": "bare", "action": action}]}
         playing = room(game="bare", phase="playing")
         page = self.greeted_with(playing, {**BOARD, "ask": 1}, welcome=welcome)
         row, col = page.get_by_label("Row"), page.get_by_label("Col")

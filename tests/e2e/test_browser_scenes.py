@@ -153,9 +153,7 @@ class OutsideGameTests(BrowserCase):
             press(page, "Leave", "dialog")
 
         press(page, "With bots", "[data-game=bare]")
-        page.get_by_label("Row").fill("0")
-        page.get_by_label("Col").fill("2")
-        press(page, "Play", ".plain")
+        press(page, "Row 0, Col 2")
         expect(page.locator(".plain .grid td").nth(2)).to_have_text("0")
         leave()
 

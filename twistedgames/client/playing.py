@@ -51,6 +51,8 @@ class Playing:
         self.ask: int | None = None
         self.waiting: list[int] = []
         self.answer: Any = None
+        self.story: tuple[str, ...] = ()
+        """In a turn: the latest that has happened, in words."""
         self.seconds: float | None = None
         """The whole length of a timed ask."""
         self.realtime = False
@@ -206,7 +208,7 @@ class Playing:
         self.realtime, self.epoch = state.acks is not None, state.epoch
         now = self._clock.seconds()
         self._deadline = None if state.deadline is None else now + state.deadline
-        self.seconds = state.seconds
+        self.seconds, self.story = state.seconds, state.story
         if by != "udp":
             self.commands.state_came(state.taken, realtime=self.realtime)
         if state.acks is None:

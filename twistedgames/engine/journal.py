@@ -58,6 +58,7 @@ class _Extras(Struct, array_like=True, frozen=True):
     sealed_ms: dict[int, int]
     commanded: dict[int, int]
     past: list[dict[int, bytes]]
+    mark_typed: bool = False
 
 
 class _CheckpointWithExtras(_Checkpoint[Action], frozen=True):
@@ -97,10 +98,18 @@ def checkpoint(match: AnyMatch) -> bytes | None:
     except (TypeError, OverflowError, msgspec.DecodeError):
         return None
     core = match.step, Raw(rules), match.sealed, match.held, match.forfeits
-    if not (match.timed or match.game.teams or match.game.drop_in):
+    if not (match.timed or match.mark_typed or match.game.teams or match.game.drop_in):
         return msgpack.encode(_Checkpoint(*core))
     past = list(match.past.kept) if match.past else []
-    extras = _Extras(match.lineup, match.timed, match.ms, match.sealed_ms, match.commanded, past)
+    extras = _Extras(
+        match.lineup,
+        match.timed,
+        match.ms,
+        match.sealed_ms,
+        match.commanded,
+        past,
+        match.mark_typed,
+    )
     return msgpack.encode(_CheckpointWithExtras(*core, extras))
 
 
@@ -117,7 +126,7 @@ def restore(match: AnyMatch, data: bytes) -> None:
     match.lineup.forfeits = saved.forfeits
     if (extras := saved.extras) is not None:
         match.lineup, match.timed, match.commanded = extras.lineup, extras.timed, extras.commanded
-        match.ms, match.sealed_ms = extras.ms, extras.sealed_ms
+        match.ms, match.sealed_ms, match.mark_typed = extras.ms, extras.sealed_ms, extras.mark_typed
         if match.past is not None:
             match.past.kept.extend(extras.past)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, Generic, TypeAlias
 
 from msgspec import msgpack
@@ -28,6 +29,7 @@ from twistedgames.engine.lineup import Lineup
 from twistedgames.engine.past_views import PastViews
 from twistedgames.engine.profiles import read_profile, write_profile
 from twistedgames.engine.vetting import Unfit, vet_hooks, vet_pending
+from twistedgames.marks import holds_mark, unquote, with_quoted_marks
 
 
 class Match(Generic[Options, Action, View]):
@@ -46,6 +48,7 @@ class Match(Generic[Options, Action, View]):
         "held",
         "journal",
         "lineup",
+        "mark_typed",
         "ms",
         "opening",
         "past",
@@ -79,6 +82,8 @@ class Match(Generic[Options, Action, View]):
         self.lineup = Lineup()
         self.past = PastViews(game) if game.lag_compensation else None
         self.ended_early = False
+        self.mark_typed = holds_mark(options)
+        """An option, answer or command has held text that a story would take for a name."""
         self.journal: list[JournalEntry[Action]] = []
         hooks = vet_hooks(game, self.rules)
         self.timed = bool(hooks)
@@ -140,7 +145,7 @@ class Match(Generic[Options, Action, View]):
 
     def profile(self, seat: int) -> bytes:
         """What to store for a seat's player."""
-        return write_profile(self.game, self._call("profile", seat))
+        return write_profile(self.game, getattr(self.rules, "profile", lambda _: None)(seat))
 
     def elapse(self, ms: int) -> Story:
         """The open ask has lasted this long. At its deadline, that plays the step."""
@@ -160,6 +165,7 @@ class Match(Generic[Options, Action, View]):
         if seat not in (waiting := self.waiting):
             raise Illegal("It is not your turn.")
         self.rules.check(seat, action)
+        self.mark_typed |= holds_mark(action)
         self.sealed[seat] = action
         self.sealed_ms.setdefault(seat, self.ms)
         self.journal.append(JournalEntry(self.step, seat, action))
@@ -177,7 +183,8 @@ class Match(Generic[Options, Action, View]):
         self.journal.append(JournalEntry(self.step, seat, action))
 
     def tick(self) -> Story:
-        story = self.rules.step(self.held)
+        step = self.rules.step
+        story = with_quoted_marks(step, self.held) if self.mark_typed else step(self.held)
         self.step += 1
         if (pending := self.rules.pending()) is not TICK:
             self.pending = self._vet(pending)
@@ -197,7 +204,9 @@ class Match(Generic[Options, Action, View]):
             arguments += [
                 self.view(seat) if seen is None else self.past.view(seat, self.step - seen)
             ]
-        story = self._call("on_command", *arguments)
+        typed = self.mark_typed or holds_mark(command)
+        story = self._call("on_command", *arguments, quoting=typed)
+        self.mark_typed = typed
         self._note(seat, inputs.Commanded(encoded, seq, seen))
         if seq:
             self.commanded[seat] = seq
@@ -216,14 +225,14 @@ class Match(Generic[Options, Action, View]):
             by_seat.pop(seat, None)
         if self.past is not None:
             self.past.forget(seat)
-        story: Story = self._call("on_leave", seat)
+        story = self._call("on_leave", seat)
         return self._after_hook(story) if self.lineup.occupied else story
 
     def forfeit(self, seat: int) -> Story:
         """Put a seat last. The match ends if too few remain; otherwise the seat is still asked."""
         self.journal.append(JournalEntry(self.step, seat, None))
         self.forfeits.append(seat)
-        story: Story = self._call("on_leave", seat)
+        story = self._call("on_leave", seat)
         if self.lineup.too_few(self.game) and not isinstance(self.rules.pending(), Over):
             self._end()
             return story
@@ -237,15 +246,16 @@ class Match(Generic[Options, Action, View]):
     def _note(self, seat: int, event: inputs.Event) -> None:
         self.journal.append(EventEntry(self.step, seat, None, event))
 
-    def _call(self, hook: str, *arguments: object) -> Any:
+    def _call(self, hook: str, *arguments: object, quoting: bool = False) -> Story:
         method = getattr(self.rules, hook, None)
+        if method and (quoting or self.mark_typed):
+            method = partial(with_quoted_marks, method)
         return method(*arguments) if method else None
 
     def _seat(self, player: Arrival) -> Story:
         seat, profile = self.lineup.next_seat, read_profile(self.game, player.profile)
         self.lineup.add(player)
-        story: Story = self._call("on_join", seat, Player(player.team, player.bot, profile))
-        return story
+        return self._call("on_join", seat, Player(player.team, player.bot, profile))
 
     def _vet(self, pending: object) -> Ask | Tick | Over:
         lineup, open_ended = self.lineup, self.game.drop_in or hasattr(self.rules, "on_leave")
@@ -287,7 +297,7 @@ class Match(Generic[Options, Action, View]):
         answers = _WatchedAnswers(sorted(self.sealed.items()), times)
         self.sealed, self.sealed_ms, self.ms = {}, {}, 0
         try:
-            story = self.rules.step(answers)
+            story = self._call("step", answers)
         except Illegal as error:
             advice = "Only check may raise Illegal. By the time of step, it is too late to refuse."
             raise Unfit(f"step raised {error!r}.\n{advice}") from error
@@ -329,4 +339,4 @@ def _joined(*stories: Story) -> Story:
 def tell(sentence: str, names: Sequence[str]) -> str:
     """Put the players' names into a sentence of a story."""
     by_mark = {who(seat): name for seat, name in enumerate(names)}
-    return re.sub(r"\{\d+\}", lambda mark: by_mark.get(mark[0], mark[0]), sentence)
+    return unquote(re.sub(r"\{\d+\}", lambda mark: by_mark.get(mark[0], mark[0]), sentence))

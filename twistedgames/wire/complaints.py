@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from twistedgames.wire.errors import Code, Refusal
 
+_WORDS = re.compile(r"[a-z]{2,}(_[a-z0-9]+)*")
 _KINDS = {
     "int": "a whole number",
     "float": "a number",
@@ -43,7 +44,8 @@ def refuse(code: Code, error: Exception, whole: str, labels: Mapping[str, str] =
 
 
 def label_of(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+    """Only a name in plain lower-case words is changed: `e4`, `x` and `iPhone` mean themselves."""
+    return name.replace("_", " ").capitalize() if _WORDS.fullmatch(name) else name
 
 
 def _in_words(complaint: str) -> str:

@@ -11,6 +11,7 @@ from twistedgames.engine.vetting import secret_options
 from twistedgames.wire.complaints import label_of, refuse
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import GameInfo, OptionInfo
+from twistedgames.wire.schemas import Schema, field_orders, field_schemas, schema_of
 
 T = TypeVar("T")
 
@@ -29,21 +30,23 @@ def describe_game(game: AnyGame) -> GameInfo:
         cooperative=game.cooperative,
         levels=list(game.bots),
         options=_describe_options(game.options()),
-        action=msgspec.json.schema(game.action),
-        command=None if game.command is None else msgspec.json.schema(game.command),
+        action=schema_of(game.action),
+        command=None if game.command is None else schema_of(game.command),
         steps_per_second=game.steps_per_second,
         lag_compensation=game.lag_compensation,
         drop_in=game.drop_in,
         teams=game.teams,
+        field_orders=field_orders(game.view, game.action, game.options),
         how_to_play=game.how_to_play,
         rated=game.rated,
     )
 
 
 def _describe_options(options: object) -> list[OptionInfo]:
-    values = public_options(options)
-    fields = getattr(inspect.type_info(type(options)), "fields", ())
-    return [_describe_option(field, values[field.encode_name]) for field in fields]
+    if not (fields := getattr(inspect.type_info(type(options)), "fields", ())):
+        return []
+    values, schemas = public_options(options), field_schemas(type(options))
+    return [_describe_option(f, values[f.encode_name], schemas[f.encode_name]) for f in fields]
 
 
 def public_options(options: object) -> dict[str, Any]:
@@ -52,9 +55,9 @@ def public_options(options: object) -> dict[str, Any]:
     return values | dict.fromkeys(secret_options(type(options)), "")
 
 
-def _describe_option(field: inspect.Field, default: object) -> OptionInfo:
+def _describe_option(field: inspect.Field, default: object, schema: Schema) -> OptionInfo:
     facts = {"title": label_of(field.name), **_facts(field.type)}
-    return OptionInfo(name=field.encode_name, default=default, **facts)
+    return OptionInfo(name=field.encode_name, default=default, schema=schema, **facts)
 
 
 def _facts(kind: inspect.Type) -> dict[str, Any]:

@@ -13,7 +13,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
 
 
 class OptionInfo(Struct, frozen=True):
-    """Enough for a client to offer an option: a range of whole numbers, or else `choices`."""
+    """An option. A simple one is a range of whole numbers, or else has `choices`."""
 
     name: str
     title: str
@@ -24,6 +24,8 @@ class OptionInfo(Struct, frozen=True):
     nullable: bool = False
     secret: bool = False
     """Text that the host brings. Messages hold an empty text in its place."""
+    schema: dict[str, Any] | None = None
+    """The JSON Schema of its value, which says all. A daemon of release 0.1.0 gives none."""
 
 
 class GameInfo(Struct, frozen=True):
@@ -47,6 +49,8 @@ class GameInfo(Struct, frozen=True):
     how_to_play: str = ""
     """Plain text, a paragraph a line."""
     rated: bool = False
+    field_orders: list[list[str]] = []
+    """Where a class declares its fields in another order than JSON gives them."""
 
 
 class NodeAddress(Struct, frozen=True, omit_defaults=True):
@@ -257,6 +261,8 @@ class State(Reply, tag="state", frozen=True):
     """In a timed ask: its whole length."""
     taken: int = 0
     """As in `Taken`, for a seat that has just connected."""
+    story: tuple[str, ...] = ()
+    """In a turn: the latest sentences of the match's story, oldest first."""
 
 
 class Shape(Struct, frozen=True, omit_defaults=True):

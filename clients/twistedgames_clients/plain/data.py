@@ -1,9 +1,9 @@
 """Any view, made readable: a table of its fields, with a board drawn as a board."""
 
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from twistedgames_clients.plain.actions import word
 from twistedgames_clients.ui import theme
 from twistedgames_clients.ui.box import Box
 from twistedgames_clients.ui.canvas import Canvas
@@ -11,6 +11,61 @@ from twistedgames_clients.ui.canvas import Canvas
 MAX_ITEMS = 120
 MAX_BOARD_SIDE = 40
 _MAX_DEPTH = 4
+
+
+class Line(NamedTuple):
+    name: str
+    text: str
+    colour: theme.Colour
+    margin: float
+
+    def draw(self, canvas: Canvas, box: Box) -> None:
+        canvas.text(self.name, (box.x, box.cy), 14, theme.DIM, width=max(1, self.margin - 8))
+        canvas.text(self.text, (box.x + self.margin, box.cy), 16, self.colour)
+
+
+def word(value: Any) -> str:
+    """A game's own text is never changed."""
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    return f"“{value}”" if isinstance(value, str) and not value.strip() else str(value)
+
+
+def lines(
+    canvas: Canvas,
+    width: float,
+    fields: dict[str, Any],
+    earlier: dict[str, Any],
+    story: Sequence[str],
+) -> list[Line]:
+    """The fields, with those that have changed marked, and then the story, latest first."""
+    margin = min(130, width * 0.4)
+    parts = [
+        Line(
+            name, in_words(value), theme.TEXT if earlier.get(name) == value else theme.GOLD, margin
+        )
+        for name, value in fields.items()
+    ]
+    parts += [Line("", "", theme.DIM, 0)] * bool(fields and story)
+    parts += [
+        Line("", told, theme.DIM if n else theme.TEXT, 0) for n, told in enumerate(story[::-1])
+    ]
+    return [
+        part._replace(name="" if index else part.name, text=text)
+        for part in parts
+        for index, text in enumerate(canvas.wrap(part.text, width - part.margin, 16) or [""])
+    ]
+
+
+def as_declared(value: Any, orders: Sequence[list[str]]) -> Any:
+    """Plain data, with each class's fields in the order that its author gave them."""
+    if isinstance(value, dict):
+        names = next((order for order in orders if value.keys() == set(order)), value)
+        return {name: as_declared(value[name], orders) for name in names}
+    if isinstance(value, list | tuple):
+        # One more than is shown, to tell that there are more.
+        return [as_declared(item, orders) for item in value[: MAX_ITEMS + 1]]
+    return value
 
 
 def split(view: Any) -> tuple[list[list[Any]] | None, dict[str, Any]]:
@@ -24,7 +79,7 @@ def split(view: Any) -> tuple[list[list[Any]] | None, dict[str, Any]]:
 
 def in_words(value: Any, depth: int = 0) -> str:
     if not isinstance(value, dict | list | tuple):
-        return word(value)
+        return f"{value:.10g}" if isinstance(value, float) else word(value)
     if depth > _MAX_DEPTH:
         return "…"
     if isinstance(value, dict):

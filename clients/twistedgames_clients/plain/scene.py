@@ -1,147 +1,153 @@
 """The scene of a game that has none."""
 
-from functools import partial
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import msgspec
-import pygame
 
+from twistedgames.client.playing import Playing
 from twistedgames.wire.complaints import refuse
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import GameInfo
 from twistedgames_clients.feedback import Feedback
-from twistedgames_clients.plain import actions, data
-from twistedgames_clients.scene import STAGE, Box, Canvas, Scene, Table, theme
+from twistedgames_clients.plain import data, rows
+from twistedgames_clients.plain.entries import Constant, Entry, Fault
+from twistedgames_clients.plain.offers import Offer
+from twistedgames_clients.plain.pads import Pads
+from twistedgames_clients.plain.schema import read_schema
+from twistedgames_clients.scene import STAGE, Box, Canvas, Point, Scene, Table, theme
 from twistedgames_clients.ui.controls import Scroll
-from twistedgames_clients.ui.editor import Editor
 from twistedgames_clients.ui.widgets import Ui
 
-_DIRECTIONS = {
-    **dict.fromkeys((pygame.K_LEFT, pygame.K_a), ("left", "west")),
-    **dict.fromkeys((pygame.K_RIGHT, pygame.K_d), ("right", "east")),
-    **dict.fromkeys((pygame.K_UP, pygame.K_w), ("up", "north")),
-    **dict.fromkeys((pygame.K_DOWN, pygame.K_s), ("down", "south")),
-}
-_BUTTON, _FIELD, _PER_LINE = 48, 72, 4
+_ROWS_IN_SIGHT = 7
 
 
 class PlainScene(Scene[Any]):
-    help = "Click, or use Tab and Enter. Arrows press the buttons that are named after them."
+    help = "Click, or use Tab and Enter. In real time, hold a button or the key that it shows."
     ui: Ui
     """Unlike other scenes this one has widgets, so its runner hands it these for each frame."""
 
-    def __init__(self, match: Table, game: GameInfo, action: type, feedback: Feedback) -> None:
+    def __init__(self, match: Table, game: GameInfo, feedback: Feedback) -> None:
         super().__init__(match, feedback.play)
-        self._action_type = action
+        self._live = match if isinstance(match, Playing) else None
+        self._game = self._live.game if self._live else None
+        self._orders = game.field_orders
         self._complain = feedback.complain
-        self._form = actions.fields(game.action)
-        self._buttons = actions.buttons(self._form)
-        self._editors = [Editor(200) for _ in self._form]
-        self._picks = [0] * len(self._form)
-        self._scroll = Scroll()
-        self._sent: Any = None
-        self._answered: int | None = None
+        action = read_schema(game.action)
+        self._moves, self._pads = Offer(action, "Move", self._act), Pads(action, self._steer)
+        self._commands = (
+            Offer(read_schema(game.command), "Command", self._command) if game.command else None
+        )
+        buttons = self._commands.buttons if self._commands else []
+        self._keys = {each: key for each in buttons if (key := self._pads.spare_key())}
+        self._fields, self._controls = Scroll(), Scroll()
+        self._before: Any = None
+        self._answered: tuple[int | None, Entry | Constant] | None = None
+        self._commanded: Entry | Constant | None = None
+        self._moved_on = False
+
+    def changed(self, before: Any, view: Any) -> None:
+        self._before = None if self.match.realtime else before
+        self._moved_on = True
 
     def key(self, key: int, view: Any) -> None:
+        if self.match.realtime and self.match.seat is not None:
+            self._pads.key(key)
+            for command in (each for each, own in self._keys.items() if key in own.codes):
+                self._command(command)
+
+    def key_released(self, key: int, view: Any) -> None:
+        self._pads.release(key)
+
+    def click(self, at: Point, view: Any) -> None:
         if self.match.realtime:
-            for label, action in self._buttons or ():
-                if label.lower() in _DIRECTIONS.get(key, ()):
-                    self._send(action)
+            self._pads.click(at)
+
+    def pointer_released(self, at: Point, view: Any) -> None:
+        self._pads.release()
 
     def draw(self, canvas: Canvas, view: Any) -> None:
-        if self._answered not in (None, self.match.ask):
-            self._clear_form()
+        self._empty_forms()
         area = STAGE.inset(20)
         if self.match.seat is not None:
-            count = len(self._buttons) if self._buttons else len(self._form) + 1
-            height = -(-count // self._per_line) * (_BUTTON if self._buttons else _FIELD)
-            panel = Box(0, STAGE.h - height - 56, STAGE.w, height + 56)
-            self._draw_actions(canvas, panel)
-            area = area._replace(h=panel.y - 34)
-        board, rest = data.split(msgspec.to_builtins(view, str_keys=True))
+            area = area._replace(h=self._draw_controls(canvas) - 34)
+        board, rest = data.split(self._as_data(view))
+        earlier = data.split(self._as_data(self._before))[1] if self._before else rest
+        story = self._live.story if self._live else ()
         if board:
-            share = area.w * (0.62 if rest else 1)
+            share = area.w * (0.55 if rest or story else 1)
             data.draw_board(canvas, area._replace(w=share), board, len(self.match.names))
             area = area._replace(x=area.x + share + 20, w=area.w - share - 20)
-        self._draw_fields(canvas, area, rest)
+        lines = data.lines(canvas, area.w, rest, earlier, story)
+        for row, line in self.ui.rows(area, self._fields, lines, 24, 0):
+            line.draw(canvas, row)
 
-    def _clear_form(self) -> None:
-        """Only once its answer has been taken: a refusal or another's move must erase nothing."""
-        self._answered, self._picks = None, [0] * len(self._form)
-        for editor in self._editors:
-            editor.set("")
+    def _as_data(self, value: object) -> Any:
+        return data.as_declared(msgspec.to_builtins(value, str_keys=True), self._orders)
 
-    @property
-    def _per_line(self) -> int:
-        """Buttons for two fields make a grid, with the second field across."""
-        if self._buttons and len(self._form) == 2:
-            return len(self._form[1].choices or ())
-        return min(8, len(self._buttons)) if self._buttons else _PER_LINE
+    def _empty_forms(self) -> None:
+        """Only once what they held has been played: a refusal must erase nothing."""
+        if self._answered and self._answered[0] != self.match.ask:
+            self._moves.empty(self._answered[1])
+            self._answered = None
+        if self._commands and self._commanded and self._live and not self._live.commands.waiting:
+            if self._moved_on and not self.match.realtime:
+                self._commands.empty(self._commanded)
+            self._commanded = None
 
-    def _draw_fields(self, canvas: Canvas, box: Box, fields: dict[str, Any]) -> None:
-        margin = min(130, box.w * 0.4)
-        lines = [
-            (name.replace("_", " ") if index == 0 else "", line)
-            for name, value in fields.items()
-            for index, line in enumerate(canvas.wrap(data.in_words(value), box.w - margin, 16))
-        ]
-        for row, (name, line) in self.ui.rows(box, self._scroll, lines, 26, 0):
-            canvas.text(name, (row.x, row.cy), 14, theme.DIM, width=margin - 8)
-            canvas.text(line, (row.x + margin, row.cy), 16)
-
-    def _draw_actions(self, canvas: Canvas, panel: Box) -> None:
+    def _draw_controls(self, canvas: Canvas) -> float:
+        """Returns where they begin."""
         ui, match = self.ui, self.match
-        active = match.realtime or match.ask is not None
+        listed = list(islice(self._rows(), rows.MAX_ROWS))
+        height = min(len(listed), _ROWS_IN_SIGHT) * (rows.HEIGHT + rows.GAP)
+        panel = Box(0, STAGE.h - height - 50, STAGE.w, height + 50)
         canvas.rect(panel, theme.PANEL)
-        ui.heading("Your move" if active else "Waiting", (20, panel.y + 24))
-        pitch = _BUTTON if self._buttons else _FIELD
-        line = Box(20, panel.y + 44, panel.w - 40, pitch - 8).columns(self._per_line, 8)
+        active = match.realtime or match.ask is not None
+        more = " · scroll for more" * (len(listed) > _ROWS_IN_SIGHT and match.answer is None)
+        ui.heading(("Your move" if active else "Waiting") + more, (20, panel.y + 22))
+        if match.answer is not None:
+            sealed = f"Your answer: {data.in_words(self._as_data(match.answer))}"
+            ui.text(sealed, (STAGE.w - 20, panel.y + 22), 15, theme.GOLD, align="right", width=620)
+        inside = Box(20, panel.y + 42, panel.w - 40, height)
+        for box, row in ui.rows(inside, self._controls, listed, rows.HEIGHT, rows.GAP):
+            row(ui, box)
+        return panel.y
 
-        def place(index: int) -> Box:
-            return line[index % len(line)].moved(0, pitch * (index // len(line)))
-
-        for index, (label, action) in enumerate(self._buttons or ()):
-            press = partial(self._send, action) if active else None
-            held = match.realtime and action == self._sent
-            ui.button(place(index), label, press, "primary" if held else "plain")
-        if not self._buttons:
-            for index in range(len(self._form)):
-                self._draw_field(place(index), index)
-            box = place(len(self._form))
-            submit = self._submit if active else None
-            ui.button(box._replace(y=box.y + 22, h=42), "Send", submit, "primary")
-
-    def _draw_field(self, box: Box, index: int) -> None:
-        field, below = self._form[index], box._replace(y=box.y + 22, h=42)
-        self.ui.text(field.title, (box.x + 2, box.y + 8), 14, width=box.w)
-        if choices := field.choices:
-
-            def adjust(step: int) -> None:
-                self._picks[index] = (self._picks[index] + step) % len(choices)
-
-            chosen = actions.word(choices[self._picks[index]])
-            self.ui.stepper(below, field.title, chosen, adjust, self._submit)
+    def _rows(self) -> Iterator[rows.Row]:
+        realtime = self.match.realtime
+        if realtime:
+            yield from self._pads.rows()
         else:
-            self.ui.field(below, field.title, self._editors[index], self._submit, field.hint)
+            yield from self._moves.rows("Play", active=self.match.ask is not None)
+        if self._commands:
+            yield lambda ui, box: ui.heading("At any time", (box.x, box.bottom - 12))
+            keys = {each: key.sign for each, key in self._keys.items() if realtime}
+            yield from self._commands.rows("Send", active=True, keys=keys)
 
-    def _submit(self) -> None:
-        values = [
-            field.choices[pick]
-            if field.choices
-            else editor.text
-            if field.textual and (editor.text or not field.optional)
-            else actions.read_value(editor.text)
-            for field, pick, editor in zip(self._form, self._picks, self._editors, strict=True)
-        ]
-        self._send(actions.assemble(self._form, values))
+    def _act(self, given: Entry | Constant) -> None:
+        for action in self._checked(given, self._game.action if self._game else None, "The move"):
+            self._answered = self.match.ask, given
+            self.match.act(action)
 
-    def _send(self, action: Any) -> None:
+    def _steer(self, given: Entry) -> None:
+        for action in self._checked(given, self._game.action if self._game else None, "The move"):
+            self.match.steer(action)
+
+    def _command(self, given: Entry | Constant) -> None:
+        for command in self._checked(
+            given, self._game.command if self._game else None, "The command"
+        ):
+            self._commanded, self._moved_on = given, False
+            self.match.command(command)
+
+    def _checked(self, given: Entry | Constant, kind: type | None, whole: str) -> list[object]:
+        """The value, unless it is bad. Its `kind` is known where the game is installed."""
         try:
-            # Where the game is installed, a bad action is caught before it is sent.
-            typed: object = msgspec.convert(action, self._action_type)
+            value = given.read() if isinstance(given, Entry) else given.value
+            return [msgspec.convert(value, kind or object, str_keys=True)]
+        except Fault as fault:
+            self._complain(str(fault))
         except msgspec.ValidationError as error:
-            labels = {field.name: field.title for field in self._form if field.name}
-            self._complain(str(refuse(Code.BAD_ACTION, error, "The move", labels)))
-        else:
-            self._sent, self._answered = action, self.match.ask
-            (self.match.steer if self.match.realtime else self.match.act)(typed)
+            self._complain(str(refuse(Code.BAD_ACTION, error, whole)))
+        return []

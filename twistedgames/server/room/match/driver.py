@@ -107,6 +107,7 @@ class Driver:
             self._ask_clock,
             self._realtime.state,
             self._commands.taken,
+            recorder,
         )
 
     def handle(self, seat: int, request: r.AnyRequest) -> None:

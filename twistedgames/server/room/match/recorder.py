@@ -1,6 +1,6 @@
 """Takes a running match's journal to the store."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -24,12 +24,15 @@ from twistedgames.server.ports.store import (
 from twistedgames.server.room.match.sizes import require_within, weigh_rules
 from twistedgames.server.room.outbox import Outbox
 from twistedgames.server.room.profiles import Profiles
+from twistedgames.server.room.seating import Seat
 from twistedgames.server.room.secrets import replay_reader
 from twistedgames.wire.replies import Result
+from twistedgames.wire.text import clean
 
 # Recovery plays the inputs again from the last checkpoint, so this bounds its work.
 CHECKPOINT_STEPS = 600
 WEIGH_PAGES = 4
+LATEST_LINES, LATEST_CHARACTERS = 10, 200
 # With the largest commands, that is a megabyte.
 MAX_GATHERED_ENTRIES = 128
 
@@ -57,14 +60,18 @@ class Recorder:
         profiles: Profiles,
         outbox: Outbox,
         match: AnyMatch,
+        seats: Sequence[Seat],
     ) -> None:
         self.number = 0
         """The store gives it, before anyone hears of the match."""
         self.results: list[Result] = []
         """And these, with their ratings, before anyone hears of its end."""
+        self.latest: tuple[str, ...] = ()
+        """The end of the story so far, with the names in."""
         self.written_step = self.saved_step = match.step
         self._clock, self._store, self._outbox = clock, store, outbox
         self._match, self._limits, self._profiles = match, limits, profiles
+        self._seats = seats
         self._began = self._clock.seconds()
         self._pages = 0
         self._checkpoint_step = match.step
@@ -93,11 +100,18 @@ class Recorder:
 
     def note(self, story: Story) -> None:
         match = self._match
-        if story and match.game.drop_in:
-            names = [player.name for player in match.lineup.players]
-            self._story += [journal.ToldLine(match.step, tell(str(t), names), True) for t in story]
-        elif story:
-            self._story += [journal.Line(match.step, str(text)) for text in story]
+        if not story:
+            return
+        lines = list(map(str, story))
+        people = match.lineup.players if match.game.drop_in else self._seats
+        names = [person.name for person in people]
+        told = [tell(line, names) for line in lines]
+        if match.game.drop_in:
+            self._story += [journal.ToldLine(match.step, line, True) for line in told]
+        else:
+            self._story += [journal.Line(match.step, line) for line in lines]
+        shown = (clean(line[:LATEST_CHARACTERS]) for line in told[-LATEST_LINES:])
+        self.latest = (*self.latest, *shown)[-LATEST_LINES:]
 
     def keep(self, profiles: Iterable[SavedProfile | None]) -> None:
         """Store these with the next page."""

@@ -75,7 +75,7 @@ class MatchRunner:
         self._on_absent, self._on_abandon = on_absent, on_abandon
         self._event_log, self._limits = log, limits
         self._snapshot, self._may_pause = snapshot, may_pause
-        self._recorder = Recorder(clock, store, limits, profiles, outbox, match)
+        self._recorder = Recorder(clock, store, limits, profiles, outbox, match, seating.seats)
         self._absences = Absences(match, seating, timers, limits, self._log, on_change, on_absent)
         self._driver = Driver(
             match,

@@ -9,6 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 from twistedgames.engine.match import AnyMatch
 from twistedgames.server.limits import Limits
 from twistedgames.server.room.match.ask_clock import AskClock
+from twistedgames.server.room.match.recorder import Recorder
 from twistedgames.server.room.match.sizes import encode_view
 from twistedgames.server.room.member import Member
 from twistedgames.server.room.messenger import Messenger
@@ -34,6 +35,7 @@ class States:
     _ask_clock: AskClock
     _realtime_state: Callable[[int | None], State]
     _taken: Mapping[int, int]
+    _recorder: Recorder
     _rate: RateLimit = Factory(RateLimit)
 
     def show(self, member: Member) -> None:
@@ -65,12 +67,12 @@ class States:
         return replace(state, taken=taken) if taken else state
 
     def _turn_state(self, seat: int | None) -> State:
-        match = self._match
+        match, story = self._match, self._recorder.latest
         view = encode_view(match.view(seat), self._limits)
         if match.result is not None:
-            return State(match.step, view, None)
+            return State(match.step, view, None, story=story)
         waiting, deadline = match.waiting, match.deadline_ms
         ask = match.ask if seat in waiting else None
         answer = None if seat is None else match.sealed.get(seat)
         left, seconds = self._ask_clock.seconds_left, None if deadline is None else deadline / 1000
-        return State(match.step, view, ask, waiting, left, answer, seconds=seconds)
+        return State(match.step, view, ask, waiting, left, answer, seconds=seconds, story=story)

@@ -10,6 +10,7 @@ export class Playing {
   state = null;
   waiting = [];
   answer = null;
+  story = [];
   /** The whole length of a timed ask, or null. */
   seconds = null;
   realtime = false;
@@ -114,12 +115,12 @@ export class Playing {
     }
   }
 
-  #takeState({ step, view, ask, waiting, answer, deadline, seconds, acks, taken }) {
+  #takeState({ step, view, ask, waiting, answer, deadline, seconds, acks, taken, story = [] }) {
     this.#commands.stateCame(taken ?? 0);
     // One that waited for the daemon's store may have been overtaken.
     if (acks && step < this.#newestTick) return;
     this.#newestTick = acks ? step : 0;
-    Object.assign(this, { step, view, waiting: waiting ?? [], seconds: seconds ?? null });
+    Object.assign(this, { step, view, story, waiting: waiting ?? [], seconds: seconds ?? null });
     this.realtime = Boolean(acks);
     this.#ask = ask;
     // Another's command or arrival repeats the ask, perhaps while our answer is on its way.

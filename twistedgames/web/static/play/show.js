@@ -1,8 +1,8 @@
 // Runs a game's scene for one match: loads it, feeds it, and replaces it if it throws.
 
+import * as plain from "../plain/scene.js";
 import { toast } from "../toasts.js";
 import { importScene, loadsSlowly, styleOf } from "./catalog.js";
-import * as plain from "./plain.js";
 import { Prediction } from "./prediction.js";
 import { makeStage } from "./stage.js";
 import { slowRoundTrip } from "./timeline.js";
@@ -135,7 +135,8 @@ export class Show {
       const error = event.error ?? event.reason;
       if (`${event.filename} ${error?.stack}`.includes(SCENE_FILES)) this.#giveWay(error);
     };
-    for (const type of ["error", "unhandledrejection"]) addEventListener(type, uncaught, { signal });
+    for (const type of ["error", "unhandledrejection"])
+      addEventListener(type, uncaught, { signal });
   }
 
   #newPrediction() {

@@ -11,7 +11,7 @@ const SIDES = { ArrowLeft: -1, KeyA: -1, ArrowRight: 1, KeyD: 1 };
 const MAX_PIXEL_RATIO = 2;
 const OF_THE_MATCH = [
   ...["game", "seat", "names", "teams", "helped", "options", "realtime"],
-  ...["asked", "waiting", "answer", "seconds", "secondsLeft", "elapsed"],
+  ...["asked", "waiting", "answer", "seconds", "secondsLeft", "elapsed", "story"],
 ];
 
 export function makeStage(match, { element, signal, steer, seen, changed }) {

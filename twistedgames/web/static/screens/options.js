@@ -1,14 +1,10 @@
 // A game's options as form rows, made from its description alone.
 
 import { h } from "../dom.js";
-import { control, readField, wording } from "../play/schema.js";
+import { entryRows } from "../forms/controls.js";
+import { Entry, attempt } from "../forms/entry.js";
+import { wording } from "../forms/words.js";
 import { describeSecret, secretRow } from "./secret.js";
-
-function field(option) {
-  const sample = option.default ?? option.choices?.[0] ?? 0;
-  const whole = Number.isInteger(sample) && (option.minimum ?? option.maximum) != null;
-  return { ...option, type: whole ? "integer" : typeof sample };
-}
 
 export const optionList = (game, { options, secrets = {} }) =>
   game.options.map(({ name, title, secret }) =>
@@ -18,11 +14,14 @@ export const optionList = (game, { options, secrets = {} }) =>
 /** Each row shows the value that is in force, or else what was typed and why it is not. */
 export class OptionForm {
   #fields;
-  /** By option: the `text` typed, and its `value` or its `fault`. `pending` until it is in force. */
+  /** By option: the `value` entered, or its `fault`. `pending` until it is in force. */
   #edits = new Map();
 
   constructor(game) {
-    this.#fields = game.options.map(field);
+    this.#fields = game.options.map((option) => ({
+      ...option,
+      entry: new Entry(option.schema, option.title),
+    }));
   }
 
   /** The title of a marked option, if there is one. */
@@ -45,7 +44,7 @@ export class OptionForm {
   /** `edited(name, edit)` hears of each keystroke, and of each file. */
   rows({ options: values = {}, secrets = {} }, edited) {
     return this.#fields.map((option) => {
-      const { name, title } = option;
+      const { name } = option;
       const current = name in values ? values[name] : option.default;
       const edit = this.#edits.get(name);
       const fault = edit?.fault && h("p.fault", { role: "alert" }, edit.fault);
@@ -54,12 +53,16 @@ export class OptionForm {
         const forget = () => this.#edits.delete(name);
         return secretRow(option, { length: secrets[name], edit, fault, bring, forget });
       }
-      const live = edit && (edit.pending || edit.fault || edit.value === current);
-      const oninput = ({ target }) =>
-        this.#edit(name, { ...readField(option, target), text: target.value }, edited);
-      const typed = live && edit.text !== undefined && { value: edit.text };
-      const input = control(option, current, { ...typed, oninput, "aria-invalid": !!edit?.fault });
-      return h("div", { key: name }, h("label.option", title, input), fault);
+      const { entry } = option;
+      const inForce = JSON.stringify(edit?.value) === JSON.stringify(current);
+      if (!(edit?.pending || edit?.fault || inForce)) entry.set(current);
+      const changed = () => {
+        const { value, fault } = attempt(entry);
+        this.#edit(name, fault ? { fault: fault.message } : { value }, edited);
+      };
+      const faulty = edit?.fault && (attempt(entry).fault?.entry ?? entry);
+      const rows = entryRows(entry, { changed, faulty, name: `field-${name}` });
+      return h("div", { key: name }, rows, fault);
     });
   }
 
@@ -68,10 +71,7 @@ export class OptionForm {
     const refused = [...this.#edits].filter(
       ([name, edit]) => name !== changed && edit.fault && "value" in edit,
     );
-    const edits = [
-      [changed, change],
-      ...refused.map(([name, { value, text }]) => [name, { value, text }]),
-    ];
+    const edits = [[changed, change], ...refused.map(([name, { value }]) => [name, { value }])];
     for (const [name, edit] of edits) {
       this.#edits.set(name, Object.assign(edit, { pending: true }));
       edited(name, edit);

@@ -11,7 +11,7 @@ import {
   seatColour,
   teamName,
 } from "../../parts.js";
-import { label } from "../../play/schema.js";
+import { label } from "../../forms/words.js";
 
 // With more seats than this, they are drawn smaller.
 const CROWD = 8;
