@@ -1,6 +1,7 @@
 """An evening in one room."""
 
 from tests.clients.driver import WindowCase
+from tests.clients.test_nimmt import answer
 from tests.clients.test_tournaments import play
 from twistedgames.games import bricks, nimmt, tictactoe
 from twistedgames.wire.requests import Join, Quick, Say
@@ -45,6 +46,16 @@ class GroupTests(WindowCase):
         ada.press("return")
         ada.wait(4)
         self.assertGreater(ada.client.match.step, step)
+
+    def test_a_player_takes_over_from_the_bot_that_two_lapses_brought(self):
+        ada, bo = self.duel("nimmt")
+        for _ in range(12):
+            if bo.match.ask is not None:
+                answer(bo)
+            ada.wait(10)
+        self.assertIn("A bot plays. Enter takes over", ada.text)
+        ada.press("return")
+        self.assertFalse(ada.client.room.seats[0].stand_in)
 
     def test_the_lobby_shows_who_is_here_and_how_to_play(self):
         ada = self.online()

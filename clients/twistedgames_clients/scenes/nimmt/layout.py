@@ -6,7 +6,7 @@ from twistedgames_clients.scenes.nimmt import cards
 
 HAND_ZOOM = 1.2
 ENDING = Box(12, 318, 116, 56)
-AIM = Box(680, 318, 100, 56)
+AIM = Box(680, 318, 100, 90)
 PROMPT = STAGE.cx, 470
 
 

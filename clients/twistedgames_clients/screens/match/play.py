@@ -143,16 +143,11 @@ class PlayScreen(OnlineScreen):
             watching_badge(ui, (box.right, box.y + 18))
             draw_way_in(ui, other, self.client, "sit")
             return
-        ui.paragraph(keys, Box(box.x + 4, box.y, box.w - 8, 38), 13, theme.DIM)
         if self._replaced:
-            banner = Box.around((STAGE_BOX.cx, STAGE_BOX.y + 34), 460, 48)
-            ui.button(
-                banner,
-                "A bot plays for you. Press Enter to play on",
-                self.sender(Ready()),
-                "danger",
-                name="back",
-            )
+            label, back = "A bot plays. Enter takes over", self.sender(Ready())
+            ui.button(box._replace(h=38), label, back, "danger", name="back")
+        else:
+            ui.paragraph(keys, Box(box.x + 4, box.y, box.w - 8, 38), 13, theme.DIM)
         if room.pausable:
             ui.button(
                 other, "Resume" if room.on_hold else "Pause", self._toggle_pause, name="pause"
