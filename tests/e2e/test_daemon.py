@@ -39,6 +39,9 @@ class DaemonTests(ProcessCase):
     def test_a_signal_tells_the_players_and_ends_it_cleanly(self):
         if sys.platform == "win32":
             raise SkipTest("a console signal would reach the test runner too")
+        # A shell's background job ignores SIGINT, and the daemon would inherit that.
+        before = signal.signal(signal.SIGINT, signal.default_int_handler)
+        self.addCleanup(signal.signal, signal.SIGINT, before)
         for number in (signal.SIGINT, signal.SIGTERM):
             daemon = Daemon(self)
             ada = Socket(self, daemon.port)

@@ -31,6 +31,11 @@ class DrawTests(SynchronousTestCase):
                 self.assertLessEqual(sizes, set(seats), (seats, entrants))
                 self.assertEqual([each.advance for each in fixtures].count(0), 1)
 
+    def test_two_go_on_from_a_table_of_three_so_that_the_final_is_full(self):
+        fixtures = draw.knockout(11, range(2, 5), False)
+        self.assertEqual(sorted(len(each.sources) for each in fixtures[:3]), [3, 4, 4])
+        self.assertEqual([len(each.sources) for each in fixtures[3:]], [3, 3, 4])
+
     def test_in_a_league_of_pairs_all_meet_once_and_nobody_twice_in_a_round(self):
         for entrants in range(2, 14):
             fixtures = draw.league(entrants, range(2, 3), None)

@@ -98,8 +98,8 @@ def _share_out(field: Sequence[Source], seats: range) -> tuple[list[Source], lis
 
 
 def _how_many_advance(tables: Sequence[Sequence[Source]], byes: int, least: int) -> list[int]:
-    """Half of each table, or more if the next round would otherwise have too few."""
-    advancing = [len(table) // 2 for table in tables]
+    """Half of each table, rounded up, or more if the next round would otherwise have too few."""
+    advancing = [ceil(len(table) / 2) for table in tables]
     while byes + sum(advancing) < least:
         advancing[advancing.index(min(advancing))] += 1
     return advancing
