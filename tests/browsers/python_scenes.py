@@ -23,12 +23,20 @@ BUILD = Path(__file__).parents[2] / "build"
 RUNTIME = {HOME_VARIABLE: os.environ.get(HOME_VARIABLE) or str(BUILD / "browser-python")}
 START_MS = 180_000
 TILE = 20
+ALIKE = 28
 CAPTION = pygame.Rect(0, 520, 800, 80)
 
 REACH = """async () => [
   typeof localStorage, typeof sessionStorage, typeof document,
   await fetch("../scenes.json").then(() => "fetched", () => "refused"),
 ]"""
+NOTE_WHAT_WORKERS_ARE_TOLD = """
+const post = Worker.prototype.postMessage;
+window.told = [];
+Worker.prototype.postMessage = function (message) {
+  told.push(JSON.stringify(message));
+  post.call(this, message);
+};"""
 
 
 def worst_tile(ours, theirs):
@@ -89,13 +97,16 @@ class PythonSceneTests(BrowserCase):
         theirs = pygame.Surface((800, 600))
         theirs.blit(pygame.image.load(io.BytesIO(base64.b64decode(url.split(",")[1]))), (0, 0))
         difference, where = worst_tile(ours, theirs)
-        self.assertLess(difference, 28, where)
+        self.assertLess(difference, ALIKE, where)
         self.assertLess(math.dist(ink(ours).midtop, ink(theirs).midtop), 4)
         self.assertLess(abs(ink(ours).h - ink(theirs).h), 4)
+        return theirs
 
     def test_a_phone_plays_and_sees_what_the_pygame_client_does(self):
         self.serve("--game-file", self.file, env=RUNTIME)
-        page = self.enter(self.device(PHONE))
+        phone = self.device(PHONE)
+        phone.add_init_script(NOTE_WHAT_WORKERS_ARE_TOLD)
+        page = self.enter(phone)
         expect(page.locator(".python-progress")).to_be_visible()
         press(page, "Ready")
         expect(page.locator(".plain")).to_be_visible()
@@ -113,12 +124,16 @@ class PythonSceneTests(BrowserCase):
         self.notes_end(page, "down 110", "up 110", "<b>r")
 
         page.locator("canvas").evaluate("canvas => canvas.style.width = '800px'")
-        self.assert_drawn_as_in_pygame(page)
+        before = self.assert_drawn_as_in_pygame(page)
         page.keyboard.down("ArrowLeft")
         wait_until(page, lambda: known(page, "client.match.view.x") < 970)
         page.keyboard.up("ArrowLeft")
-        self.assert_drawn_as_in_pygame(page)
+        after = self.assert_drawn_as_in_pygame(page)
+        self.assertGreater(worst_tile(before, after)[0], ALIKE)
 
+        told = page.evaluate("told.join()")
+        self.assertIn("Ada", told)
+        self.assertNotIn(known(page, "client.identity.key"), told)
         [worker] = page.workers
         self.assertEqual(worker.evaluate(REACH), ["undefined"] * 3 + ["refused"])
         self.complaints[:] = [line for line in self.complaints if "scenes.json" not in line]
@@ -140,3 +155,4 @@ class PythonSceneTests(BrowserCase):
         entries = page.evaluate("performance.getEntriesByType('resource').map(e => e.toJSON())")
         pieces = [entry["transferSize"] for entry in entries if "/pieces/" in entry["name"]]
         self.assertEqual(set(pieces), {0})
+        self.assertLess(sum(entry["transferSize"] for entry in entries), 100_000)
