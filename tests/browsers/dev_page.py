@@ -26,17 +26,30 @@ class DevPageTests(BrowserCase):
         page.goto(url)
         return dev, url, page
 
-    def test_a_python_scene_that_raises_shows_its_line_and_is_mended_by_a_save(self):
+    def test_a_python_scene_that_raises_or_hangs_is_blamed_and_mended_by_a_save(self):
         subprocess.run([*CLI, "browser-python"], env={**os.environ, **RUNTIME}, check=True)
         file = Path(self.enterContext(TemporaryDirectory()), "stars.py")
         new.write_file(file, "realtime")
-        games.edit(file, "canvas.glow(", "canvas.gleam(")
         _, _, page = self.open(file)
+        seat = page.frame_locator("iframe")
+        starting = expect(seat.locator(".python-progress"))
+        # This save and the last come while Python is starting.
+        starting.to_have_text("Starting the game…", timeout=START_MS)
+        games.edit(file, "canvas.glow(", "canvas.gleam(")
         line = games.line_of(file, "gleam")
         expect(page.locator(".fault")).to_contain_text(f"stars.py, line {line}", timeout=START_MS)
-        games.edit(file, "canvas.gleam(", "canvas.glow(")
-        expect(page.frame_locator("iframe").locator(".stage canvas")).to_be_visible()
+        games.edit(file, "canvas.gleam(", "while canvas: pass\n        canvas.glow(")
+        expect(page.locator(".fault strong")).to_have_text(
+            "Drawing a frame did not end within 5 seconds."
+        )
+        press(page, "New match")
+        starting.to_have_text("Starting the game…")
+        games.edit(file, "while canvas: pass", "pass")
+        expect(seat.locator(".python canvas")).to_be_visible(timeout=START_MS)
         expect(page.locator(".fault")).to_be_hidden()
+
+        seat.get_by_role("button", name="Pause").click()
+        expect(page.get_by_role("button", name="Play")).to_be_visible()
 
     def test_an_author_plays_edits_breaks_mends_and_goes_back(self):
         file = Path(self.enterContext(TemporaryDirectory()), "adding.py")

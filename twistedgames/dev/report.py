@@ -43,6 +43,7 @@ def report(session: Session, table: Table) -> dict[str, Any]:
     inputs = match.held if match.ticking else match.sealed
     return facts | {
         "seats": seats,
+        "over": match.result is not None,
         "pending": _pending(match),
         "state": _text(lambda: _state(match.rules)),
         "inputs": _text(lambda: {f"seat {seat}": action for seat, action in inputs.items()}),

@@ -65,7 +65,7 @@ function controls({ title, paused, step, last_step, lag, loss }) {
   );
 }
 
-function news({ fault, misfit, advice, step }) {
+function news({ fault, misfit, advice, step, over }) {
   return [
     lost && h("p.note", "twistedgames dev has stopped. This page goes on when it is back."),
     fault &&
@@ -77,6 +77,7 @@ function news({ fault, misfit, advice, step }) {
         h("small", "Save the file to carry on."),
       ),
     misfit && h("p.note", `The inputs fit as far as step ${step}. ${misfit}`),
+    over && h("p.note", "The match is over. Go back in it, or press New match."),
     advice.map((sentence) => h("p.note", sentence)),
   ];
 }
@@ -124,7 +125,7 @@ function hidden({ pending, state, inputs, spectator }) {
   );
 }
 
-window.addEventListener("message", ({ origin, data }) => {
-  if (origin === location.origin && data.traceback) send("blame", { traceback: data.traceback });
+window.addEventListener("message", ({ origin, data: { what, traceback } }) => {
+  if (origin === location.origin && what) send(what, { traceback });
 });
 connect();

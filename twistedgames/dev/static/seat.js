@@ -1,6 +1,7 @@
 // Starts the ordinary browser client in a frame, as the player that the address names.
 
 import { hasScene, loadScene, loadsSlowly, readCatalog } from "../play/catalog.js";
+import { PythonFault } from "../python/interpreter.js";
 import { browserStore, tabStore } from "../storage.js";
 
 const RETRY_MS = 500;
@@ -21,19 +22,21 @@ document.head.append(
   Object.assign(document.createElement("link"), { rel: "stylesheet", href: "dev/seat.css" }),
 );
 
+const tellPage = (press) => parent.postMessage(press, location.origin);
+
 window.addEventListener("error", ({ error, message, filename, lineno }) => {
-  const python = /^ {2}File "/m.test(error?.stack);
-  const traceback = python ? error.stack : `  File "${filename}", line ${lineno}\n${message}`;
-  parent.postMessage({ traceback }, location.origin);
+  const inScript = `  File "${filename}", line ${lineno}\n${message}`;
+  tellPage({ what: "blame", traceback: error instanceof PythonFault ? error.stack : inScript });
 });
 
 /** A match waits for its players, so none is played while the scene loads. Resolves to the game. */
 async function prepare() {
   try {
     const game = await (await fetch("dev/game.txt")).text();
-    await readCatalog();
+    const scenes = await readCatalog();
     await loadScene(game);
-    return game;
+    // Nothing tells a frame of a save while it is loading.
+    return JSON.stringify(await readCatalog()) === JSON.stringify(scenes) ? game : prepare();
   } catch {
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     return prepare();
@@ -42,6 +45,11 @@ async function prepare() {
 
 await prepare();
 const { client } = (await import("../main.js")).app;
+
+// There is one pause, the page's.
+const request = client.request.bind(client);
+client.request = async (message, options) =>
+  message.type === "pause" ? tellPage({ what: "pause" }) : request(message, options);
 
 // The server hangs up when the game has been saved.
 client.subscribe(async () => {

@@ -5,6 +5,7 @@ let scenes = {};
 
 export async function readCatalog() {
   scenes = await (await fetch("scenes.json")).json();
+  return scenes;
 }
 
 export const hasScene = (game) => Object.hasOwn(scenes, game);

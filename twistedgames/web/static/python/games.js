@@ -43,10 +43,12 @@ class PythonGame {
 
   async #load({ parts, archive, game }) {
     const progress = new Progress([archive, ...(this.#started ? [] : Object.values(parts))]);
+    // Each load replaces the files of the one before, which must be done with them.
+    const earlier = Promise.allSettled([this.#module]);
     this.#users += 1;
     try {
       const starting = (this.#started ??= this.#start(parts, progress));
-      const [files] = await Promise.all([this.#fetch(archive, progress), starting]);
+      const [files] = await Promise.all([this.#fetch(archive, progress), starting, earlier]);
       const { keys, pictures, sounds } = await this.interpreter.load(files, game);
       const media = await decodeMedia(pictures, sounds, (paths) => this.interpreter.read(paths));
       return { default: (stage, show) => this.#mount(stage, show, keys, media) };
