@@ -8,6 +8,7 @@ import socket
 import time
 from argparse import ArgumentParser
 from collections.abc import Callable
+from select import select
 from statistics import median
 from typing import Any
 
@@ -29,6 +30,11 @@ class Player:
     def until(self, type: str) -> None:
         while json.loads(self._lines.readline())["type"] != type:
             pass
+
+    def unread(self) -> int:
+        """The bytes that wait in the socket."""
+        readable, _, _ = select([self._socket], [], [], 0)
+        return len(self._socket.recv(2**20, socket.MSG_PEEK)) if readable else 0
 
 
 def crowd(server: Daemon, size: int, *, listing: bool = False) -> list[Player]:
