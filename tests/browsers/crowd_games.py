@@ -5,6 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.e2e.chromium import PHONE, BrowserCase, known, press, wait_until
+from tests.e2e.harness import Socket
 
 SHEET = "Is <b>this</b> bold?,yes,no,B"
 
@@ -37,6 +38,19 @@ class QuizTests(CrowdCase):
         expect(teacher.locator(".podium bdi")).to_have_text(["Bo"])
         press(teacher, "Next")
         expect(pupil.locator(".results")).to_be_visible()
+
+    def test_the_projector_ends_with_the_winner_and_not_with_the_teachers_place(self):
+        teacher, pupil = self.begun("quiz", questions=SHEET, seconds=300)
+        idler = Socket(self, self.daemon.port)
+        idler.hello("Cy")
+        idler.send("join", room=self.code)
+        idler.send("command", command="present")
+        press(teacher, "Just present")
+        pupil.locator(".choice").nth(1).tap()
+        for shown in (".votes", ".podium"):
+            teacher.wait_for_selector(shown)
+            teacher.keyboard.press("Space")
+        expect(teacher.locator(".results")).to_contain_text("Bo wins")
 
 
 class ArenaTests(CrowdCase):
