@@ -83,6 +83,10 @@ class Supervisor:
                 client.send(Join(self._code) if self._code else Quick(self._game.name))
             case RoomInfo() if event.room != self._seated_in:
                 self._seated(event)
+            case RoomInfo() if event.game != self._game.name:
+                show(clean(f"Room {event.room} now plays {event.game}, so the bot leaves."))
+                client.send(Leave())
+                self._end(None)
             case MatchOver():
                 self._report(event)
             case Error(code=Code.ROOM_CLOSED | Code.GAME_FAILED):
