@@ -140,7 +140,7 @@ class EveningTests(BrowserCase):
 
         press(ada, "Manage Bo")
         press(ada, "Mute", "dialog")
-        expect(ada.locator(".seats")).to_contain_text("muted")
+        expect(ada.locator(".seats").first).to_contain_text("muted")
         bo.send("chat", text="boo")
         bo.until("error", code="muted")
         press(ada, "Ready")
