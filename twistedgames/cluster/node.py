@@ -129,12 +129,12 @@ class Node(Placement):
             await self.server.stop()
         finally:
             self._stopped, node = True, self.lease.node
+            self._migration.abandon()
+            self.lease.end()
             # Otherwise the lease runs out, which takes a little longer.
             with suppress(Exception):
                 departing = Deferred.fromCoroutine(self._directory.depart(node))
                 await departing.addTimeout(DEPART_SECONDS, self._clock)
-            self._migration.abandon()
-            self.lease.end()
 
     def describe(self) -> NodeInfo:
         server = self.server
