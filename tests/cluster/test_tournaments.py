@@ -3,8 +3,9 @@
 from random import Random
 
 from tests.cluster.support import ClusterCase
+from twistedgames.catalog import Catalog
 from twistedgames.client.bot import Autopilot
-from twistedgames.games import tictactoe
+from twistedgames.games import pong, tictactoe
 from twistedgames.testing import Weather
 from twistedgames.wire.replies import RoomInfo
 from twistedgames.wire.requests import Create, Join, Ready, Start
@@ -53,3 +54,26 @@ class TournamentTests(ClusterCase):
 
     def test_its_node_is_drained(self):
         self.assertEndsDespite(self.a.drain)
+
+    def test_whoever_went_elsewhere_while_no_node_could_run_it_is_withdrawn(self):
+        self.b.stop(), self.c.stop()
+        self.world.run(1)
+        self.b.catalog = Catalog([pong.game])
+        self.b.start()
+        ada, bo = self.player(self.a, "Ada"), self.player(self.a, "Bo")
+        self.ask(ada, "create", game="tictactoe", tournament="knockout")
+        for peer in (ada, bo):
+            self.ask(peer, "join", room=ada.last("tournament")["code"])
+        ada.post("start")
+        self.world.run(5)
+        self.a.crash()
+        self.world.run(10)
+        bo = self.player(self.b, "Bo", key=bo.key)
+        self.ask(bo, "create", game="pong")
+        self.a.start()
+        self.world.run(5)
+        ada = self.player(self.a, "Ada", key=ada.key)
+        self.world.run(1)
+        standings = ada.last("tournament")["standings"]
+        self.assertEqual([each["name"] for each in standings if each["withdrawn"]], ["Bo"])
+        self.assertSentTo([self.player(self.a, "Bo", key=bo.key).last("redirect")], self.b)

@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from attrs import Factory, define
 from msgspec.structs import replace
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
@@ -61,6 +61,8 @@ class Migration:
     _leaving: int = 0
     _moved: dict[str, float] = Factory(dict)
     """When each room last came or went; `inf` while it is on its way."""
+    _strayed: dict[str, set[int]] = Factory(dict)
+    """For each tournament that is being set up: its entrants who now sit on another node."""
 
     def moved_since(self, code: str, when: float) -> bool:
         """If so, what the directory said of the room then may no longer hold."""
@@ -154,10 +156,11 @@ class Migration:
     async def _take_in(self, adopted: Adopted, node: int) -> None:
         code = adopted.stored.room.code
         replayed = None if self._rooms.stopping else await self._recovery.replay(adopted.stored)
+        strayed = await self._lease.insist(partial(self._find_strayed, adopted), node)
         await self._lease.regained()
         if node == self._lease.node:
             if replayed and not self._rooms.stopping and replayed.room.tournament:
-                await self._set_up_tournament(replayed)
+                await self._set_up_tournament(replayed, strayed or set())
             elif replayed and not self._rooms.stopping:
                 self._set_up(adopted, replayed)
             else:
@@ -180,21 +183,36 @@ class Migration:
         own = (code for code in codes if tournament_of(code) not in elsewhere)
         return list(dict.fromkeys([*sorted(elsewhere), *own]))
 
-    async def _set_up_tournament(self, replayed: Replayed) -> None:
+    async def _find_strayed(self, adopted: Adopted, node: int) -> set[int]:
+        """While no node could run a tournament, its entrants were free to go elsewhere."""
+        saved = adopted.stored.room.tournament
+        players = sorted(
+            {each.player for each in saved.entrants} - adopted.players if saved else ()
+        )
+        seats = [Deferred.fromCoroutine(self._directory.find_seat(each)) for each in players]
+        found = zip(players, await gatherResults(seats, consumeErrors=True), strict=True)
+        return {player for player, seat in found if seat and seat.node not in (None, node)}
+
+    async def _set_up_tournament(self, replayed: Replayed, strayed: set[int]) -> None:
         async def settled(code: str) -> None:
             while self.moved_since(code, inf):
                 await deferLater(self._clock, POLL_SECONDS)
 
         tournament = self._tournaments.add(replayed.game, replayed.room)
+        self._strayed[tournament.code] = strayed
         await self.adopt(tournament.awaited_rooms)
-        await tournament.resume(settled)
+        await tournament.resume(settled, strayed)
+        self._strayed.pop(tournament.code, None)
         for session in self._tournaments.followers(tournament):
             tournament.show(session)
 
     def _set_up(self, adopted: Adopted, replayed: Replayed) -> None:
         seated = {seat.player for seat in replayed.room.seats if seat.player}
         seated |= {each.player for each in replayed.room.queue}
-        players = seated if replayed.room.invited else seated & adopted.players
+        if code := tournament_of(replayed.room.code):
+            players = seated - self._strayed.get(code, set())
+        else:
+            players = seated & adopted.players
         sessions = [found for p in sorted(players) if (found := self._roster.find(p))]
         for session in sessions:
             self._room_list.unsubscribe(session)

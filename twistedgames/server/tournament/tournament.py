@@ -4,7 +4,7 @@ It is stored as a room that has no seats, so it has a room's code, recovery and 
 room it saves, and then sends.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from typing import Protocol
 
@@ -136,13 +136,20 @@ class Tournament:
         self._waiting.append(updated := Deferred[None]())
         return updated.addCallback(lambda _: self._outbox.told())
 
-    async def resume(self, wait_for_room: Callable[[str], Awaitable[object]]) -> None:
-        """It has been recovered. Carry on once each of its rooms is back, or known to be lost."""
+    async def resume(
+        self, wait_for_room: Callable[[str], Awaitable[object]], gone: Iterable[int] = ()
+    ) -> None:
+        """It has been recovered. Carry on once each of its rooms is back, or known to be lost.
+
+        Entrants who have `gone` to another node are withdrawn.
+        """
         for code in self.awaited_rooms:
             await wait_for_room(code)
         if not self.closed:
             with self._boundary:
                 self._match_rooms.take_over()
+                for player in sorted(self.still_in.intersection(gone)):
+                    self._withdraw(str(player), by=player)
                 self._update()
 
     def show(self, session: Session) -> None:
