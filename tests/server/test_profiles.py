@@ -1,6 +1,7 @@
 """What a game keeps for each player between matches."""
 
 from tests.server.party import PartyCase, view
+from twistedgames.storage.memory import MemoryStore
 
 FIVE = b'{"coins":5,"visits":1}'
 
@@ -46,6 +47,19 @@ class ProfileTests(PartyCase):
         self.world.server.rooms[bo.code].close("the operator said so")
         self.world.run()
         self.assertEqual(self.kept(ada), FIVE)
+
+    def test_a_match_whose_last_player_has_left_with_it_is_not_played_on_after_a_crash(self):
+        async def lost(store, code):
+            pass
+
+        [ada] = self.match("fair", "Ada")
+        ada.act(coins=5)
+        patch = self.patch(MemoryStore, "drop_room", lost)
+        ada.say("leave")
+        patch.restore()
+        self.restart()
+        self.assertIsNone(self.back(ada).last("welcome")["room"])
+        self.assertEqual((self.kept(ada), self.store._store.rooms), (FIVE, {}))
 
     def test_a_newcomer_waits_for_what_they_last_left_with(self):
         ada, _ = self.earn()

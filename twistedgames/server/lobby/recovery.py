@@ -78,6 +78,9 @@ class Recovery:
         """Players who have `moved` are known to have given up their seats in it."""
         saved, resumed = replayed.room, replayed.running
         room = self._rooms.add(replayed.game, saved)
+        if saved.closed:
+            room.close("it was closing when its daemon ended")
+            return room
 
         def claim(player: int | None, name: str) -> Session | None:
             if player is None or player in moved:

@@ -138,6 +138,8 @@ class SavedRoom(Struct, frozen=True):
     """While it is locked: who may come in."""
     barred: list[int] = []
     muted: list[int] = []
+    closed: bool = False
+    """Its match was abandoned and the profiles are stored, so it must not be played on."""
 
     def with_results(self, results: list[Result]) -> "SavedRoom":
         if self.last_match is None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 
+from msgspec.structs import replace
 from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.api import Story
@@ -181,7 +182,7 @@ class MatchRunner:
         """The match is about to be abandoned."""
         if self.match.game.profile is not None:
             self._keep_profiles()
-            self._recorder.save()
+            self._recorder.save(room=replace(self._snapshot(), closed=True))
 
     def depart(self, index: int, address: str | None = None) -> None:
         """A drop-in match frees the seat. In any other it forfeits, and a bot may play it on."""
