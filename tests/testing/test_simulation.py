@@ -62,6 +62,7 @@ class BatchTests(SynchronousTestCase):
         events = ["match.over", "match.recovered", "match.forfeited", "turn.timed_out"]
         events += ["seat.stand_in", "seat.reclaimed", "store.failed", "store.recovered"]
         events += ["match.joined", "match.left", "tournament.started", "tournament.over"]
+        events += ["room.game_changed", "room.queued", "room.host_changed", "room.kicked"]
         events += ["fault.stop", "fault.crash", *(f"player.{each}" for each in mishaps)]
         self.assertEqual([event for event in events if not counts[event]], [])
 

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from twistedgames.api import STEPS_PER_SECOND
-from twistedgames.client import Event, Status
+from twistedgames.client import Client, Event, Status
 from twistedgames.testing.simulation.ledger import Account, Ledger, ShownView, in_order
 from twistedgames.testing.simulation.verdict import Invariant, Verdict
 from twistedgames.wire import codec
@@ -30,8 +30,9 @@ from twistedgames.wire.replies import (
 class MessageCheck:
     """One for each client. It knows what that client was told, and nothing of the server."""
 
-    def __init__(self, name: str, ledger: Ledger, verdict: Verdict) -> None:
-        self._name = name
+    def __init__(self, client: Client, ledger: Ledger, verdict: Verdict) -> None:
+        self._client, self._name = client, client.name
+        self._welcome: Welcome | None = None
         self._ledger = ledger
         self._verdict = verdict
         self._player: int | None = None
@@ -41,6 +42,10 @@ class MessageCheck:
         self._results: set[int] = set()
 
     def heard(self, event: Event) -> None:
+        if self._welcome is not self._client.welcome:
+            # A result is told again on a new connection. After a redirect, that comes as no event.
+            self._welcome = self._client.welcome
+            self._results.clear()
         if not isinstance(event, Status | Pong):
             self._note(event)
             self._check(event)
@@ -49,8 +54,6 @@ class MessageCheck:
         match event:
             case Welcome():
                 self._player, self._seat, self._account = int(event.player), None, None
-                # Someone who may have missed a result is told it on their return.
-                self._results.clear()
             case Rooms(current=None):
                 self._code = None
             case RoomInfo():
@@ -76,8 +79,7 @@ class MessageCheck:
         self._verdict.note("told", f"{self._name} {text}")
 
     def _room(self, room: RoomInfo) -> None:
-        # A spectator who has been to another node and back is told the last result again.
-        if room.room != self._code or room.seat is None:
+        if room.room != self._code:
             self._results.clear()
         self._code, self._seat = room.room, room.seat
         finished = room.stats.matches if room.stats else 0

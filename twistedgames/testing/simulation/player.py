@@ -13,7 +13,7 @@ from twistedgames.testing.simulation.verdict import Verdict
 from twistedgames.testing.world import World
 from twistedgames.wire import codec
 from twistedgames.wire import requests as r
-from twistedgames.wire.replies import GameInfo, State
+from twistedgames.wire.replies import GameInfo, RoomInfo, State
 
 # What a player does next, and how readily, by where they are.
 _IN_LOBBY = {"quick": 2, "create": 4, "join": 10, "watch": 2, "list": 1, "leave": 0.3}
@@ -21,6 +21,9 @@ _IN_ROOM = {"ready": 10, "unready": 0.5, "add_bot": 2, "remove_bot": 0.5, "start
 _IN_ROOM |= {"configure": 0.5, "leave": 1, "join": 1, "watch": 0.5, "quick": 0.3, "create": 0.3}
 _IN_MATCH = {"nothing": 30, "chat": 2, "stale_move": 2, "replay": 1, "leave": 0.6, "join": 0.5}
 _IN_MATCH |= {"ready": 0.5, "quick": 0.3, "watch": 0.3}
+_AS_HOST = {"kick": 0.4, "mute": 0.2, "lock": 0.2, "pass_host": 0.5}
+_IN_ROOM |= _AS_HOST | {"change_game": 1.5}
+_IN_MATCH |= _AS_HOST | {"pause": 0.5, "resume": 2}
 _IN_TOURNAMENT = {"nothing": 20, "begin": 4, "join": 2, "watch": 1, "withdraw": 0.3, "leave": 0.2}
 _IN_TOURNAMENT |= {"correct": 1, "replay_match": 1, "cancel": 0.1}
 _MISHAPS = ("stall", "reset", "cut", "stop_reading", "go_away", "second_device")
@@ -30,8 +33,7 @@ class Player:
     def __init__(
         self, name: str, world: World, ledger: Ledger, verdict: Verdict, random: Random
     ) -> None:
-        self.restless = True
-        """Once False, they only answer when asked, if they are there at all."""
+        self._restless = True
         self._name = name
         self._world = world
         self._ledger = ledger
@@ -48,6 +50,11 @@ class Player:
     def client(self) -> Client:
         return self._clients[-1]
 
+    def calm_down(self) -> None:
+        """From now on they only answer when asked, if they are there at all."""
+        self._restless = False
+        self._resume()
+
     def go_home(self) -> None:
         for client in self._clients:
             if client.status is not Status.CLOSED:
@@ -58,13 +65,13 @@ class Player:
         world = self._world
         self._network = FaultyNetwork(world.network)
         client = Client(self._network, world.address, self._name, key=key, catalog=world.catalog)
-        client.subscribe(MessageCheck(self._name, self._ledger, self._verdict).heard)
+        client.subscribe(MessageCheck(client, self._ledger, self._verdict).heard)
         client.subscribe(self._heard)
         self._clients.append(client)
         client.start()
 
     def _live(self) -> None:
-        if not self.restless:
+        if not self._restless:
             return
         random = self._random
         if self.client.status is Status.CLOSED:
@@ -112,10 +119,11 @@ class Player:
         game = random.choice(list(client.games.values()))
         here = client.games[client.room.game] if client.room else game
         code = random.choice([*self._ledger.rooms] or ["NONE"])
+        members = [each.member for each in client.room.members] if client.room else []
         requests: dict[str, Callable[[], r.AnyRequest]] = {
             "quick": lambda: r.Quick(game.name),
             "create": lambda: r.Create(game.name, self._options(game), random.random() < 0.3),
-            "join": lambda: r.Join(code),
+            "join": lambda: r.Join(code, queue=random.random() < 0.5),
             "watch": lambda: r.Watch(code),
             "list": r.ListRooms,
             "leave": r.Leave,
@@ -125,6 +133,13 @@ class Player:
             "add_bot": r.AddBot,
             "remove_bot": r.RemoveBot,
             "configure": lambda: r.Configure(self._options(here)),
+            "change_game": lambda: r.Configure(self._options(game), game.name),
+            "kick": lambda: r.Kick(random.choice(members)),
+            "mute": lambda: r.Mute(random.choice(members), random.random() < 0.5),
+            "lock": lambda: r.Lock(random.random() < 0.5),
+            "pass_host": lambda: r.PassHost(random.choice(members)),
+            "pause": r.Pause,
+            "resume": lambda: r.Pause(False),
             "chat": lambda: r.Say("Good luck!"),
             "replay": lambda: r.AskReplay(random.choice([0, *self._ledger.matches])),
             "stale_move": self._stale_move,
@@ -158,6 +173,8 @@ class Player:
 
     def _heard(self, event: Event) -> None:
         match = self.client.match
+        if isinstance(event, RoomInfo) and not self._restless:
+            self._resume()
         if not isinstance(event, State) or match is None or match.seat is None:
             return
         stalled = max(0, self._stalled_until - self._world.clock.seconds())
@@ -166,6 +183,10 @@ class Player:
             self._world.clock.callLater(pause, self._answer)
         elif match.realtime and not stalled and self._random.random() < 0.2:
             match.steer(self._choose())
+
+    def _resume(self) -> None:
+        if (room := self.client.room) and room.on_hold and room.seat is not None:
+            self._send(r.Pause(False))
 
     def _answer(self) -> None:
         match = self.client.match

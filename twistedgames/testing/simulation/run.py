@@ -137,7 +137,7 @@ class Simulation:
         self.verdict.note("calm")
         self._end_faults()
         for player in self.players:
-            player.restless = False
+            player.calm_down()
         quiet = 0
         for _ in range(CALM_SECONDS):
             told = self.verdict.counts["told"]
