@@ -141,7 +141,7 @@ def write_now(transport: Any, data: bytes) -> None:
     """Twisted queues each write, which costs two calls of `epoll_ctl` and a turn of the reactor."""
     if not (transport._tempDataLen or transport.dataBuffer):
         try:  # noqa: SIM105 (the reactor will meet the same error, and deal with it)
-            data = data[transport.getHandle().send(data) :]
+            data = data[transport.socket.send(data) :]
         except OSError:
             pass
     if data:

@@ -131,6 +131,17 @@ class RebuildTests(ClientCase):
                 sum(len(views) for key, views in shown.items() if key[0] == 15), builds
             )
 
+    def test_a_shared_view_is_built_once_in_a_turn_too(self):
+        players = self.play("tictactoe", "Ada", "Bo")
+        self.world.client("Eve").send(Watch(players[0].room.room))
+        self.world.run()
+        built, view = [], Match.view
+        self.patch(Match, "view", lambda match, seat: built.append(seat) or view(match, seat))
+        next(each for each in players if each.match.ask).match.act({"row": 1, "col": 1})
+        self.world.run()
+        # The other is for the journal's digest.
+        self.assertEqual((players[0].match.step, len(built)), (1, 2))
+
     def test_a_client_that_lacks_the_baseline_gets_a_whole_view(self):
         game, shown = watched()
         [ada] = self.play("drifting", "Ada", games=[game])
@@ -171,7 +182,7 @@ class BadInputTests(ServerCase):
     def setUp(self):
         super().setUp()
         self.ada = self.player("Ada", differences=True, lane=True)
-        self.ada.say("create", game="drifting")
+        self.ada.say("create", game="drifting", options={"things": 60, "changes": 1})
         self.ada.say("ready")
         self.world.run(0.2)
 

@@ -35,6 +35,7 @@ _NAME, _CONTROL = 32, 40
 _SOURCE = _NAME + _CONTROL
 _IP_PKTINFO, _IPV6_RECVPKTINFO, _IPV6_PKTINFO = 8, 49, 50
 _CMSG = struct.Struct("=Qii")
+_PLACES = [(n * _SLOT, slice(n * _SOURCE, (n + 1) * _SOURCE)) for n in range(BATCH)]
 
 
 class _Batch:
@@ -79,9 +80,10 @@ class LinuxSocket:
             wanted = min(most, BATCH)
             count = max(0, self._recvmmsg(self._socket.fileno(), batch.headers_at, wanted, 0, None))
             words = count * _WORDS
+            lengths = batch.headers[_WORDS - 1 : words : _WORDS]
             waiting += [
-                (data[n * _SLOT : n * _SLOT + length], sources[n * _SOURCE : (n + 1) * _SOURCE])
-                for n, length in enumerate(batch.headers[_WORDS - 1 : words : _WORDS])
+                (data[at : at + length], sources[source])
+                for length, (at, source) in zip(lengths, _PLACES, strict=False)
             ]
             if count < wanted:
                 most = 0

@@ -84,18 +84,17 @@ class TimedBoundary(FailureBoundary):
             self._charge(self._clock.seconds())
         return super().__exit__(kind, error, traceback)
 
-    def time_tick(self, advance: Callable[[int], None], steps: int) -> None:
+    def time_tick(self, advance: Callable[[int], None], steps: int, began: float) -> float:
         """A `with` would cost too much here. `advance` must not raise."""
-        seconds = self._clock.seconds
-        began = seconds()
         self._depth += 1
         advance(steps)
         self._depth -= 1
-        if (now := seconds()) - began > TRIFLING_SECONDS:
+        if (now := self._clock.seconds()) - began > TRIFLING_SECONDS:
             self._began = began
             self._charge(now)
         else:
             self._slowest *= 0.9
+        return now
 
     def rested(self) -> Deferred[None]:
         wait = self.rests_until - self._clock.seconds()

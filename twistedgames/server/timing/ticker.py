@@ -22,8 +22,8 @@ class Ticked(Protocol):
     def advance(self, steps: int) -> None:
         """Play this many steps. It must not raise."""
 
-    def advance_timed(self, steps: int) -> None:
-        """The same, counted against the match's share of the processor. That costs a little."""
+    def advance_timed(self, steps: int, began: float) -> float:
+        """The same, counted against the match's share of the processor. Returns when it ended."""
 
 
 class Polled(Protocol):
@@ -93,8 +93,9 @@ class Ticker:
         members = tuple(self._members)
         began = self._clock.seconds()
         if began < self._timed_until:
+            now = began
             for member in members:
-                member.advance_timed(steps)
+                now = member.advance_timed(steps, now)
         else:
             for member in members:
                 member.advance(steps)

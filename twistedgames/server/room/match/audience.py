@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from msgspec import Raw
+
 from twistedgames.engine.match import AnyMatch
 from twistedgames.server.limits import Limits
 from twistedgames.server.room.match.feed import Feed
@@ -45,9 +47,8 @@ class Audience:
         self._seats, self._groups = seats, None
         self._feeds = {key: self._feeds[key] for key in seats.items() if key in self._feeds}
 
-    def state(self, view: object) -> State:
-        encoded = encode_view(view, self._limits)
-        return State(self._match.step, encoded, None, acks=self._acks, epoch=self._epoch)
+    def state(self, view: Raw) -> State:
+        return State(self._match.step, view, None, acks=self._acks, epoch=self._epoch)
 
     def send(self, now: float) -> None:
         match, acks = self._match, self._acks
@@ -86,7 +87,7 @@ class Audience:
                 if len(datagram) <= MAX_DATAGRAM:
                     lane.send(datagram)
                     continue
-            line = line or codec.encode(self.state(view))
+            line = line or codec.encode(self.state(encode_view(view, self._limits)))
             connection.offer(line)
 
     def _group(self) -> list[_Viewers]:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from random import Random
 from typing import Any
 
+from msgspec import Raw
+
 from twistedgames.api import STEPS_PER_SECOND, TICK
 from twistedgames.engine.bot_choice import is_command
 from twistedgames.engine.match import AnyMatch
@@ -95,13 +97,14 @@ class RealTime:
         self.forget_inputs(seat)
         self._bots = [each for each in self._bots if each[0] != seat]
 
-    def state(self, seat: int | None) -> State:
-        return self._audience.state(self._match.view(seat))
+    def state(self, view: Raw) -> State:
+        return self._audience.state(view)
 
-    def advance_timed(self, steps: int) -> None:
+    def advance_timed(self, steps: int, began: float) -> float:
         """A match that is over its share misses ticks, and does not make up for them."""
-        if (rested := self._ticker.now - self._boundary.rests_until) >= 0:
-            self._boundary.time_tick(self.advance, 1 if rested < 1 else steps)
+        if (rested := self._ticker.now - self._boundary.rests_until) < 0:
+            return began
+        return self._boundary.time_tick(self.advance, 1 if rested < 1 else steps, began)
 
     def advance(self, steps: int) -> None:
         if not self.running:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from attrs import Factory, define
+from msgspec import Raw
 from msgspec.structs import replace
 from twisted.internet.interfaces import IReactorTime
 
@@ -33,13 +34,14 @@ class States:
     _timers: Timers
     _limits: Limits
     _ask_clock: AskClock
-    _realtime_state: Callable[[int | None], State]
+    _realtime_state: Callable[[Raw], State]
     _taken: Mapping[int, int]
     _recorder: Recorder
     _rate: RateLimit = Factory(RateLimit)
 
     def show(self, member: Member) -> None:
-        self._messenger.send(member, self._state(self._members[member]))
+        seat = self._members[member]
+        self._messenger.send(member, self._state(seat, self._view(seat)))
 
     def show_all(self) -> None:
         for member, state in self.for_all().items():
@@ -55,20 +57,25 @@ class States:
     def for_all(self) -> dict[Member, bytes]:
         self.stop()
         seats = dict.fromkeys(self._members.values())
-        by_seat = {seat: codec.encode(self._state(seat)) for seat in seats}
+        shared = self._view(None) if self._match.game.shared_view else None
+        by_seat = {
+            seat: codec.encode(self._state(seat, shared or self._view(seat))) for seat in seats
+        }
         return {member: by_seat[seat] for member, seat in self._members.items()}
 
     def stop(self) -> None:
         self._timers.cancel(_GATHERING)
 
-    def _state(self, seat: int | None) -> State:
-        state = self._realtime_state(seat) if self._match.ticking else self._turn_state(seat)
+    def _view(self, seat: int | None) -> Raw:
+        return encode_view(self._match.view(seat), self._limits)
+
+    def _state(self, seat: int | None, view: Raw) -> State:
+        state = self._realtime_state(view) if self._match.ticking else self._turn_state(seat, view)
         taken = 0 if seat is None else self._taken.get(seat, 0)
         return replace(state, taken=taken) if taken else state
 
-    def _turn_state(self, seat: int | None) -> State:
+    def _turn_state(self, seat: int | None, view: Raw) -> State:
         match, story = self._match, self._recorder.latest
-        view = encode_view(match.view(seat), self._limits)
         if match.result is not None:
             return State(match.step, view, None, story=story)
         waiting, deadline = match.waiting, match.deadline_ms
