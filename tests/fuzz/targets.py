@@ -79,6 +79,7 @@ def stream(data):
 
 @target(
     UPGRADE + frame(lines(HELLO)) + frame(b"", 9) + frame(b"\x03\xe8", 8),
+    UPGRADE + b"".join(map(frame, VISITS[2].replace(BREAK, b"").splitlines())),
     b"GET /qr.svg?link=http://a/%23CFGH HTTP/1.1\r\nHost: a\r\n\r\nHEAD /healthz HTTP/1.1\r\n\r\n",
 )
 def web(data):

@@ -56,12 +56,18 @@ class DifferenceTests(SynchronousTestCase):
             "a queue": (rows, [*rows[1:], [1, 2, 3, 4]]),
             "three go": (keyed, {key: row for key, row in keyed.items() if key % 300 != 299}),
             "one moves far": (rows, rows[:100] + rows[101:900] + rows[100:101] + rows[900:]),
+            "one comes first": (rows, [rows[900], *rows[:900], *rows[901:]]),
             "noise": (noise, [300 if n % 2500 == 9 else cell for n, cell in enumerate(noise)]),
             "sparse": (sparse, [300 * (n % 2500 == 9) for n in range(10_000)]),
             "scrolling": (noise, noise[10:] + [1] * 10),
             "text": ("abc" * 4000, "abc" * 2000 + "!" + "abc" * 2000),
         }.items():
             self.assertLess(cost(old, new), 90, name)
+
+    def test_a_view_with_more_changes_than_are_looked_for_comes_back(self):
+        names = [f"{n:040}" for n in range(3000)]
+        old, new = ([(name, x) for name in names] for x in (1, 1000))
+        self.assertLess(cost(old, new), 0.75 * len(msgpack.encode(new)))
 
     def test_scenery_that_is_remembered_is_never_stale(self):
         @define

@@ -5,8 +5,8 @@ lists, the order of a dict is kept, and the comparing is done in C, so that the 
 follows the number of changes and not the size of the view.
 
 Most steps change a few numbers and leave every length alone, and then one XOR finds the changes.
-Where something has grown, shrunk, come or gone, a stretch that both views share is looked for, and
-what lies on either side of it is compared in the same way.
+Where something has grown, shrunk, come or gone, the bytes that follow each change are looked for
+in the older view, and the comparing goes on from there.
 
 A difference is a MessagePack array, which is read with a cursor in the older bytes:
 
@@ -28,20 +28,21 @@ from twistedgames.wire.codec import Garbled
 MAX_VIEW: Final = 16 * 1024 * 1024
 """What a difference may grow into, at a client."""
 
-# With more changed bytes than this, they may only have moved.
+# With more changed bytes than this and a sixteenth of a stretch, they may only have moved.
 _FEW = 48
 # In a stretch that is no longer, all from the first change to the last is one edit.
 _SHORT = 96
-# A long stretch is seldom shared by chance. A short one fits between two changes.
-_ANCHORS = [(size, eighths) for size in (24, 8) for eighths in (4, 6, 2, 7, 1)]
+_WINDOW = 48
+# So many bytes are seldom shared by chance.
+_ANCHOR = 16
+# A search goes this many times as far as the change is long, so that a small one costs little.
+_REACH = 16
 # So that a view in which everything moves about costs no more than a few milliseconds.
-_MAX_SPLITS = 200
+_MAX_PIECES = 4000
 # An edit costs three bytes and some time, so it bridges short gaps.
 _CHANGED = re.compile(rb"[^\0](?:\0{0,8}+[^\0])*+")
 
 _Piece: TypeAlias = int | bytes | tuple[int]
-_Stretch: TypeAlias = tuple[int, bytes, bytes]
-"""Where it starts in the older view, what it was, and what it is now."""
 
 _encode = msgpack.Encoder().encode
 _decode = msgpack.Decoder(list[_Piece]).decode
@@ -52,36 +53,17 @@ def difference(old: bytes, new: bytes) -> bytes:
     """What `apply` needs to make `new` of `old`. It is empty if they are equal."""
     if old == new:
         return b""
-    pieces: list[_Piece] = []
-    cursor, splits = 0, _MAX_SPLITS
-    stretches = [(0, old, new)]
-    while stretches:
-        at, was, now = _narrow(*stretches.pop())
-        size = len(now)
-        unlike = _number(was) ^ _number(now) if size == len(was) else None
-        if unlike == 0:
-            continue
-        if unlike and size <= _SHORT:
+    at, was, now = _narrow(old, new)
+    if (size := len(now)) == len(was):
+        unlike = _number(was) ^ _number(now)
+        if size <= _SHORT:
             start = size - (unlike.bit_length() + 7) // 8
             end = size - ((unlike & -unlike).bit_length() - 1) // 8
-            pieces += (at + start - cursor, now[start:end])
-            cursor = at + end
-            continue
-        changes = unlike.to_bytes(size) if unlike else b""
-        few = changes and size - changes.count(0) <= _FEW
-        if not few and splits and (halves := _split(at, was, now)):
-            splits -= 1
-            stretches += halves
-        elif changes:
-            for run in _CHANGED.finditer(changes.rstrip(b"\0")):
-                start, end = run.span()
-                pieces += (at + start - cursor, now[start:end])
-                cursor = at + end
-        else:
-            at, was, now = _trim(at, was, now)
-            pieces += (at - cursor, now, (len(was) - len(now),))
-            cursor = at + len(was)
-    return _encode(pieces)
+            return _encode((at + start, now[start:end]))
+        changes = unlike.to_bytes(size)
+        if size - changes.count(0) <= _FEW + size // 16:
+            return _encode(_in_place(at, changes, now))
+    return _encode(_shifted(at, was, now))
 
 
 def apply(old: bytes, edits: bytes) -> bytes:
@@ -107,9 +89,9 @@ def apply(old: bytes, edits: bytes) -> bytes:
     return bytes(new + old[cursor:])
 
 
-def _narrow(at: int, was: bytes, now: bytes) -> _Stretch:
+def _narrow(was: bytes, now: bytes) -> tuple[int, bytes, bytes]:
     """Leave out long equal ends. To compare bytes costs far less than to make numbers of them."""
-    size = len(was) if len(was) < len(now) else len(now)
+    at, size = 0, len(was) if len(was) < len(now) else len(now)
     while size > _SHORT:
         most, half = size - size // 8, size // 2
         if was.endswith(now[-most:]):
@@ -123,30 +105,50 @@ def _narrow(at: int, was: bytes, now: bytes) -> _Stretch:
     return at, was, now
 
 
-def _trim(at: int, was: bytes, now: bytes) -> _Stretch:
-    """Leave out every byte that they share at the start and at the end."""
-    size = min(len(was), len(now))
-    rest = ((_number(was[:size]) ^ _number(now[:size])).bit_length() + 7) // 8
-    was, now = was[size - rest :], now[size - rest :]
-    if rest:
-        unlike = _number(was[-rest:], "little") ^ _number(now[-rest:], "little")
-        end = rest - (unlike.bit_length() + 7) // 8
-        was, now = was[: len(was) - end], now[: len(now) - end]
-    return at + size - rest, was, now
+def _in_place(at: int, changes: bytes, now: bytes) -> list[_Piece]:
+    pieces: list[_Piece] = []
+    cursor = -at
+    for run in _CHANGED.finditer(changes.rstrip(b"\0")):
+        start, end = run.span()
+        pieces += (start - cursor, now[start:end])
+        cursor = end
+    return pieces
 
 
-def _split(at: int, was: bytes, now: bytes) -> tuple[_Stretch, ...]:
-    """What comes after and before a stretch that both have, if one can be found."""
-    if len(was) <= _FEW or len(now) <= _FEW:
-        return ()
-    for size, eighths in _ANCHORS:
-        middle = (len(now) - size) * eighths // 8
-        if (found := _find(was, now[middle : middle + size], middle)) >= 0:
-            after = at + found + size, was[found + size :], now[middle + size :]
-            return after, (at, was[:found], now[:middle])
-    return ()
+def _shifted(at: int, was: bytes, now: bytes) -> list[_Piece]:
+    """Walk along both, `there` in the older and `here` in the newer, from change to change."""
+    pieces: list[_Piece] = []
+    cursor, there, here = -at, 0, 0
+    while True:
+        window = _WINDOW
+        while (ahead := now[here : here + window]) == (known := was[there : there + window]):
+            if len(ahead) < window:
+                return pieces
+            there, here, window = there + window, here + window, window + _WINDOW
+        if (size := len(ahead)) != len(known):
+            size = min(size, len(known))
+            ahead, known = ahead[:size], known[:size]
+        same = size - ((_number(ahead) ^ _number(known)).bit_length() + 7) // 8
+        there, here = there + same, here + same
+        if len(pieces) < _MAX_PIECES:
+            length, found = _agree_again(was, there, now, here)
+        else:
+            length, found = len(now) - here, len(was)
+        pieces += (there - cursor, now[here : here + length])
+        if found != there + length:
+            pieces.append((found - there - length,))
+        cursor = there = found
+        here += length
 
 
-def _find(was: bytes, anchor: bytes, near: int) -> int:
-    later, earlier = was.find(anchor, near), was.rfind(anchor, 0, near + len(anchor))
-    return later if earlier < 0 or 0 <= later - near < near - earlier else earlier
+def _agree_again(was: bytes, there: int, now: bytes, here: int) -> tuple[int, int]:
+    """The length of a change, roughly, and where in `was` the bytes that follow it are."""
+    length = 4
+    while len(anchor := now[here + length : here + length + _ANCHOR]) == _ANCHOR:
+        reach = _REACH * length
+        if (found := was.find(anchor, there, there + reach)) < 0 and length > _ANCHOR:
+            found = was.rfind(anchor, max(0, there - reach), there + _ANCHOR)
+        if found >= 0:
+            return length, found
+        length += length // 2 + 4
+    return len(now) - here, len(was)
