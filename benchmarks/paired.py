@@ -1,6 +1,6 @@
-"""The CPU that pong costs at two commits, side by side. Needs Linux and two idle cores.
+"""The CPU that a game costs at two commits, side by side. Needs Linux and two idle cores.
 
-    python -m benchmarks.paired BEFORE [AFTER] [--rounds 4] [--seconds 15] [--rooms 60]
+    python -m benchmarks.paired BEFORE [AFTER] [--game pong] [--rounds 4] [--seconds 15]
 
 Two runs of the same code, one after the other, can differ by 15%. So both daemons run at the same
 time on one core, where the host's noise hits them alike. Each has its own load from another core.
@@ -22,6 +22,7 @@ from twistedgames.bench.load import WARM_UP_SECONDS
 
 # One load may fill its rooms sooner than the other, and must not leave before the count ends.
 SPARE_SECONDS = 5
+ROOMS = {"pong": 60, "arena": 3}
 
 
 def install(commit: str, folder: Path) -> Path:
@@ -53,9 +54,8 @@ def start(site: Path) -> Daemon:
 def load(daemon: Daemon, transport: str, options: Namespace) -> Process:
     port = daemon.web_port if transport == "ws" else daemon.port
     flags = [f"--server=127.0.0.1:{port}", f"--transport={transport}", f"--rooms={options.rooms}"]
-    return Process(
-        [*CLI, "bench", *flags, f"--seconds={options.seconds + SPARE_SECONDS}", "--json"]
-    )
+    flags += [f"--game={options.game}", f"--seconds={options.seconds + SPARE_SECONDS}"]
+    return Process([*CLI, "bench", *flags, "--json"])
 
 
 def measure(sites: list[Path], transport: str, options: Namespace) -> list[float]:
@@ -95,9 +95,11 @@ def main() -> None:
     parser.add_argument("after", metavar="AFTER", type=resolve, nargs="?", default="HEAD")
     parser.add_argument("--rounds", type=int, default=4)
     parser.add_argument("--seconds", type=float, default=15)
-    parser.add_argument("--rooms", type=int, default=60, help="on each daemon")
+    parser.add_argument("--game", choices=ROOMS, default="pong")
+    parser.add_argument("--rooms", type=int, help="on each daemon, in place of 60 or 3")
     parser.add_argument("--transport", choices=("udp", "ws"), help="only this one")
     options = parser.parse_args()
+    options.rooms = options.rooms or ROOMS[options.game]
     pinned.take_load_core()
     with TemporaryDirectory() as first, TemporaryDirectory() as second:
         sites = [install(options.before, Path(first)), install(options.after, Path(second))]

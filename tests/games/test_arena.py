@@ -64,6 +64,18 @@ class RulesTests(SynchronousTestCase):
         rules = rules_with(Blob(500, 500, 16), Blob(1099, 500, 16), Blob(500, 1100, 16))
         self.assertEqual([list(rules.view(n).blobs) for n in (0, None)], [[0, 1], [0, 1, 2]])
 
+    def test_players_are_seen_as_a_full_search_finds_them(self):
+        match, random = start(arena.game, 12, size=2000, pellets=0), Random(2)
+        changes = [match.tick, lambda: match.join(Arrival()), lambda: match.leave(seat)]
+        for turn in range(60):
+            seat = random.choice([*match.rules.blobs])
+            match.hold(seat, Heading(*random.choices(range(-100, 101), k=2)))
+            changes[turn % 3]()
+            blobs = match.view(None).blobs
+            for each, own in blobs.items():
+                far = {n: max(abs(b.x - own.x), abs(b.y - own.y)) for n, b in blobs.items()}
+                self.assertEqual(match.view(each).blobs, {n: blobs[n] for n in far if far[n] < 600})
+
     def test_people_come_and_go_and_the_heaviest_wins_the_round(self):
         match = start(arena.game, 2, seconds=10, size=1200)
         match.join(Arrival("Cy"))

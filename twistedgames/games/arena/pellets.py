@@ -45,12 +45,12 @@ class Pellets:
     def eat(self, x: int, y: int, reach: int) -> int:
         """Remove those in a circle, and say how many there were."""
         eaten = []
-        left, right = (x - reach) // CELL if x > reach else 0, (x + reach) // CELL + 1
-        for row in self.rows[(y - reach) // CELL if y > reach else 0 : (y + reach) // CELL + 1]:
-            for cell in row[left:right]:
+        left, right, top, bottom = x - reach, x + reach, y - reach, y + reach
+        for row in self.rows[top // CELL if top > 0 else 0 : bottom // CELL + 1]:
+            for cell in row[left // CELL if left > 0 else 0 : right // CELL + 1]:
                 for across, down in cell:
-                    if -reach <= (dx := across - x) <= reach and (
-                        dx * dx + (down - y) ** 2 <= reach * reach
+                    if left <= across <= right and (
+                        top <= down <= bottom and (across - x) ** 2 + (down - y) ** 2 <= reach**2
                     ):
                         eaten.append((across, down))
         for pellet in eaten:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Final, Self
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, field, frozen
 from msgspec.structs import replace
 
 from twistedgames.api import TICK, Meta, Over, Player, Rng, Story, Tick, who
@@ -49,6 +49,8 @@ class Arena:
     """For those who are safe because they were eaten."""
     ranks: dict[int, int] = Factory(dict)
     leaders: list[tuple[int, int]] = Factory(list)
+    _near: dict[int, dict[int, Blob]] | None = field(default=None, init=False, eq=False)
+    """By seat, the blobs in sight, until any changes. It is never stored."""
 
     @classmethod
     def start(cls, seats: int, options: ArenaOptions, rng: Rng) -> Self:
@@ -64,11 +66,13 @@ class Arena:
         """Any heading will do."""
 
     def on_join(self, seat: int, player: Player) -> Story:
+        self._near = None
         self._start_blob(seat)
         self._rank()
         return None
 
     def on_leave(self, seat: int) -> Story:
+        self._near = None
         del self.blobs[seat]
         self.safe_until.pop(seat, None)
         self.eaten_by = {a: b for a, b in self.eaten_by.items() if seat not in (a, b)}
@@ -76,6 +80,7 @@ class Arena:
         return None
 
     def step(self, actions: Mapping[int, Heading]) -> Story:
+        self._near = None
         self.steps_left -= 1
         blobs, pellets = self.blobs, self.pellets
         for seat, blob in blobs.items():
@@ -98,23 +103,30 @@ class Arena:
         if seat is None:
             blobs, pellets, rank, eaten_by = dict(self.blobs), self.pellets.everywhere(), 0, None
         else:
-            own = self.blobs[seat]
-            pellets = self.pellets.in_sight(own.x, own.y)
-            blobs = self._near(own)
+            self._near = self._near or self._look_around()
+            blobs = self._near[seat]
+            pellets = self.pellets.in_sight(blobs[seat].x, blobs[seat].y)
             rank, eaten_by = self.ranks[seat], self.eaten_by.get(seat)
         seconds, size = -(-self.steps_left // STEPS_PER_SECOND), self.pellets.size
         return ArenaView(
             blobs, seconds, rank, len(self.blobs), eaten_by, self.leaders, size, pellets
         )
 
-    def _near(self, own: Blob) -> dict[int, Blob]:
-        reach = SIGHT // 2
-        left, right, top, bottom = own.x - reach, own.x + reach, own.y - reach, own.y + reach
-        return {
-            seat: blob
-            for seat, blob in self.blobs.items()
-            if left < blob.x < right and top < blob.y < bottom
-        }
+    def _look_around(self) -> dict[int, dict[int, Blob]]:
+        """Sight is mutual. From left to right, few pairs need be compared."""
+        row = sorted([(blob.x, blob.y, seat, blob) for seat, blob in self.blobs.items()])
+        near: dict[int, dict[int, Blob]] = {}
+        reach, first = SIGHT // 2, 0
+        for index, (x, y, seat, blob) in enumerate(row):
+            while row[first][0] <= x - reach:
+                first += 1
+            near[seat] = seen = {}
+            top, bottom = y - reach, y + reach
+            for _, other_y, other_seat, other in row[first:index]:
+                if top < other_y < bottom:
+                    seen[other_seat], near[other_seat][seat] = other, blob
+            seen[seat] = blob
+        return near
 
     def _hunt(self) -> list[str]:
         """A blob eats one whose centre it covers. From left to right, few need be compared."""
