@@ -48,7 +48,9 @@ export class Entry {
     // `int | float` needs one box.
     const covered = (member) =>
       member.type === "integer" &&
-      within.some((other) => JSON.stringify(other) === JSON.stringify({ ...member, type: "number" }));
+      within.some(
+        (other) => JSON.stringify(other) === JSON.stringify({ ...member, type: "number" }),
+      );
     const ways = within.flatMap((member) => (covered(member) ? [] : waysOf(member, root, title)));
     const known = "default" in schema;
     const [number, ...others] = ways.toSorted((a, b) => (a.value === null) - (b.value === null));

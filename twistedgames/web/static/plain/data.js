@@ -19,7 +19,9 @@ export function asDeclared(value, orders) {
   if (Array.isArray(value)) return value.map((item) => asDeclared(item, orders));
   const keys = Object.keys(value);
   const fits = (order) => order.length === keys.length && order.every((name) => name in value);
-  return Object.fromEntries((orders.find(fits) ?? keys).map((key) => [key, asDeclared(value[key], orders)]));
+  return Object.fromEntries(
+    (orders.find(fits) ?? keys).map((key) => [key, asDeclared(value[key], orders)]),
+  );
 }
 
 export function shown(value, before) {

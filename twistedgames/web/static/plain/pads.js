@@ -89,8 +89,7 @@ export class Pads {
           pads.map((pad) => this.#button(pad)),
         ),
       ),
-      fields.length > 0 &&
-        form(this.#entry, controls, h("button.primary", "Hold")),
+      fields.length > 0 && form(this.#entry, controls, h("button.primary", "Hold")),
     ];
   }
 
@@ -165,7 +164,9 @@ function nudges({ least, most, whole }) {
   return [-1, 1].map((side) => ({
     label: side < 0 ? "Less" : "More",
     nudge(value) {
-      const [start, size] = bounded ? [(least + most) / 2, (most - least) / NUDGES] : [0, OPEN_NUDGE];
+      const [start, size] = bounded
+        ? [(least + most) / 2, (most - least) / NUDGES]
+        : [0, OPEN_NUDGE];
       return clamp(round((value ?? start) + side * size), least ?? -Infinity, most ?? Infinity);
     },
   }));

@@ -52,7 +52,8 @@ export default function plain(stage) {
     const keyOf = (each) => realtime && keySign(keys.get(each));
     return h(
       ".moves",
-      answer !== null && h("p.sealed", h("span.dim", "Your answer: "), h("bdi", wording(ordered(answer)))),
+      answer !== null &&
+        h("p.sealed", h("span.dim", "Your answer: "), h("bdi", wording(ordered(answer)))),
       h(".action", realtime ? pads.view() : moves.view("Play", { disabled: !asked })),
       commands && h(".commands", h("h2", "At any time"), commands.view("Send", { keyOf })),
     );
