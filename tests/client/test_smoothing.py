@@ -3,18 +3,68 @@
 import json
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
+from msgspec import convert
 from twisted.trial.unittest import SynchronousTestCase
 
+from tests.plain_games import cart
 from twistedgames.api import Coordinate, FloatCoordinate
+from twistedgames.client.prediction import Prediction
+from twistedgames.client.quality import Quality
+from twistedgames.client.sent_inputs import SentInputs
 from twistedgames.client.smoothing import Smoother
 from twistedgames.client.timeline import Timeline, player_lead, slow_round_trip
 from twistedgames.engine.coordinates import coordinates
 
+VECTORS = Path(__file__).parents[1] / "vectors"
+
+
+@frozen
+class Runner:
+    id: int
+    x: FloatCoordinate
+    speed: float
+
+
+@frozen
+class Track:
+    runners: list[Runner]
+
+
+def frames(case):
+    """For each frame: the step of its input, where each runner is drawn, and the step seen.
+
+    The first frames of a case expect nothing: this client is still learning how fast things move.
+    """
+
+    def predict(view, seat, action):
+        def run(runner):
+            if runner.id != seat:
+                return runner if case["lagging"] else evolve(runner, x=runner.x + runner.speed)
+            return evolve(runner, x=runner.x + (action or 0))
+
+        return Track(list(map(run, view.runners)))
+
+    rules = {"steps_per_second": case["rate"], "lag_compensation": case["lagging"]}
+    game = evolve(cart, view=Track, predict=predict if case["predicts"] else None, **rules)
+    quality, inputs = Quality(), SentInputs()
+    prediction = Prediction(game, case["seat"], quality, inputs)
+    for now, kind, given, *rest in case["events"]:
+        if kind == "round trip":
+            quality.timed(given)
+        elif kind == "state":
+            prediction.confirm(given, convert(rest[0], Track), 0, now, moving=True)
+        else:
+            stamp = None
+            if given is not None:
+                inputs.add(given, stamp := prediction.stamp(now))
+            places = {str(each.id): round(each.x, 1) for each in prediction.frame(now).runners}
+            yield None if rest == [None] else [stamp, places, prediction.seen(now)]
+
 
 class VectorTests(SynchronousTestCase):
     def test_time_is_kept_as_in_the_browser(self):
-        for case in json.loads((Path(__file__).parents[1] / "vectors/timeline.json").read_bytes()):
+        for case in json.loads((VECTORS / "timeline.json").read_bytes()):
             timeline, round_trip = Timeline(case["rate"]), slow_round_trip(case["round_trips"])
             lead = player_lead(round_trip, case["rate"], lossy=case["lossy"])
             for now, kind, step in case["events"]:
@@ -23,6 +73,11 @@ class VectorTests(SynchronousTestCase):
                 else:
                     shown = newest + timeline.ahead_of(newest, now)
                     self.assertAlmostEqual(shown, step, 5, (case["name"], now))
+
+    def test_inputs_are_stamped_and_frames_are_drawn_as_in_the_browser(self):
+        for case in json.loads((VECTORS / "prediction.json").read_bytes()):
+            expected = [event[3] for event in case["events"] if event[1] == "frame"]
+            self.assertEqual(list(frames(case)), expected, case["name"])
 
 
 @frozen

@@ -44,23 +44,33 @@ HALFWAY = """async ([glide, before, after]) => {
   return positions.shifted(before, (path) => (moved.get(path) ?? 0) / 2);
 }"""
 
-# Another player runs 15 a step. It returns the picture after two seconds, and what a shot claims.
-AIMING = """async () => {
+# As `frames` in tests/client/test_smoothing.py.
+FRAMES = """async ({ rate, lagging, predicts, seat, events }) => {
   const { Prediction } = await import("./play/prediction.js");
-  const prediction = new Prediction({
-    game: { steps_per_second: 20, lag_compensation: true },
-    seat: 0,
-    predict: ({ places }, _, run) => ({ places: { ...places, 0: places[0] + (run ?? 0) } }),
-    glide: { places: 100 },
-    send: () => {},
+  const { slowRoundTrip } = await import("./play/timeline.js");
+  const speed = ({ id, speed }, action) => (id === seat ? (action ?? 0) : lagging ? 0 : speed);
+  const predict = ({ runners }, _, action) => ({
+    runners: runners.map((runner) => ({ ...runner, x: runner.x + speed(runner, action) })),
   });
-  for (let step = 0; step < 40; step += 1) {
-    const now = step / 20 + 0.05;
-    prediction.heard(step, { places: { 0: 0, 1: 15 * step } }, now, 0.1);
-    prediction.frame(now);
+  let stamp;
+  const prediction = new Prediction({
+    game: { steps_per_second: rate, lag_compensation: lagging },
+    seat,
+    predict: predicts ? predict : undefined,
+    glide: { runners: { x: 9000 } },
+    send: (_, step) => (stamp = step),
+  });
+  const [trips, frames] = [[], []];
+  for (const [now, kind, given, more] of events) {
+    if (kind === "round trip") trips.push(given);
+    if (kind === "state") prediction.heard(given, more, now, slowRoundTrip(trips));
+    if (kind !== "frame") continue;
+    stamp = null;
+    if (given !== null) prediction.steer(given, now);
+    const places = prediction.frame(now).runners.map(({ id, x }) => [id, Number(x.toFixed(1))]);
+    frames.push(more && [stamp, Object.fromEntries(places), prediction.seen(now)]);
   }
-  prediction.steer(15);
-  return [prediction.frame(2.02).places, prediction.seen(2.03)];
+  return frames;
 }"""
 
 RESYNC = """async () => {
@@ -102,10 +112,9 @@ class VectorTests(BrowserCase):
             sea((1, 0.25, 2), (2, 10, 10), buoys={"7": {"x": 1, "size": 0}}),
         )
 
-        places, seen = page.evaluate(AIMING)
-        self.assertAlmostEqual(seen, 39.4 - 1.7)
-        self.assertAlmostEqual(places["1"], 15 * seen)
-        self.assertGreater(places["0"], 0)
+        for case in json.loads((VECTORS / "prediction.json").read_bytes()):
+            expected = [event[3] for event in case["events"] if event[1] == "frame"]
+            self.assertEqual(page.evaluate(FRAMES, case), expected, case["name"])
 
         states = [[65537, [1], [265]], None, None, [65540, [2], [265]], [65541, [3], [266]]]
         self.assertEqual(page.evaluate(RESYNC), [states, ["resync"]])

@@ -39,7 +39,7 @@ async ([start, delay, jitter, hertz]) => {
     // Sweep from side to side, with a target that changes on every frame.
     const side = Math.floor(now / 500) % 2 ? 1 : -1;
     const turned = Math.floor(now / 500) === Math.floor((now - 50) / 500) ? side : 0;
-    prediction.steer({ target: 400 + side * (300 + (frames % 40)) });
+    prediction.steer({ target: 400 + side * (300 + (frames % 40)) }, now / 1000);
     const frame = prediction.frame(now / 1000);
     if (settled()) {
       const moved = frame.paddles[0] - drawn.paddles[0];

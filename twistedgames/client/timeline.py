@@ -4,7 +4,7 @@ A state tells where the server was half a round trip ago, and an input takes the
 there. So a client that shows the world one round trip, and a margin, after the states that it
 receives has each input arrive just before the step that the player meant it for.
 
-The browser keeps time in the same way. tests/vectors/timeline.json holds both to it.
+The browser keeps time in the same way. The vectors in tests/vectors hold both to it.
 """
 
 from collections import deque

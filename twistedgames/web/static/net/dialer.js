@@ -1,5 +1,6 @@
 // Keeps a WebSocket open to the daemon, or to any node of its cluster, and measures the round trip.
 
+import { ROUND_TRIPS_KEPT } from "../play/timeline.js";
 import { reload } from "./reload.js";
 import { Updates } from "./updates.js";
 
@@ -10,7 +11,6 @@ const PING_MS = 1000;
 const SILENT_PINGS = 6;
 // In a match on a cluster, where another node takes over within seconds.
 const HASTY_PINGS = 3;
-const ROUND_TRIPS_KEPT = 7;
 const KNOCK_MS = 1000;
 // What a proxy says when the daemon behind it is gone.
 const GATEWAY_ERRORS = [502, 504];

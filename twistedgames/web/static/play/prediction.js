@@ -40,13 +40,21 @@ export class Prediction {
   }
 
   /** Hold an action, or what a function makes of the view at the step where it takes effect. */
-  steer(wish) {
-    if (this.#seat !== null) this.#wish = wish;
+  steer(wish, now) {
+    if (this.#seat === null) return;
+    this.#wish = wish;
+    if (this.#guesses.length > 0) this.#stamp(now);
   }
 
   /** With lag compensation: the step at which the last frame showed the others, or null. */
   seen(now) {
     return this.#past?.seen(now) ?? null;
+  }
+
+  /** The step that an input made now would apply at, and the view that is expected there. */
+  expected(now) {
+    const ahead = Math.floor(this.#ahead(now));
+    return [this.#step + ahead, this.#guess(ahead).view];
   }
 
   heard(step, view, now, roundTrip) {
@@ -83,11 +91,10 @@ export class Prediction {
     const step = this.#step + Math.floor(this.#timeline.aheadOf(this.#step, now));
     const last = this.#inputs.at(-1);
     if (this.#wish === undefined || last?.step >= step) return;
-    const ahead = Math.floor(this.#ahead(now));
-    if (typeof this.#wish === "function") this.#wish = this.#wish(this.#guess(ahead).view);
+    if (typeof this.#wish === "function") this.#wish = this.#wish(this.expected(now)[1]);
     if (JSON.stringify(this.#wish) === JSON.stringify(last?.action)) return;
     this.#inputs.push({ step, action: this.#wish });
-    this.#guesses.splice(ahead + 1);
+    this.#guesses.splice(Math.floor(this.#ahead(now)) + 1);
     this.#send(this.#wish, this.#predict ? step : null);
   }
 

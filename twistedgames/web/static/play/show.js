@@ -105,7 +105,7 @@ export class Show {
       signal,
       steer: (wish) => {
         this.#wish = wish;
-        this.#prediction?.steer(wish);
+        this.#prediction?.steer(wish, clock());
       },
       seen: () => this.#prediction?.seen(clock()),
       changed: () => {
@@ -144,7 +144,7 @@ export class Show {
     const { game, seat } = this.match;
     const send = (action, step) => this.match.input(action, step);
     const prediction = new Prediction({ game, seat, predict, glide, send });
-    prediction.steer(this.#wish);
+    prediction.steer(this.#wish, clock());
     return prediction;
   }
 

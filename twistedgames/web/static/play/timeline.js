@@ -1,11 +1,12 @@
 // The step that the page is showing, which runs a little ahead of the daemon's.
 //
-// A port of client/timeline.py, which gives the reasons. tests/vectors/timeline.json holds the two
-// to the same answers. Times are in seconds.
+// A port of client/timeline.py, which gives the reasons. The vectors in tests/vectors hold the
+// two to the same answers. Times are in seconds.
 
 // Time runs up to this much faster or slower to get back in step. Nobody sees a tenth.
 const SLEW = 0.1;
 const JUMP_SECONDS = 0.25;
+export const ROUND_TRIPS_KEPT = 10;
 const OFFSETS_KEPT = 15;
 const MARGIN_SECONDS = 1 / 60;
 const MAX_SECONDS_AHEAD = 0.5;
@@ -21,7 +22,8 @@ function median(numbers) {
 }
 
 /** What nearly every round trip stays under. The slowest is left out, as a fluke. */
-export const slowRoundTrip = (roundTrips) => sorted(roundTrips).slice(-2)[0] ?? 0;
+export const slowRoundTrip = (roundTrips) =>
+  sorted(roundTrips.slice(-ROUND_TRIPS_KEPT)).slice(-2)[0] ?? 0;
 
 /** How many steps ahead of the states a player's inputs must be stamped. */
 export const playerLead = (roundTrip, rate) => (roundTrip + MARGIN_SECONDS) * rate + 1;
