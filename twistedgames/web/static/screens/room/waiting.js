@@ -62,7 +62,7 @@ export class Waiting {
     const { room } = client;
     const ready = room.seats[room.seat]?.ready;
     const disabled = Boolean(this.#form?.marked);
-    const word = ready ? "Not ready" : room.stats || client.match ? "Rematch" : "Ready";
+    const word = ready ? "Not ready" : room.phase === "over" ? "Rematch" : "Ready";
     const toggle = async () => {
       await this.#configuring;
       if (!this.#form?.marked) client.request({ type: "ready", ready: !ready });
