@@ -127,14 +127,20 @@ class Node(Placement):
             await deferLater(self._clock, POLL_SECONDS)
         try:
             await self.server.stop()
-        finally:
-            self._stopped, node = True, self.lease.node
-            self._migration.abandon()
-            self.lease.end()
-            # Otherwise the lease runs out, which takes a little longer.
-            with suppress(Exception):
-                departing = Deferred.fromCoroutine(self._directory.depart(node))
-                await departing.addTimeout(DEPART_SECONDS, self._clock)
+        except Exception:
+            # Not `finally`, which would also run when an unfinished stop is collected.
+            await self._depart()
+            raise
+        await self._depart()
+
+    async def _depart(self) -> None:
+        self._stopped, node = True, self.lease.node
+        self._migration.abandon()
+        self.lease.end()
+        # Otherwise the lease runs out, which takes a little longer.
+        with suppress(Exception):
+            departing = Deferred.fromCoroutine(self._directory.depart(node))
+            await departing.addTimeout(DEPART_SECONDS, self._clock)
 
     def describe(self) -> NodeInfo:
         server = self.server
