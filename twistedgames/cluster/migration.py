@@ -61,8 +61,8 @@ class Migration:
     _leaving: int = 0
     _moved: dict[str, float] = Factory(dict)
     """When each room last came or went; `inf` while it is on its way."""
-    _strayed: dict[str, set[int]] = Factory(dict)
-    """For each tournament that is being set up: its entrants who now sit on another node."""
+    _entrants: dict[str, tuple[frozenset[int], set[int]]] = Factory(dict)
+    """For each tournament being set up: who is on record in it, and who sits on another node."""
 
     def moved_since(self, code: str, when: float) -> bool:
         """If so, what the directory said of the room then may no longer hold."""
@@ -160,7 +160,7 @@ class Migration:
         await self._lease.regained()
         if node == self._lease.node:
             if replayed and not self._rooms.stopping and replayed.room.tournament:
-                await self._set_up_tournament(replayed, strayed or set())
+                await self._set_up_tournament(adopted, replayed, strayed or set())
             elif replayed and not self._rooms.stopping:
                 self._set_up(adopted, replayed)
             else:
@@ -193,16 +193,18 @@ class Migration:
         found = zip(players, await gatherResults(seats, consumeErrors=True), strict=True)
         return {player for player, seat in found if seat and seat.node not in (None, node)}
 
-    async def _set_up_tournament(self, replayed: Replayed, strayed: set[int]) -> None:
+    async def _set_up_tournament(
+        self, adopted: Adopted, replayed: Replayed, strayed: set[int]
+    ) -> None:
         async def settled(code: str) -> None:
             while self.moved_since(code, inf):
                 await deferLater(self._clock, POLL_SECONDS)
 
         tournament = self._tournaments.add(replayed.game, replayed.room)
-        self._strayed[tournament.code] = strayed
+        self._entrants[tournament.code] = adopted.players, strayed
         await self.adopt(tournament.awaited_rooms)
         await tournament.resume(settled, strayed)
-        self._strayed.pop(tournament.code, None)
+        self._entrants.pop(tournament.code, None)
         for session in self._tournaments.followers(tournament):
             tournament.show(session)
 
@@ -210,7 +212,10 @@ class Migration:
         seated = {seat.player for seat in replayed.room.seats if seat.player}
         seated |= {each.player for each in replayed.room.queue}
         if code := tournament_of(replayed.room.code):
-            players = seated - self._strayed.get(code, set())
+            still_in = self._tournaments[code].still_in if code in self._tournaments else set()
+            on_record, strayed = self._entrants.get(code, (frozenset(still_in), set()))
+            # Whoever is not on record may be taking a seat elsewhere. Only a match is worth that.
+            players = seated - strayed if replayed.running else seated & on_record
         else:
             players = seated & adopted.players
         sessions = [found for p in sorted(players) if (found := self._roster.find(p))]
