@@ -67,6 +67,26 @@ class DropInTests(PartyCase):
             (len(self.world.server.rooms), self.ask(ada, "history")["matches"]), (0, [])
         )
 
+    def test_a_spectator_inherits_it_from_its_last_player(self):
+        [ada] = self.room("fair", "Ada")
+        for kind in ("add_bot", "add_bot", "add_bot", "ready"):
+            ada.say(kind)
+        eve = self.spectator(ada.code)
+        ada.say("leave")
+        self.assertEqual((eve.room["phase"], eve.room["host"]), ("playing", eve.room["seat"]))
+        self.assertEqual((eve.state["ask"], eve.all("error")), (1, []))
+        self.assertIn("now yours", eve.last("notice")["text"])
+
+    def test_a_freed_seat_goes_to_the_queue_even_if_it_was_away_at_the_time(self):
+        ada, bo, cy, _ = self.match("fair", "Ada", "Bo", "Cy", "Di")
+        eve, fay = self.player("Eve"), self.player("Fay")
+        for peer in (eve, fay):
+            peer.say("join", room=ada.code, queue=True)
+        eve.hang_up()
+        bo.say("leave")
+        cy.say("leave")
+        self.assertEqual((fay.room["seat"], self.back(eve).room["seat"]), (1, 2))
+
     def test_records_name_whoever_sat_there_at_the_time(self):
         ada, bo, cy = self.match("fair", "Ada", "Bo", "Cy")
         bo.say("leave")

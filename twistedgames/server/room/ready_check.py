@@ -21,6 +21,7 @@ from twistedgames.wire.replies import Notice
 
 _COUNTDOWN = "countdown"
 _IDLERS = "idlers"
+INHERITED = Notice("The players have left, so this room is now yours.")
 
 
 @define(eq=False)
@@ -116,13 +117,12 @@ class ReadyCheck:
         return away
 
     def seat_a_spectator(self) -> Member | None:
-        """The last player has gone. The person who has watched longest takes the room over."""
-        host = next((member for member in self._seating.people if not member.bot), None)
-        if host is not None:
+        """The last player has gone, and someone else takes the room over."""
+        if (host := self._seating.heir) is not None:
             if len(self._seating.seats) >= self._state.game.seats[-1]:
                 self._seating.remove(self._seating.seats[-1])
             self._seating.admit(host, seated=True, ready=False)
-            self._messenger.send(host, Notice("The players have left, so this room is now yours."))
+            self._messenger.send(host, INHERITED)
         return host
 
     def _set_ready(self, seat: int, ready: bool) -> None:

@@ -29,7 +29,7 @@ from twistedgames.server.room.member import Member
 from twistedgames.server.room.messenger import Messenger
 from twistedgames.server.room.outbox import Outbox
 from twistedgames.server.room.profiles import Profiles, arrival
-from twistedgames.server.room.ready_check import ReadyCheck
+from twistedgames.server.room.ready_check import INHERITED, ReadyCheck
 from twistedgames.server.room.seating import Seat, Seating
 from twistedgames.server.room.state import RoomState
 from twistedgames.server.room.time_share import Processor, TimedBoundary
@@ -280,6 +280,7 @@ class Room:
             self._retell(member)
         if seat and (news := seat.take_news("While you were away,")):
             self._messenger.send(member, news)
+        self._fill_running_match()
 
     @entrance
     def rename(self, member: Member) -> None:
@@ -506,16 +507,35 @@ class Room:
             self._runner.catch_up()
         if self._runner and [each for each in self.players if each.connection] == [member]:
             self._runner.forfeit_absent()
+        if self._open_seats and self.players == [member] and (heir := self._seating.heir):
+            self._messenger.send(heir, INHERITED)
+            self._drop_in(heir)
         index, runner = self.members[member], None if self.closed else self._runner
         if index is not None and runner is not None:
             runner.keep_profile(index)
         self._dismiss([member], reason)
         if index is not None and runner is not None:
             runner.depart(index, member.address)
+            self._fill_running_match()
             return
         if index is not None and not self.closed:
             self._seating.remove(self.seats[index])
         self._changed()
+
+    @property
+    def _open_seats(self) -> bool:
+        """A drop-in match is running, and has room for another person."""
+        running = self._runner is not None and self.game.drop_in and not self.closed
+        return running and len(self.players) < self.game.seats[-1]
+
+    def _fill_running_match(self) -> None:
+        while self._open_seats and (waiting := self._queue.present()):
+            self._drop_in(waiting[0])
+
+    def _drop_in(self, member: Member) -> None:
+        self.make_room()
+        if self._open_seats:
+            self.enter(member, seated=True)
 
     def _dismiss(self, members: Collection[Member], reason: str) -> None:
         for member in members:

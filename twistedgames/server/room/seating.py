@@ -1,7 +1,7 @@
 """Who sits where in a room, and who watches."""
 
 from collections.abc import Container, Iterable, Mapping
-from itertools import count
+from itertools import chain, count
 from unicodedata import normalize
 
 from attrs import define
@@ -137,6 +137,12 @@ class Seating:
         seated = (seat for seat in self.seats if seat.member)
         longest = min(seated, key=lambda seat: seat.arrival, default=None)
         return self.appointed or (longest.member if longest else None)
+
+    @property
+    def heir(self) -> Member | None:
+        """Who gets the room from its last player: the next in line, or the longest to watch."""
+        unseated = (each for each in self.people if self.members[each] is None and not each.bot)
+        return next(chain(self.queue, unseated), None)
 
     @property
     def solo(self) -> bool:

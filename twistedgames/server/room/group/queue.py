@@ -27,7 +27,7 @@ class Queue:
     def fill(self) -> None:
         """Between matches: the free seats, and those of the daemon's bots."""
         seating, most = self._seating, self._state.game.seats[-1]
-        for member in self._present()[: most - len(seating.players)]:
+        for member in self.present()[: most - len(seating.players)]:
             if len(seating.seats) >= most and (bot := seating.last_bot) is not None:
                 seating.remove(seating.seats[bot])
             seat = seating.admit(member, seated=True, ready=False)
@@ -37,7 +37,7 @@ class Queue:
         """A match has ended."""
         seats = [seat for seat in self._longest_first() if seat.member]
         self.fill()
-        for seat in seats[: len(self._present())]:
+        for seat in seats[: len(self.present())]:
             self.send_back(seat)
         self.fill()
 
@@ -74,7 +74,7 @@ class Queue:
                 self._timers.start((self, member.player), self._limits.seat_seconds, give_up)
         self._away = away
 
-    def _present(self) -> list[Member]:
+    def present(self) -> list[Member]:
         return [member for member in self._seating.queue if member.connection is not None]
 
     def _longest_first(self) -> list[Seat]:
