@@ -185,6 +185,19 @@ class RoomShareTests(ServerCase):
         self.assertIn("too busy", crowd[-1].last("error")["message"])
         self.assertEqual(types(ada.say("chat", text="Hush")), ["chat"])
 
+    def test_spectators_who_come_and_go_do_not_flood_the_players(self):
+        ada, _ = self.match("tictactoe", "Ada", "Bo")
+        code, crowd = ada.code, [self.player("Eve") for _ in range(10)]
+        ada.take()
+        for peer in crowd:
+            for kind, fields in [("leave", {}), ("watch", {"room": code})] * 13:
+                peer.post(kind, **fields)
+        self.world.run(1.5)
+        self.assertEqual({len(peer.all("state")) for peer in crowd}, {11})
+        self.world.run(3)
+        self.assertLess(len(ada.take()), 20)
+        self.assertEqual({peer.room["spectators"] for peer in (ada, *crowd)}, {10})
+
     def test_while_the_store_hangs_each_quick_match_is_refused_within_five_seconds(self):
         peers = [self.player(f"Player {n}") for n in range(6)]
         self.patch(self.world.store, "claim_room", hang)

@@ -63,7 +63,7 @@ class Limits:
     """To a client that takes differences. One that needs more goes without for a while."""
     whole_state_burst: int = 5
     arrivals_per_minute: float = 60
-    """How often a player may enter rooms of drop-in games. A faster one waits."""
+    """How often a player may enter a running match, or a drop-in game's room."""
     arrival_burst: int = 10
     chats_per_second: float = 1
     chat_burst: int = 10

@@ -57,10 +57,11 @@ class Lobby:
     async def admit(self, session: Session, request: r.Entry) -> None:
         if isinstance(request, r.Join | r.Watch):
             await self._restart.wait_for_room(as_code(request.room))
-            game = self._guess_room(session, request.room).game
+            room = self._guess_room(session, request.room)
+            game, running = room.game, room.match is not None
         else:
-            game = self._games.find(request.game)
-        if not await self._prepare(session, game):
+            game, running = self._games.find(request.game), False
+        if not await self._prepare(session, game, running=running):
             return
         match request:
             case r.Join() | r.Watch() if self._rooms.find(request.room).game is not game:
@@ -77,10 +78,10 @@ class Lobby:
             case r.Watch():
                 self._watch(session, self._rooms.find(request.room))
 
-    async def _prepare(self, session: Session, game: AnyGame) -> bool:
+    async def _prepare(self, session: Session, game: AnyGame, *, running: bool) -> bool:
         """Wait for what entering a room of this game takes. False if they have gone by then."""
         limits, clock, connection = self._limits, self._clock, session.connection
-        if game.drop_in and not session.screen:
+        if running or game.drop_in:
             rate = (limits.arrivals_per_minute / 60, limits.arrival_burst)
             if wait := session.arrival_rate.spend(clock.seconds(), *rate, 1):
                 await deferLater(clock, wait)

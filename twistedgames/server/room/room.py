@@ -8,7 +8,6 @@ from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from functools import partial, wraps
 from typing import Concatenate, ParamSpec, Protocol
 
-from msgspec.structs import replace
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.python.failure import Failure
@@ -27,6 +26,7 @@ from twistedgames.server.room.invited import InvitedCheck
 from twistedgames.server.room.match.runner import MatchRunner
 from twistedgames.server.room.member import Member
 from twistedgames.server.room.messenger import Messenger
+from twistedgames.server.room.news import RoomNews
 from twistedgames.server.room.outbox import Outbox
 from twistedgames.server.room.profiles import Profiles, arrival
 from twistedgames.server.room.ready_check import INHERITED, ReadyCheck
@@ -34,7 +34,6 @@ from twistedgames.server.room.seating import Seat, Seating
 from twistedgames.server.room.state import RoomState
 from twistedgames.server.room.time_share import Processor, TimedBoundary
 from twistedgames.server.timing.timers import Timers
-from twistedgames.wire import codec
 from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import Error, Notice, Phase, RoomInfo, RoomSummary
@@ -100,6 +99,7 @@ class Room:
         self._seating = Seating()
         self._state = RoomState(game, saved, self._seating)
         self._messenger = Messenger(self._outbox, self._seating.members)
+        self._news = RoomNews(clock, self._timers, self.members, self._messenger, self._describe)
         self._runner: MatchRunner | None = None
         parts = (self._state, self._seating, self._messenger)
         self._chat = RoomChat(clock, limits, *parts, self._member_log if log_chat else None)
@@ -262,7 +262,7 @@ class Room:
     @entrance
     def remind(self, member: Member) -> None:
         """Answer a member who asks for the place that they already have."""
-        self._messenger.send(member, replace(self._describe(), seat=self.members[member]))
+        self._news.tell(member)
         if self._runner is not None:
             self._runner.show(member)
 
@@ -295,7 +295,7 @@ class Room:
             return
         if self._runner is not None and seat is not None:
             self._runner.dropped(seat)
-        self._changed()
+        self._changed(member if seat is None else None)
 
     @entrance
     def leave(self, member: Member, reason: str) -> None:
@@ -405,8 +405,8 @@ class Room:
         self._timers.close()
         self._let_go(tuple(self.members))
 
-    def _changed(self) -> None:
-        """Act on what has changed, save it, and tell the members."""
+    def _changed(self, onlooker: Member | None = None) -> None:
+        """Act on what has changed, save it, and tell the members. An `onlooker` came or went."""
         if self.closed:
             return
         if self._runner is None:
@@ -414,12 +414,12 @@ class Room:
         self._queue.watch_absent()
         if self._runner is not None:
             self._runner.review()
-            self._tell_members()
+            self._tell_members(onlooker)
         elif not self.players and not self.saved.invited and not self._pass_on():
             self.close("its last player left")
         else:
             start = self._ready_check.review()
-            self._tell_members()
+            self._tell_members(onlooker)
             if start:
                 self._start_match()
 
@@ -449,23 +449,21 @@ class Room:
             for message in last_match.retell(last, member.player):
                 self._messenger.send(member, message)
 
-    def _tell_members(self) -> None:
+    def _tell_members(self, onlooker: Member | None) -> None:
         self._owner.room_changed(self)
-        if self.saved != (saved := self._state.snapshot()):
+        if (before := self.saved) != (saved := self._state.snapshot()):
             self._outbox.save(partial(self._store.save_room, saved))
-        info = self._describe()
-        for_spectators = codec.encode(info)
-        for member, seat in self.members.items():
-            self._messenger.send(
-                member, for_spectators if seat is None else replace(info, seat=seat)
-            )
+        if onlooker is not None and (before.seats, before.host) == (saved.seats, saved.host):
+            self._news.tell_soon(onlooker)
+        else:
+            self._news.tell_all()
 
     def _describe(self) -> RoomInfo:
         return self._state.describe(self.phase, (self._runner or self._ready_check).starts_in)
 
     def _welcome(self, member: Member) -> None:
         runner = self._runner
-        self._changed()
+        self._changed(member if self.members[member] is None else None)
         if runner is not None and runner is self._runner:
             runner.show(member)
 
@@ -520,7 +518,7 @@ class Room:
             return
         if index is not None and not self.closed:
             self._seating.remove(self.seats[index])
-        self._changed()
+        self._changed(member if index is None else None)
 
     @property
     def _open_seats(self) -> bool:
