@@ -6,9 +6,15 @@ from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 from twistedgames.server.boundary import FailureBoundary
 
+# A timer that is this late shows that the whole process stood still.
+SUSPENDED_SECONDS = 5
+
 
 class Timers:
-    """Each fires inside the boundary."""
+    """Each fires inside the boundary.
+
+    Nobody can act while the process is suspended, so a wait that ran out meanwhile begins again.
+    """
 
     __slots__ = ("_boundary", "_calls", "_clock", "closed")
 
@@ -18,10 +24,13 @@ class Timers:
         self._boundary = boundary
         self._calls: dict[Hashable, IDelayedCall] = {}
 
-    def start(self, key: Hashable, seconds: float, fire: Callable[[], object]) -> None:
+    def start(
+        self, key: Hashable, seconds: float, fire: Callable[[], object], *, even_late: bool = False
+    ) -> None:
         """Unless the timer of that key is running already."""
         if key not in self._calls and not self.closed:
-            self._calls[key] = self._clock.callLater(seconds, self._fire, key, fire)
+            again = None if even_late else seconds
+            self._calls[key] = self._clock.callLater(seconds, self._fire, key, fire, again)
 
     def cancel(self, key: Hashable) -> None:
         if (call := self._calls.pop(key, None)) is not None:
@@ -37,7 +46,10 @@ class Timers:
         for key in tuple(self._calls):
             self.cancel(key)
 
-    def _fire(self, key: Hashable, fire: Callable[[], object]) -> None:
-        del self._calls[key]
+    def _fire(self, key: Hashable, fire: Callable[[], object], again: float | None) -> None:
+        late = self._clock.seconds() - self._calls.pop(key).getTime()
+        if again is not None and late > SUSPENDED_SECONDS:
+            self.start(key, again, fire)
+            return
         with self._boundary:
             fire()

@@ -7,7 +7,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from twistedgames.engine.match import AnyMatch
 from twistedgames.server.limits import Limits
-from twistedgames.server.timing.timers import Timers
+from twistedgames.server.timing.timers import SUSPENDED_SECONDS, Timers
 
 # However few seconds a game asks for, so that it cannot spin the daemon.
 SHORTEST_SECONDS = 1 / 30
@@ -42,6 +42,13 @@ class AskClock:
         return self._started_ms + round((self._clock.seconds() - self._started_at) * 1000)
 
     @property
+    def overslept(self) -> bool:
+        """A timed ask's deadline passed while the process was suspended."""
+        if (deadline := self._match.deadline_ms) is None:
+            return False
+        return self.ms > max(deadline, self._match.ms) + 1000 * SUSPENDED_SECONDS
+
+    @property
     def seconds_left(self) -> float:
         if (deadline := self._match.deadline_ms) is not None:
             return max(0, deadline - self.ms) / 1000
@@ -62,7 +69,8 @@ class AskClock:
             self._timers.start(_DEADLINE, self._limits.turn_seconds, self._on_lapse)
         else:
             lasts = max((deadline - self._started_ms) / 1000, SHORTEST_SECONDS)
-            self._timers.start(_DEADLINE, max(0, self._started_at + lasts - now), self._on_deadline)
+            left = max(0, self._started_at + lasts - now)
+            self._timers.start(_DEADLINE, left, self._on_deadline, even_late=True)
 
     def halt(self) -> None:
         self._ask = None

@@ -131,7 +131,14 @@ class Driver:
     def catch_up(self) -> None:
         """Tell the match the time, which may end its ask. This comes before any other input."""
         match = self._match
-        if not self.stopped and self._ask_clock.running:
+        if self.stopped or not self._ask_clock.running:
+            return
+        if self._ask_clock.overslept:
+            # As after a crash, it goes on from the last time that the match was told.
+            self._ask_clock.halt()
+            self._ask_clock.run()
+            self.states.show_all()
+        else:
             step = match.step
             self._recorder.note(match.elapse(self._ask_clock.ms))
             if match.step > step:
