@@ -1,6 +1,9 @@
+from unittest import mock
+
 from tests.support import ServerCase, types
 from tests.tournament.support import matches, member, play, table
 from twistedgames.server.limits import Limits
+from twistedgames.server.tournament import state
 
 
 class TournamentCase(ServerCase):
@@ -112,6 +115,13 @@ class KnockoutTests(TournamentCase):
 
 
 class LeagueTests(TournamentCase):
+    def test_a_whole_rounds_walkovers_are_worked_out_together(self):
+        self.open(*(f"Player {n}" for n in range(16)), tournament="league")
+        with mock.patch.object(state, "work_out", wraps=state.work_out) as work_out:
+            self.world.run(121)
+        self.assertEqual([each[1] for each in matches(self.organiser)].count("walkover"), 8)
+        self.assertLess(work_out.call_count, 4)
+
     def test_all_play_all_for_points(self):
         ada, bo, cy = self.open("Ada", "Bo", "Cy", tournament="league")
         play(bo, cy)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import count
 from math import ceil
+from operator import add
 from typing import NamedTuple, TypeAlias
 
 from attrs import frozen
@@ -124,10 +125,12 @@ def _mixed_tables(entrants: int, seats: range) -> Iterator[list[list[Source]]]:
         waiting, tables = order[len(left_out) :], []
         for size in map(len, sizes):
             table: list[int] = []
+            meetings = [0] * entrants
             while len(table) < size:
-                stranger = min(waiting, key=lambda each: sum(met[each][other] for other in table))
+                stranger = min(waiting, key=meetings.__getitem__)
                 waiting.remove(stranger)
                 table.append(stranger)
+                meetings = list(map(add, meetings, met[stranger]))
             for one in table:
                 for other in table:
                     met[one][other] += 1

@@ -93,7 +93,7 @@ class MatchRooms:
             waits = room.phase == "waiting" and session.player in (room.saved.invited or ())
             if (
                 waits
-                and self._match_in(room)
+                and self._state.due_in(room.code)
                 and not (session.room is room and session.seat is not None)
             ):
                 # Only a corrected result calls someone who is playing.
@@ -135,20 +135,18 @@ class MatchRooms:
             if (session := self._roster.find(player)) and session.connection:
                 self.call(session)
 
-    def _match_in(self, room: Room) -> Progress | None:
-        due = (match for match in self._state.matches if match.due and match.pairing)
-        return next((each for each in due if each.pairing and each.pairing.room == room.code), None)
-
     def _ended(self, room: Room) -> None:
         self._count_result(room)
         # If it closed with no result, all its players vanished, or its game failed.
-        match = self._match_in(room) if room.closed else None
+        match = self._state.due_in(room.code) if room.closed else None
         if match and not self._state.replay(match, "abandoned", self._limits.tournament_replays):
             self._state.walk_over(match, match.players)
         self._on_change()
 
     def _count_result(self, room: Room) -> None:
-        if (last := room.saved.last_match) is None or (match := self._match_in(room)) is None:
+        if (last := room.saved.last_match) is None or (
+            match := self._state.due_in(room.code)
+        ) is None:
             return
         entrants, by_seat = self._state.saved.entrants, {each.seat: each for each in last.results}
         seats = {seed: last.seats.get(entrants[seed].player) for seed in match.players}
@@ -159,7 +157,7 @@ class MatchRooms:
         self._log("tournament.result", room=room.code, match=last.number)
 
     def _give_up(self, room: Room) -> None:
-        if room.phase != "waiting" or (match := self._match_in(room)) is None:
+        if room.phase != "waiting" or (match := self._state.due_in(room.code)) is None:
             return
         try:
             self._rooms.require_may_start(room)

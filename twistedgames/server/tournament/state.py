@@ -18,6 +18,7 @@ class TournamentState:
         """`least` is how many a match needs."""
         self.saved, self.least = saved, least
         self._matches: list[Progress] | None = None
+        self._by_room: dict[str, Progress] | None = None
 
     @property
     def matches(self) -> Sequence[Progress]:
@@ -37,6 +38,13 @@ class TournamentState:
             return {entrant.player for entrant in entrants}
         open_ = (match for match in self.matches if match.ranks is None)
         return {entrants[seed].player for match in open_ for seed in match.players}
+
+    def due_in(self, room: str) -> Progress | None:
+        """The match that is to be played there."""
+        if self._by_room is None:
+            due = (each for each in self.matches if each.due)
+            self._by_room = {m.pairing.room: m for m in due if m.pairing and m.pairing.room}
+        return self._by_room.get(room)
 
     def seed_of(self, player: int | str) -> int | None:
         players = [str(entrant.player) for entrant in self.saved.entrants]
@@ -132,7 +140,12 @@ class TournamentState:
         self._put(of, Pairing(of.entrants, ranks=dict(ranks), note=note, **more))
 
     def _put(self, match: Progress, pairing: Pairing) -> None:
+        by_room, room = self._by_room, match.pairing.room if match.pairing else None
         self._change(pairings={**self.saved.pairings, match.fixture.number: pairing})
+        # One room's result leaves the others as they were. A whole round's may come at once.
+        if by_room and room and by_room.pop(room, None):
+            self._by_room = by_room
 
     def _change(self, **changes: Any) -> None:
-        self.saved, self._matches = replace(self.saved, **changes), None
+        self.saved = replace(self.saved, **changes)
+        self._matches = self._by_room = None
