@@ -53,6 +53,16 @@ class TeamTests(PartyCase):
         value = {each["name"]: each["value"] for each in standings}
         self.assertTrue(value["Ada"] > value["Bo"] == value["Di"] == value["Cy"], value)
 
+    def test_a_beaten_team_gains_no_points_because_one_of_it_left(self):
+        ada, bo, _, di = self.match("league", "Ada", "Bo", "Cy", "Di")
+        ada.act(coins=5)
+        self.world.run(11)
+        di.say("leave")
+        self.shout(ada, "quit")
+        points = {each["name"]: each["points"] for each in bo.room["scores"]}
+        self.assertEqual(points, {"Ada": 3, "Cy": 3, "Bo": 0, "Di": 0})
+        self.assertEqual(bo.room["stats"]["most_defeats"], ["Bo", "Di"])
+
     def test_it_goes_on_until_a_whole_side_has_forfeited(self):
         ada, bo, cy, di = self.match("league", "Ada", "Bo", "Cy", "Di")
         for peer in (bo, cy):

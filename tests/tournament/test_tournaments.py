@@ -94,6 +94,28 @@ class KnockoutTests(TournamentCase):
             matches(di)[::2], [("over", "walkover", "Ada", "Di"), ("due", "", "Di", "Bo")]
         )
 
+    def test_a_stand_in_wins_nobody_a_match_or_points(self):
+        ada, bo = self.open("Ada", "Bo")
+        for peer in (ada, bo):
+            peer.say("ready")
+        for col in (0, 1):
+            ada.act(row=0, col=col)
+            bo.act(row=1, col=col)
+        ada.hang_up()
+        self.world.run(11)
+        self.assertEqual([each["rank"] for each in bo.last("over")["results"]], [1, 2])
+        self.assertEqual(table(bo), [(1, "Bo"), (2, "Ada")])
+        self.assertEqual({(each["points"], each["wins"]) for each in bo.room["scores"]}, {(0, 0)})
+
+    def test_those_who_tie_behind_the_champion_share_a_place(self):
+        self.build(limits=Limits(match_seconds=1))
+        peers = self.open("Ada", "Bo", "Cy", "Di", game="nimmt")
+        for peer in peers:
+            peer.say("ready")
+        self.world.server.rooms[peers[0].code].match.rules.heads[:] = [9, 1, 5, 5]
+        self.world.run(2)
+        self.assertEqual(table(peers[0]), [(1, "Bo"), (2, "Cy"), (2, "Di"), (4, "Ada")])
+
     def test_third_place_is_played_only_if_it_is_asked_for(self):
         ada, bo, cy, di = self.open("Ada", "Bo", "Cy", "Di", third_place=True)
         for winner, loser in [(ada, di), (cy, bo), (di, bo), (cy, ada)]:

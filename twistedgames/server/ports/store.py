@@ -73,6 +73,8 @@ class LastMatch(Struct, frozen=True):
     public_view: str
     own_views: dict[int, str]
     """By seat, where they differ from the public one. All are JSON."""
+    given_over: list[int] = []
+    """The seats that a bot played to the end for a person."""
 
 
 class SavedEntrant(Struct, frozen=True):

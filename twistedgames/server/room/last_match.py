@@ -21,7 +21,8 @@ def keep(number: int, match: AnyMatch, seats: Sequence[Seat], results: list[Resu
     if sum(map(len, own.values())) > MAX_VIEW_BYTES:
         own = {}
     players = {seat.player: n for n, seat in enumerate(seats) if seat.player and seat.member}
-    return LastMatch(number, match.step, results, players, public, own)
+    given_over = [n for n, seat in enumerate(seats) if seat.given_over]
+    return LastMatch(number, match.step, results, players, public, own, given_over)
 
 
 def retell(last: LastMatch, player: int) -> tuple[State, MatchOver]:

@@ -61,6 +61,11 @@ class Seat:
         return self.level is not None or self.stand_in
 
     @property
+    def given_over(self) -> bool:
+        """A bot has played for its player, who has not taken it back."""
+        return self.stand_in and self.helped
+
+    @property
     def log_fields(self) -> dict[str, object]:
         address = self.member.address if self.member else None
         return {"player": self.player, "name": self.name, "address": address}
@@ -84,8 +89,7 @@ class Seat:
     def saved(self) -> SavedSeat:
         who = (self.name, self.player, self.level, self.bot)
         # A stand-in that has yet to play is not worth a write.
-        stand_in = self.stand_in and self.helped
-        help_had = (stand_in, self.helped, self.own_score)
+        help_had = (self.given_over, self.helped, self.own_score)
         return SavedSeat(
             *who, self.ready, self.arrival, *help_had, self.team, self.removed, self.paused
         )

@@ -17,16 +17,20 @@ POINTS_FOR_A_TIE = 1
 def add_match(totals: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) -> SavedStatistics:
     """A win is first place and a defeat is last place, unless the game says who won.
 
-    When all tie, there is neither.
+    When all tie, there is neither. A win that a stand-in finished is nobody's.
     """
     earlier = {record.who: record for record in totals.records}
-    last_place = max(result.rank for result in outcome.results)
+    places = _places(outcome.results)
+    last_place = max(places.values())
     records = []
     for result in sorted(outcome.results, key=lambda result: result.rank):
-        seat = seats[result.seat]
-        won, lost = result.rank == 1 < last_place, result.rank == last_place > 1
+        seat, place = seats[result.seat], places[result.seat]
+        won, lost = place == 1 < last_place, place == last_place > 1
         if result.won is not None:
             won, lost = result.won, not result.won
+        points = _points(result, place, last_place)
+        if seat.given_over:
+            won, points = False, 0
         who = seat.name if seat.player is None else f"#{seat.player}"
         before = earlier.pop(who, PlayerTotals(who, seat.name))
         records.append(
@@ -38,7 +42,7 @@ def add_match(totals: SavedStatistics, seats: Sequence[Seat], outcome: Outcome) 
                 defeats=before.defeats + lost,
                 last_score=result.score,
                 total_score=before.total_score + result.score,
-                points=before.points + _points(result, last_place),
+                points=before.points + points,
             )
         )
     return SavedStatistics(
@@ -85,9 +89,19 @@ def describe(totals: SavedStatistics) -> Stats | None:
     )
 
 
-def _points(result: Result, last_place: int) -> int:
+def _places(results: Sequence[Result]) -> dict[int, int]:
+    """By seat. A team takes up one place however large it is, and a leaver shares the last."""
+    if results[0].team is None:
+        return {each.seat: each.rank for each in results}
+    teams = {each.team: each.rank for each in results if not each.forfeit}.values()
+    places = {each.seat: 1 + sum(rank < each.rank for rank in teams) for each in results}
+    last = max([2, *(places[each.seat] for each in results if not each.forfeit)])
+    return places | {each.seat: last for each in results if each.forfeit}
+
+
+def _points(result: Result, place: int, last_place: int) -> int:
     if result.won is not None:
         return POINTS_BY_RANK[1] * result.won
     if last_place == 1:
         return POINTS_FOR_A_TIE
-    return 0 if result.forfeit or result.rank == last_place else POINTS_BY_RANK.get(result.rank, 0)
+    return 0 if result.forfeit or place == last_place else POINTS_BY_RANK.get(place, 0)

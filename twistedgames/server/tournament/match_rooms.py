@@ -151,7 +151,11 @@ class MatchRooms:
         entrants, by_seat = self._state.saved.entrants, {each.seat: each for each in last.results}
         seats = {seed: last.seats.get(entrants[seed].player) for seed in match.players}
         results = {seed: by_seat[seat] for seed, seat in seats.items() if seat is not None}
-        ranks = {seed: result.rank for seed, result in results.items()}
+        # A stand-in's win is nobody's, so those who played to the end come first.
+        order = {seed: (each.seat in last.given_over, each.rank) for seed, each in results.items()}
+        ranks = {
+            seed: 1 + sum(each < own for each in order.values()) for seed, own in order.items()
+        }
         scores = {seed: result.score for seed, result in results.items()}
         self._state.played(match, ranks, scores, last.number, self._limits.tournament_replays)
         self._log("tournament.result", room=room.code, match=last.number)

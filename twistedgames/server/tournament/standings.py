@@ -52,8 +52,12 @@ def _add(own: _Totals, seed: int, match: Progress, largest: int) -> None:
         own.reached, own.has_more = (stage, 0), True
         return
     last = len(match.slots) + 1
-    places = {match.finisher(place): place for place in range(1, len(ranks) + 1)}
-    own.reached = (stage, -places.get(seed, last))
+    # A tie stands, except for first place: there is one champion.
+    place = ranks.get(seed, last)
+    own.reached = (
+        stage,
+        -place - 0.5 * (place == 1 and seed != match.finisher(1) and not fixture.advance),
+    )
     if not (rivals := [ranks.get(other, last) for other in match.entrants if other != seed]):
         return
     rank = ranks.get(seed, last)
