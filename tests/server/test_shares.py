@@ -48,6 +48,26 @@ class GameShareTests(ServerCase):
             self.assertEqual(named, {peer.code for peer in slow})
             self.assertGreater(self.states_a_second(slow[0]), 3)
 
+    def test_a_slow_check_of_inputs_counts_against_its_room(self):
+        spent = []
+
+        @define
+        class Rules(Dials):
+            def check(rules, seat, action):
+                spent.append(0.01)
+                self.world.clock.rightNow += 0.01
+
+        self.build(games=[evolve(dials, start=Rules.start)])
+        [ada] = self.match("dials", "Ada", options={"steps": 9999})
+        for first in range(0, 2000, 20):
+            if first == 500:
+                began, spent[:] = self.world.clock.seconds(), []
+            for seq in range(first, first + 20):
+                ada.post("input", seq=seq + 1, action={"by": 1})
+            self.world.run(0.02)
+        self.assertLess(sum(spent) / (self.world.clock.seconds() - began), 0.6)
+        self.assertEqual([each["room"] for each in self.world.log.named("room.slowed")], [ada.code])
+
     def test_games_of_turns_start_however_busy_the_ticks_are(self):
         self.build_with(self.spend(0.007), limits=Limits(tick_load=0.2))
         self.match("dials", "Cy")

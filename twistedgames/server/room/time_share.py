@@ -96,6 +96,21 @@ class TimedBoundary(FailureBoundary):
             self._slowest *= 0.9
         return now
 
+    def time_check(self, check: Callable[[int, object], None], seat: int, action: object) -> bool:
+        """Check an input, which comes between ticks. Returns whether that took next to no time.
+
+        While the room rests it is not checked. The match does that anyway, at the input's step.
+        """
+        if (began := self._clock.seconds()) < self.rests_until:
+            return False
+        try:
+            check(seat, action)
+        finally:
+            if slow := (now := self._clock.seconds()) - began > TRIFLING_SECONDS:
+                self._began = began
+                self._charge(now)
+        return not slow
+
     def rested(self) -> Deferred[None]:
         wait = self.rests_until - self._clock.seconds()
         return deferLater(self._clock, wait) if wait > 0 else succeed(None)

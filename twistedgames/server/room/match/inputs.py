@@ -16,7 +16,7 @@ from twistedgames.wire.requests import MAX_STEPS_AHEAD
 class Inputs:
     """All the seats' inputs. Those that are not held as they arrive wait here for their step."""
 
-    __slots__ = ("acks", "boundary", "epoch", "flowing", "match", "waiting", "wanted")
+    __slots__ = ("acks", "boundary", "epoch", "flowing", "match", "prompt", "waiting", "wanted")
 
     def __init__(self, match: AnyMatch, epoch: int, boundary: TimedBoundary) -> None:
         self.match, self.epoch, self.boundary = match, epoch, boundary
@@ -27,6 +27,8 @@ class Inputs:
         """The match has run in real time, if only for a while."""
         self.flowing = False
         """It is running in real time now."""
+        self.prompt = False
+        """And its `check` has lately been quick, so an input may be held without timing that."""
 
     def hold_due(self) -> None:
         match, waiting = self.match, self.waiting
@@ -91,7 +93,7 @@ class SeatInputs:
                 if seq <= self.newest:
                     continue
                 # Only the first in a step skips the queue, so a flood cannot fill the journal.
-                if self._held_at < match.step >= (step or 0) and inputs.flowing:
+                if self._held_at < match.step >= (step or 0) and inputs.prompt:
                     match.hold(seat, action)
                     self.newest = inputs.acks[seat] = seq
                     self._held_at = match.step
@@ -117,7 +119,8 @@ class SeatInputs:
         elif step > match.step + MAX_STEPS_AHEAD:
             ahead = f"more than {MAX_STEPS_AHEAD} ahead of the match, which is at {match.step}"
             raise Refusal(Code.BAD_STEP, f"Step {step} is {ahead}.")
-        match.rules.check(seat, action)
+        inputs.prompt = False
+        inputs.prompt = inputs.boundary.time_check(match.rules.check, seat, action) & inputs.flowing
         self.newest, queue = seq, inputs.waiting.setdefault(seat, [])
         while queue and queue[-1][0] >= step:
             queue.pop()

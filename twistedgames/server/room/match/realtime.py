@@ -64,12 +64,12 @@ class RealTime:
             for index, seat in enumerate(seats)
             if seat.automatic
         ]
-        self.running = self._inputs.wanted = self._inputs.flowing = True
+        self.running = self._inputs.wanted = self._inputs.flowing = self._inputs.prompt = True
         self._ticker.add(self)
 
     def halt(self) -> None:
         if self.running:
-            self.running = self._inputs.flowing = False
+            self.running = self._inputs.flowing = self._inputs.prompt = False
             self._ticker.discard(self)
 
     def connect(self, members: Mapping[Member, int | None]) -> None:
@@ -130,6 +130,7 @@ class RealTime:
                 self._audience.send(self._ticker.now)
             if match.step - recorder.written_step >= self._steps_per_save:
                 recorder.save(holds=False)
+                self._inputs.prompt = False
         except BaseException:
             boundary.fail()
 
