@@ -206,7 +206,10 @@ class Game(Generic[Options, Action, View]):
     """Each field has a default. `Meta(title=...)` labels it in the room screen."""
 
     action: type[Action]
-    """What a player sends. Clients that have no scene for the game make controls from it."""
+    """What a player sends. Clients that have no scene for the game make controls from it.
+
+    If it has a `__str__`, players hear in those words what a bot has played for them.
+    """
 
     command: Any = None
     """The type of what a player may do at any time, once. The rules need `on_command`."""

@@ -1,6 +1,10 @@
 """When a bot plays for someone, everyone is told."""
 
+from tests.party_games import Bid
 from tests.support import ServerCase
+from twistedgames.games.nimmt.table import Choice
+from twistedgames.games.tictactoe import Mark
+from twistedgames.server.room.match.stand_ins import describe
 
 
 def play(peer):
@@ -37,6 +41,10 @@ class StandInTests(ServerCase):
         [card] = hand - set(self.ada.state["view"]["hand"])
         self.assertEndsWith(self.ada.last("notice")["text"], f"a bot played for you: card {card}.")
         self.assertIn("Ada runs out of time, and a bot takes the turn.", self.story())
+
+    def test_a_move_is_told_in_the_words_that_players_know(self):
+        moves = [Choice(row=0), Mark(0, 2), Bid(3)]
+        self.assertEqual(list(map(describe, moves)), ["row 1", "the top right square", "coins 3"])
 
     def test_the_story_says_when_a_bot_took_over_and_gave_back(self):
         self.ada.hang_up()

@@ -32,6 +32,9 @@ class Mark:
     row: Annotated[int, Meta(ge=0, le=2)]
     col: Annotated[int, Meta(ge=0, le=2)]
 
+    def __str__(self) -> str:
+        return f"the {_PLACES[self.row][self.col]} square"
+
 
 @frozen
 class TicTacToeView:
@@ -76,12 +79,12 @@ class TicTacToe:
 
     def check(self, seat: int, action: Mark) -> None:
         if self.now.board[action.row][action.col] is not None:
-            raise Illegal(f"The {_PLACES[action.row][action.col]} square is taken.")
+            raise Illegal(f"{action} is taken.".capitalize())
 
     def step(self, actions: Mapping[int, Mark]) -> Story:
         [(seat, mark)] = actions.items()
         board = _marked(self.now.board, (mark.row, mark.col), seat)
-        move = f"{who(seat)} takes the {_PLACES[mark.row][mark.col]} square"
+        move = f"{who(seat)} takes {mark}"
         if line := _line(board, seat):
             self.now = TicTacToeView(board, turn=None, winner=seat, line=line)
             return [f"{move} and wins"]

@@ -43,6 +43,9 @@ class Choice:
     card: Annotated[int, Meta(ge=DECK[0], le=DECK[-1])] | None = None
     row: Annotated[int, Meta(ge=0, le=ROWS - 1)] | None = None
 
+    def __str__(self) -> str:
+        return f"card {self.card}" if self.row is None else f"row {self.row + 1}"
+
 
 @frozen
 class Play:

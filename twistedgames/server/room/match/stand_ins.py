@@ -55,8 +55,9 @@ class StandIns:
 
 
 def describe(action: object) -> str:
-    """As `card 96`, or `row 1, col 2`."""
-    plain = to_builtins(action)
+    """In its own `__str__`, if it has one. Otherwise as `from e2, to e4`."""
+    has_words = type(action).__str__ is not object.__str__
+    plain = str(action) if has_words else to_builtins(action)
     if isinstance(plain, dict):
         fields = (f"{name} {value}" for name, value in plain.items() if value is not None)
         plain = ", ".join(fields).replace("_", " ")
