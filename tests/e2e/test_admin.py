@@ -1,12 +1,16 @@
 """`twistedgames admin` and `check-config`, against a real daemon."""
 
 import json
+import os
 import stat
 import sys
+from unittest import mock, skipUnless
 
 from tests.e2e.harness import Daemon, ProcessCase, Socket, scratch
 from twistedgames.daemon.admin import messages as m
 from twistedgames.daemon.admin.caller import call
+from twistedgames_clients.main import parse
+from twistedgames_clients.settings import SettingsFile
 
 
 class AdminTests(ProcessCase):
@@ -46,6 +50,17 @@ class AdminTests(ProcessCase):
         entrance = restored / m.LOOPBACK_FILE
         entrance.write_text(json.dumps({**json.loads(entrance.read_text()), "token": ""}))
         self.assertIn("token", str(self.assertRaises(m.Declined, call, restored, m.Status())))
+
+    @skipUnless(sys.platform == "linux", "XDG_DATA_HOME moves the usual folders")
+    def test_a_daemon_that_a_window_hosts_is_found(self):
+        home = scratch(self)
+        self.enterContext(mock.patch.dict(os.environ, XDG_DATA_HOME=str(home), STATE_DIRECTORY=""))
+        window = SettingsFile.claim(parse([]).data_dir)
+        self.addCleanup(window.release)
+        Daemon(self, "--name", "Attic", state_dir=window.hosting_folder)
+        status, output = self.run_cli("admin", "status")
+        self.assertEqual(status, 0, output)
+        self.assertIn("Attic", output)
 
     def test_check_config(self):
         file = scratch(self) / "games.toml"

@@ -11,10 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_data_path
+
 from twistedgames.cli.admin_output import describe
 from twistedgames.cli.terminal import show
 from twistedgames.daemon.admin import messages as m
-from twistedgames.daemon.admin.caller import call
+from twistedgames.daemon.admin.caller import call, is_running
 from twistedgames.daemon.admin.messages import Declined
 from twistedgames.daemon.config.settings import default_state_dir
 
@@ -89,7 +91,7 @@ def run(options: Namespace) -> int:
 
 
 def _carry_out(command: m.AnyCommand, options: Namespace) -> Any:
-    state_dir = (options.state_dir or default_state_dir()).expanduser()
+    state_dir = (options.state_dir or _find_state_dir()).expanduser()
     if isinstance(command, m.Backup) and options.file is not None:
         return _back_up(state_dir, options.file.expanduser())
     result = call(state_dir, command, _user())
@@ -100,6 +102,17 @@ def _carry_out(command: m.AnyCommand, options: Namespace) -> Any:
             raise Declined("the drain was called off")
         result["matches"] = status["matches"]
     return result
+
+
+def _find_state_dir() -> Path:
+    """The usual one, unless the only daemon that runs is hosted by a pygame window."""
+    usual, windows = default_state_dir(), user_data_path("twistedgames-play", appauthor=False)
+    hosted = list(filter(is_running, sorted(windows.glob("*-server"))))
+    if not hosted or is_running(usual):
+        return usual
+    if len(hosted) > 1:
+        raise Declined(f"give --state-dir, since windows host in {', '.join(map(str, hosted))}")
+    return hosted[0]
 
 
 def _back_up(state_dir: Path, wanted: Path) -> Any:

@@ -37,6 +37,14 @@ def call(state_dir: Path, command: m.AnyCommand, user: str = "") -> Any:
     return answer.result
 
 
+def is_running(state_dir: Path) -> bool:
+    try:
+        _connect(state_dir)[0].close()
+    except (OSError, msgspec.DecodeError):
+        return False
+    return True
+
+
 def _connect(state_dir: Path) -> tuple[socket.socket, str]:
     if sys.platform == "win32" or not (state_dir / SOCKET_FILE).exists():
         loopback = msgspec.json.decode(
