@@ -39,6 +39,23 @@ class QuizTests(CrowdCase):
         press(teacher, "Next")
         expect(pupil.locator(".results")).to_be_visible()
 
+    def test_pasted_questions_apply_without_a_further_press_or_hold_the_start(self):
+        self.serve()
+        page = self.visit("Ada")
+        press(page, "New room", "[data-game=quiz]")
+        page.get_by_text("Or paste it").click()
+        page.locator("textarea").fill(SHEET)
+        press(page, "Create")
+        expect(page.locator(".waiting .secret")).to_contain_text(f"{len(SHEET)} characters")
+        page.get_by_text("Or paste it").click()
+        page.locator("textarea").press_sequentially("Tea?,yes,no,Z")
+        expect(page.get_by_role("alert")).to_contain_text("Line 1")
+        expect(page.get_by_role("button", name="Ready", exact=True)).to_be_disabled()
+        page.keyboard.press("Backspace")
+        page.keyboard.press("A")
+        press(page, "Ready")
+        expect(page.locator(".question")).to_have_text("Tea?")
+
     def test_the_projector_ends_with_the_winner_and_not_with_the_teachers_place(self):
         teacher, pupil = self.begun("quiz", questions=SHEET, seconds=300)
         idler = Socket(self, self.daemon.port)

@@ -113,6 +113,17 @@ class SecretTests(WindowCase):
         ada.click("Use the game's")
         self.assertEqual(ada.client.room.secrets, {})
 
+    def test_done_loads_a_path_that_was_only_typed(self):
+        ada = self.host("quiz")
+        ada.click(next(each.title for each in ada.client.games["quiz"].options if each.secret))
+        ada.type(self.file(QUESTIONS.encode()) + "x")
+        ada.click("Done")
+        self.assertIn("There is no file at", ada.text)
+        ada.click("path")
+        ada.press("end", "backspace")
+        ada.click("Done")
+        self.assertEqual((ada.screen, ada.client.room.secrets), ("RoomScreen", {"questions": 44}))
+
     def test_a_typed_path_goes_into_a_new_room(self):
         ada = self.online()
         ada.click("Create room")

@@ -36,7 +36,11 @@ class SecretDialog(Screen):
         """`length` gives that of the text in use, which is 0 for the game's own."""
         self._title, self._length, self._use = title, length, use
         self._path = Editor(MAX_PATH)
-        self._refusal = ""
+        self._refusal = self._tried = ""
+
+    def submit_if_new(self) -> None:
+        if self._path.text.strip() not in ("", self._tried):
+            self._load()
 
     def heard(self, event: Event) -> None:
         if isinstance(event, Error) and event.code == Code.BAD_OPTION:
@@ -65,9 +69,17 @@ class SecretDialog(Screen):
         paste, reset, done = buttons.columns(3, 12)
         ui.button(paste, "Paste the text", lambda: self._take(clipboard))
         ui.button(reset, "Use the game's", self._reset if length else None)
-        ui.button(done, "Done", self.close, "primary")
+        ui.button(done, "Done", self._finish, "primary")
+
+    def _finish(self) -> None:
+        """A path that was typed and not loaded is meant to be used."""
+        self._refusal = ""
+        self.submit_if_new()
+        if not self._refusal:
+            self.close()
 
     def _load(self) -> None:
+        self._tried = self._path.text.strip()
         self._take(lambda: read_text(self._path.text))
 
     def _reset(self) -> None:

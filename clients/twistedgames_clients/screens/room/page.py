@@ -18,6 +18,7 @@ from twistedgames_clients.screens.room.chat import draw_chat
 from twistedgames_clients.screens.room.games import GamesDialog
 from twistedgames_clients.screens.room.seats import SeatsPanel, draw_way_in
 from twistedgames_clients.screens.room.statistics import draw_statistics
+from twistedgames_clients.screens.secret import SecretDialog
 from twistedgames_clients.screens.tournament.next_match import draw_next_match
 from twistedgames_clients.screens.tournament.page import TournamentScreen
 from twistedgames_clients.ui.box import Box
@@ -101,7 +102,7 @@ class RoomScreen(OnlineScreen):
         """The others wait only so long for a host who is typing, but must agree to a change."""
         dialog, seconds = self.above, self._tracker.starts_in
         imminent = seconds is not None and seconds < 2
-        if imminent and isinstance(dialog, OptionDialog) and not dialog.closed:
+        if imminent and isinstance(dialog, OptionDialog | SecretDialog) and not dialog.closed:
             dialog.submit_if_new()
 
     def _draw_header(self, ui: Ui, room: RoomInfo) -> None:

@@ -71,8 +71,8 @@ export class OptionForm {
     const refused = [...this.#edits].filter(
       ([name, edit]) => name !== changed && edit.fault && "value" in edit,
     );
-    const edits = [[changed, change], ...refused.map(([name, { value }]) => [name, { value }])];
-    for (const [name, edit] of edits) {
+    const again = refused.map(([name, { value, typed }]) => [name, { value, typed }]);
+    for (const [name, edit] of [[changed, change], ...again]) {
       this.#edits.set(name, Object.assign(edit, { pending: true }));
       edited(name, edit);
     }

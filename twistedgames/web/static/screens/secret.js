@@ -19,7 +19,7 @@ export const describeSecret = (length) =>
 
 /** `length` is that of the text in force. `bring` takes a `value` or a `fault`, and `forget` drops it. */
 export function secretRow({ name, title }, { length, edit, fault, bring, forget }) {
-  const within = ({ target }, selector) => target.closest(".secret").querySelector(selector);
+  const choose = ({ target }) => target.closest(".secret").querySelector("input").click();
   const brought = edit?.pending && !fault ? edit.value.length : length;
   const onchange = async ({ target }) => {
     const [file] = target.files;
@@ -35,17 +35,20 @@ export function secretRow({ name, title }, { length, edit, fault, bring, forget 
     h("input", { type: "file", hidden: true, onchange, "aria-label": `${title}: a file` }),
     h(
       ".buttons",
-      button("Choose a file", (event) => within(event, "input").click(), {
-        "aria-invalid": !!fault,
-      }),
+      button("Choose a file", choose, { "aria-invalid": !!fault }),
       fault && button("Do without it", forget),
       !fault && brought > 0 && button("Use the game’s own", () => bring({ value: "" })),
     ),
     h(
       "details",
       h("summary", "Or paste it"),
-      h("textarea", { rows: 4, spellcheck: "false", "aria-label": `${title}: the text` }),
-      button("Use this text", (event) => bring(measured(within(event, "textarea").value))),
+      h("textarea", {
+        rows: 4,
+        spellcheck: "false",
+        "aria-label": `${title}: the text`,
+        value: edit?.typed ?? "",
+        oninput: ({ target }) => bring({ ...measured(target.value), typed: target.value }),
+      }),
     ),
   );
 }
