@@ -70,10 +70,10 @@ class PlayScreen(OnlineScreen):
         if match.seat is None and self._following.next_match:
             draw_next_match(ui, rest._replace(h=124), self._following)
             rest = rest._replace(y=rest.y + 136, h=rest.h - 136)
-        footer = Box(rest.x, rest.bottom - 58, rest.w, 72)
-        if rest.h > 180:
-            chat.draw_chat(ui, rest._replace(h=rest.h - 64), self, self._tracker, in_match=True)
-        self.toast_area, self.takes_every_click = rest._replace(h=rest.h - 122), match.realtime
+        footer = Box(rest.x, rest.bottom - 72, rest.w, 72)
+        if rest.h > 194:
+            chat.draw_chat(ui, rest._replace(h=rest.h - 78), self, self._tracker, in_match=True)
+        self.toast_area, self.takes_every_click = rest._replace(h=rest.h - 136), match.realtime
         self._draw_footer(ui, footer, room, scene.help)
         leave = self._leave if self._playing else self.sender(Leave())
         ui.button(Box(1128, 24, 80, 40), "Leave", leave, "quiet")
