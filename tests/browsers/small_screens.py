@@ -33,7 +33,10 @@ PARTY = {
     ],
     "action": {
         "anyOf": [
-            {"properties": {"type": {"enum": [verb]}, "word": WORD, "reason": WORD}}
+            {
+                "type": "object",
+                "properties": {"type": {"enum": [verb]}, "word": WORD, "reason": WORD},
+            }
             for verb in ("guess", "accuse", "trade", "bluff")
         ]
     },

@@ -11,6 +11,14 @@ export const optionList = (game, { options, secrets = {} }) =>
     h(".option", title, h("b", secret ? describeSecret(secrets[name]) : wording(options[name]))),
   );
 
+/** A node that is not yet upgraded gives no schema, and only describes the simple types. */
+function olderSchema({ minimum, maximum, choices, nullable, default: value }) {
+  const whole = minimum != null || Number.isInteger(value);
+  if (!choices && !whole) return {};
+  const simple = choices ? { enum: choices } : { type: "integer", minimum, maximum };
+  return nullable ? { anyOf: [simple, { type: "null" }] } : simple;
+}
+
 /** Each row shows the value that is in force, or else what was typed and why it is not. */
 export class OptionForm {
   #fields;
@@ -20,7 +28,7 @@ export class OptionForm {
   constructor(game) {
     this.#fields = game.options.map((option) => ({
       ...option,
-      entry: new Entry(option.schema, option.title),
+      entry: new Entry(option.schema ?? olderSchema(option), option.title),
     }));
   }
 
