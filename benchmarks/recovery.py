@@ -26,8 +26,8 @@ from twistedgames.engine.match import Match
 from twistedgames.games import pong
 from twistedgames.server.ports.store import NewMatch, SavedPage, SavedRoom, SavedSeat
 from twistedgames.server.room.match.recorder import CHECKPOINT_STEPS
-from twistedgames.storage import identities, live
 from twistedgames.storage.sqlite import FILE_NAME, SqliteDatabase
+from twistedgames.storage.statements import identities, live
 from twistedgames.wire.recognition import hash_key
 
 

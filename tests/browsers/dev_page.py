@@ -13,7 +13,7 @@ from tests.browsers.python_scenes import RUNTIME, START_MS
 from tests.dev import games
 from tests.e2e.chromium import DESKTOP, BrowserCase, press
 from tests.processes import CLI, Process
-from twistedgames.cli import new
+from twistedgames.cli.commands import new
 
 
 class DevPageTests(BrowserCase):

@@ -3,7 +3,8 @@ import io
 
 from tests.dev.games import REALTIME, TURNS
 from tests.test_catalog import COPY, FolderCase
-from twistedgames.cli import check, main
+from twistedgames.cli import main
+from twistedgames.cli.commands import check
 from twistedgames.testing.conformance import replays, survey
 
 CHEAT = """

@@ -10,7 +10,7 @@ from twisted.internet.address import IPv4Address
 from twisted.internet.error import CannotListenError
 from twisted.trial.unittest import SynchronousTestCase
 
-from twistedgames.cli.find import table
+from twistedgames.cli.commands.find import table
 from twistedgames.client import Address, finder
 from twistedgames.client.finder import Finder
 from twistedgames.testing import World

@@ -9,11 +9,11 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from tests.plain_games import cart
 from twistedgames.api import Coordinate, FloatCoordinate
-from twistedgames.client.prediction import Prediction
-from twistedgames.client.quality import Quality
-from twistedgames.client.sent_inputs import SentInputs
-from twistedgames.client.smoothing import Smoother
-from twistedgames.client.timeline import Timeline, player_lead, slow_round_trip
+from twistedgames.client.match.prediction import Prediction
+from twistedgames.client.match.quality import Quality
+from twistedgames.client.match.sent_inputs import SentInputs
+from twistedgames.client.match.smoothing import Smoother
+from twistedgames.client.match.timeline import Timeline, player_lead, slow_round_trip
 from twistedgames.engine.coordinates import coordinates
 
 VECTORS = Path(__file__).parents[1] / "vectors"

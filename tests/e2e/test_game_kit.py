@@ -6,7 +6,7 @@ from twisted.trial.unittest import SkipTest
 
 from tests.e2e.harness import CLI, Daemon, Process, ProcessCase, Socket, scratch
 from tests.test_catalog import install
-from twistedgames.cli import new
+from twistedgames.cli.commands import new
 
 DOCS = Path(__file__).parents[2] / "docs"
 

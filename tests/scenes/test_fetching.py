@@ -8,7 +8,7 @@ from contextlib import redirect_stdout
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.e2e.harness import scratch
-from twistedgames.cli import browser_python
+from twistedgames.cli.commands import browser_python
 from twistedgames.web.python import runtime
 from twistedgames.web.python.sources import zipped
 

@@ -12,8 +12,9 @@ from twisted.internet.defer import CancelledError, Deferred, DeferredList, gathe
 from tests.storage.contract import DAY, NOBODY, RULE, StoreContract, outcome_of
 from twistedgames.server.ports.archive import PRUNE_ROWS, StoreError
 from twistedgames.server.ports.store import SavedPage
-from twistedgames.storage import schema, upkeep
+from twistedgames.storage import schema
 from twistedgames.storage.sql import SqlStore
+from twistedgames.storage.statements import upkeep
 
 
 def at_once(calls):

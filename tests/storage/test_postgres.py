@@ -9,8 +9,8 @@ from tests.storage.contract import DAY, RULE
 from tests.storage.sql_contract import SqlContract
 from twistedgames.server.ports.archive import Pruned, StoreError
 from twistedgames.storage import postgres as module
-from twistedgames.storage import upkeep
 from twistedgames.storage.choice import choose_database
+from twistedgames.storage.statements import upkeep
 
 
 class PostgresTests(SqlContract, TestCase):

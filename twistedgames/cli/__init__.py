@@ -1,4 +1,4 @@
-"""The `twistedgames` command. Each subcommand is a module with `add_arguments` and `run`."""
+"""The `twistedgames` command."""
 
 import sys
 from argparse import ArgumentParser
@@ -37,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command = commands.add_parser(name, help=summary, description=summary)
         # Only the one that is asked for is imported, so no command starts slowly for another.
         if name in arguments[:1]:
-            module = import_module(f"{__name__}.{name.replace('-', '_')}")
+            module = import_module(f"{__name__}.commands.{name.replace('-', '_')}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     options = parser.parse_args(arguments)

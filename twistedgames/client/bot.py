@@ -6,7 +6,7 @@ from typing import Any
 
 from twistedgames.client.client import Client
 from twistedgames.client.events import Event
-from twistedgames.client.playing import Playing
+from twistedgames.client.match.playing import Playing
 from twistedgames.engine.bot_choice import is_command
 from twistedgames.wire.replies import MatchOver, State
 from twistedgames.wire.requests import Ready

@@ -9,9 +9,9 @@ from twistedgames.catalog import Catalog
 from twistedgames.client.dialer import Dialer
 from twistedgames.client.events import Event, Status
 from twistedgames.client.keyring import Keyring
+from twistedgames.client.match.playing import Playing, earlier_matches
+from twistedgames.client.match.quality import Quality
 from twistedgames.client.network import Network
-from twistedgames.client.playing import Playing, earlier_matches
-from twistedgames.client.quality import Quality
 from twistedgames.client.redirects import BadRedirect, Redirects
 from twistedgames.client.state_flow import StateFlow
 from twistedgames.wire.address import Address

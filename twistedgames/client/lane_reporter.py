@@ -7,9 +7,9 @@ from typing import Any
 
 from twisted.internet.interfaces import IDelayedCall
 
+from twistedgames.client.match.playing import Playing
+from twistedgames.client.match.quality import Quality
 from twistedgames.client.network import Datagrams, Network
-from twistedgames.client.playing import Playing
-from twistedgames.client.quality import Quality
 from twistedgames.wire import datagrams
 from twistedgames.wire.address import Address
 from twistedgames.wire.datagrams import (

@@ -11,9 +11,9 @@ from msgspec import Raw
 from twisted.internet.error import CannotListenError
 
 from twistedgames.client.lane_reporter import LaneReporter
+from twistedgames.client.match.playing import Playing
+from twistedgames.client.match.quality import Quality
 from twistedgames.client.network import Network
-from twistedgames.client.playing import Playing
-from twistedgames.client.quality import Quality
 from twistedgames.client.updates import Updates
 from twistedgames.wire.address import Address
 from twistedgames.wire.codec import Garbled

@@ -11,7 +11,7 @@ from twisted.internet.task import LoopingCall
 from twisted.protocols.basic import LineOnlyReceiver
 from twisted.python.failure import Failure
 
-from twistedgames.client.quality import Quality
+from twistedgames.client.match.quality import Quality
 from twistedgames.wire import codec
 from twistedgames.wire.replies import AnyReply, Pong
 from twistedgames.wire.requests import AnyRequest, Command, Input, Ping

@@ -11,10 +11,11 @@ from twistedgames.engine.replay import Diverged
 from twistedgames.server.codes import tournament_of
 from twistedgames.server.ports.archive import StoreError
 from twistedgames.server.ports.store import StoredRoom
-from twistedgames.storage import live, schema
+from twistedgames.storage import schema
 from twistedgames.storage.database import Database
 from twistedgames.storage.directory import ownership
 from twistedgames.storage.postgres import take_your_time
+from twistedgames.storage.statements import live
 
 ROWS_AT_ONCE = 1_000
 _DIRECTORY = {schema.nodes, schema.places, schema.seats, schema.holds, schema.orders}

@@ -18,8 +18,8 @@ from twistedgames.server.ports.store import (
     SavedRoom,
     StoredRoom,
 )
-from twistedgames.storage import identities, live, records, seasons, tournaments, upkeep
 from twistedgames.storage.database import Database
+from twistedgames.storage.statements import identities, live, records, seasons, tournaments, upkeep
 from twistedgames.storage.worker import Worker
 from twistedgames.wire.replies import (
     MatchRecord,

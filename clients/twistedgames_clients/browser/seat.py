@@ -5,8 +5,8 @@ from typing import Any, cast
 
 from msgspec.json import decode
 
-from twistedgames.client.playing import Playing
-from twistedgames.client.quality import Quality
+from twistedgames.client.match.playing import Playing
+from twistedgames.client.match.quality import Quality
 from twistedgames.wire import codec
 from twistedgames.wire.replies import Answered, MatchOver, RoomInfo, State, Taken
 from twistedgames_clients.browser.loader import Loaded

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from twistedgames.client.playing import Playing
+from twistedgames.client.match.playing import Playing
 from twistedgames.wire.complaints import refuse
 from twistedgames.wire.errors import Code
 from twistedgames.wire.replies import GameInfo

@@ -17,9 +17,9 @@ from sqlalchemy import (
 from twistedgames.cluster.directory import Adopted, Fenced, Listing
 from twistedgames.server.lobby.room_list import joinable
 from twistedgames.server.ports.store import NewMatch, Outcome, SavedPage, SavedRoom
-from twistedgames.storage import live
 from twistedgames.storage.directory.members import fence
 from twistedgames.storage.schema import document, places, rooms, seats, upsert
+from twistedgames.storage.statements import live
 from twistedgames.wire.replies import Result
 
 _OWNER = select(places.c.node).where(places.c.code == bindparam("code"))

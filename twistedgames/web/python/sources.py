@@ -16,7 +16,13 @@ MEDIA = {".png", ".jpg", ".jpeg", ".webp", ".wav", ".mp3", ".ogg"}
 
 # What of this project a scene, its rules and the page's side of it may import.
 _LIBRARY = {
-    "twistedgames": ("*.py", "client/*.py", "engine/**/*.py", "games/**/*.py", "wire/**/*.py"),
+    "twistedgames": (
+        "*.py",
+        "client/match/*.py",
+        "engine/**/*.py",
+        "games/**/*.py",
+        "wire/**/*.py",
+    ),
     "twistedgames_clients": (
         "__init__.py",
         "scene.py",

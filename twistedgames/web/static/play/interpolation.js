@@ -1,5 +1,6 @@
 // What to draw of a game with lag compensation: the world a moment ago, between two states.
-// Only what `predict` moves, the player's own part, is drawn ahead. As in client/interpolation.py.
+// Only what `predict` moves, the player's own part, is drawn ahead.
+// client/match/interpolation.py does the same.
 
 import { moves } from "./positions.js";
 import { Timeline, clamp } from "./timeline.js";

@@ -3,7 +3,7 @@
 // Each frame starts from the last state and predicts up to the step being shown, using the inputs
 // that were stamped for those steps. The daemon applies them at the same steps, so a ball that is
 // seen to meet the paddle has met it. When a state proves a guess wrong, the gap fades out.
-// client/prediction.py does the same. Times are in seconds.
+// client/match/prediction.py does the same. Times are in seconds.
 
 import { Interpolation } from "./interpolation.js";
 import { Positions, moves } from "./positions.js";

@@ -1,7 +1,7 @@
 // The step that the page is showing, which runs a little ahead of the daemon's.
 //
-// A port of client/timeline.py, which gives the reasons. The vectors in tests/vectors hold the
-// two to the same answers. Times are in seconds.
+// A port of client/match/timeline.py, which gives the reasons. The vectors in tests/vectors hold
+// the two to the same answers. Times are in seconds.
 
 // Time runs up to this much faster or slower to get back in step. Nobody sees a tenth.
 const SLEW = 0.1;

@@ -3,7 +3,7 @@
 from collections import deque
 from statistics import median
 
-from twistedgames.client import timeline
+from twistedgames.client.match import timeline
 
 # About five seconds of each.
 _ROUND_TRIPS = 10

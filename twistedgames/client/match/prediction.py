@@ -8,11 +8,11 @@ and the inputs that it has not yet played are played on top of it again.
 from typing import Any
 
 from twistedgames.api import AnyGame
-from twistedgames.client.interpolation import Interpolation
-from twistedgames.client.quality import Quality
-from twistedgames.client.sent_inputs import SentInputs
-from twistedgames.client.smoothing import Smoother
-from twistedgames.client.timeline import Timeline, player_lead
+from twistedgames.client.match.interpolation import Interpolation
+from twistedgames.client.match.quality import Quality
+from twistedgames.client.match.sent_inputs import SentInputs
+from twistedgames.client.match.smoothing import Smoother
+from twistedgames.client.match.timeline import Timeline, player_lead
 from twistedgames.engine.coordinates import Path, coordinates
 
 

@@ -1,4 +1,4 @@
-"""The statements for rooms and running matches. They run on the store's thread."""
+"""The statements for rooms and running matches."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -25,7 +25,6 @@ from twistedgames.server.ports.store import (
     SavedSeat,
     StoredRoom,
 )
-from twistedgames.storage import seasons
 from twistedgames.storage.schema import (
     appearances,
     document,
@@ -37,6 +36,7 @@ from twistedgames.storage.schema import (
     rooms,
     upsert,
 )
+from twistedgames.storage.statements import seasons
 from twistedgames.wire.replies import Result
 
 

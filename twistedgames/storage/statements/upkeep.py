@@ -1,4 +1,4 @@
-"""The statements for bans, pruning and the health probe. They run on the store's thread."""
+"""The statements for bans, pruning and the health probe."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The queries for finished matches. They run on the store's thread."""
+"""The queries for finished matches."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,8 +11,8 @@ from twistedgames.server.ports.archive import FinishedMatch
 from twistedgames.server.ports.identities import Alias
 from twistedgames.server.ports.store import SavedSeat
 from twistedgames.server.records import aliases
-from twistedgames.storage.identities import all_aliases
 from twistedgames.storage.schema import appearances, journals, matches, pages
+from twistedgames.storage.statements.identities import all_aliases
 from twistedgames.wire.replies import MatchRecord, Result
 
 _FINISHED = matches.c.results.is_not(None)

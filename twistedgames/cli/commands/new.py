@@ -13,7 +13,7 @@ from string import Template
 
 from twistedgames.catalog import Catalog
 
-_TEMPLATES = files(__package__) / "templates"
+_TEMPLATES = files("twistedgames.cli") / "templates"
 _NAME = re.compile(r"[a-z]([a-z0-9_]{0,30}[a-z0-9])?")
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 

@@ -1,4 +1,4 @@
-"""The statements for players, their keys and their names. They run on the store's thread."""
+"""The statements for players, their keys and their names."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The statements for finished tournaments. They run on the store's thread."""
+"""The statements for finished tournaments."""
 
 from collections.abc import Mapping
 
@@ -9,8 +9,8 @@ from sqlalchemy import Connection, insert, select, update
 from twistedgames.server.ports.archive import record_of
 from twistedgames.server.ports.identities import Alias
 from twistedgames.server.records import aliases
-from twistedgames.storage.identities import all_aliases
 from twistedgames.storage.schema import document, tournaments
+from twistedgames.storage.statements.identities import all_aliases
 from twistedgames.wire.replies import PastTournament, TournamentInfo, TournamentRecord
 
 

@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from twistedgames.api import AnyGame
-from twistedgames.client.smoothing import Smoother
-from twistedgames.client.timeline import Timeline
+from twistedgames.client.match.smoothing import Smoother
+from twistedgames.client.match.timeline import Timeline
 from twistedgames.engine.coordinates import Path, coordinates
 from twistedgames.wire.datagrams import steps_per_state
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Raw, convert
 
 from twistedgames.api import STEPS_PER_SECOND, AnyGame
-from twistedgames.client.prediction import Prediction
-from twistedgames.client.quality import Quality
-from twistedgames.client.sent_commands import SentCommands
-from twistedgames.client.sent_inputs import SentInputs
+from twistedgames.client.match.prediction import Prediction
+from twistedgames.client.match.quality import Quality
+from twistedgames.client.match.sent_commands import SentCommands
+from twistedgames.client.match.sent_inputs import SentInputs
 from twistedgames.wire import codec, datagrams
 from twistedgames.wire.packing import packer
 from twistedgames.wire.replies import Answered, MatchOver, RoomInfo, State, Taken

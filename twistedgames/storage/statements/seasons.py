@@ -1,4 +1,4 @@
-"""The statements for seasons and their standings. They run on the store's thread."""
+"""The statements for seasons and their standings."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,0 +1,1 @@
+"""One match as a client has it: its states, its inputs, and what to draw between states."""
