@@ -38,7 +38,7 @@ class RulesTests(SynchronousTestCase):
         run(rules, 1)
         self.assertEqual(rules.blobs[0].mass, MAX_MASS)
         run(rules, 19)
-        self.assertEqual(rules.view(None).leaders, [(0, MAX_MASS - 10), (1, 16)])
+        self.assertEqual(rules.view(None).leaders, ((0, MAX_MASS - 10), (1, 16)))
 
     def test_pellets_are_eaten_replaced_and_seen_as_a_full_search_finds_them(self):
         rules, random = (

@@ -46,6 +46,15 @@ class PackingTests(SynchronousTestCase):
             packed, [[1], [None, [2]], {3: [[4], "red"]}, {"x": 5}, ["t"], b"\0", None]
         )
 
+    def test_what_a_subclass_adds_is_left_out(self):
+        class Base(Struct):
+            x: int
+
+        class More(Base):
+            y: int
+
+        self.assertEqual(packer(Base).unpack(packer(Base).pack(More(1, 2))), Base(1))
+
     def test_nested_and_recursive_types_come_back(self):
         view = Everything(Spot(0), [], {}, 7, Tag(""), b"", again=SAMPLE)
         self.assertEqual(packer(Everything).unpack(packer(Everything).pack(view)), view)

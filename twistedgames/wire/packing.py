@@ -13,6 +13,7 @@ from typing import Any, Final, Generic, TypeAlias, TypeVar
 import attrs
 import msgspec
 from msgspec import inspect, msgpack
+from msgspec.structs import astuple
 
 from twistedgames.wire.codec import Garbled
 from twistedgames.wire.replies import Shape
@@ -96,9 +97,16 @@ def _survey_class(
         tag = {kind.tag_field: kind.tag}
     shapes, converters = zip(*(_survey(field.type, within) for field in fields), strict=True)
     shape = Shape(parts=shapes, names=tuple(field.encode_name for field in fields), tag=tag)
-    getter = attrgetter(*(field.name for field in fields))
-    values = getter if len(fields) > 1 else lambda one: (getter(one),)
+    values = _getter(kind)
     return shape, _by_position(converters, values) or values
+
+
+def _getter(kind: inspect.DataclassType | inspect.StructType) -> Callable[[Any], Any]:
+    """`astuple` is the quickest, but would also give the fields that a subclass adds."""
+    if isinstance(kind, inspect.StructType) and not kind.cls.__subclasses__():
+        return astuple
+    getter = attrgetter(*(field.name for field in kind.fields))
+    return getter if len(kind.fields) > 1 else lambda one: (getter(one),)
 
 
 def _has_private_fields(kind: inspect.DataclassType | inspect.StructType) -> bool:

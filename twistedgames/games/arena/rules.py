@@ -48,7 +48,7 @@ class Arena:
     eaten_by: dict[int, int] = Factory(dict)
     """For those who are safe because they were eaten."""
     ranks: dict[int, int] = Factory(dict)
-    leaders: list[tuple[int, int]] = Factory(list)
+    leaders: tuple[tuple[int, int], ...] = ()
     _near: dict[int, dict[int, Blob]] | None = field(default=None, init=False, eq=False)
     """By seat, the blobs in sight, until any changes. It is never stored."""
 
@@ -170,4 +170,4 @@ class Arena:
     def _rank(self) -> None:
         order = sorted(self.blobs, key=lambda seat: (-self.blobs[seat].mass, seat))
         self.ranks = {seat: index + 1 for index, seat in enumerate(order)}
-        self.leaders = [(seat, self.blobs[seat].mass) for seat in order[:LEADERS]]
+        self.leaders = tuple((seat, self.blobs[seat].mass) for seat in order[:LEADERS])

@@ -45,7 +45,7 @@ class ArenaView(Struct, frozen=True, gc=False):
     players: int
     eaten_by: int | None
     """For a few seconds after this player was eaten."""
-    leaders: list[tuple[int, int]]
+    leaders: tuple[tuple[int, int], ...]
     """Seats and their masses, best first, as of the last whole second."""
     size: int
     pellets: tuple[Pellet, ...]
