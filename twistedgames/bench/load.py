@@ -14,7 +14,7 @@ from twistedgames.bench.streams import Lines, WebSocketFrames
 from twistedgames.wire.address import Address
 from twistedgames.wire.requests import PROTOCOL, Create, Hello, Join, Leave, Ready, Watch
 
-ROOMS_AT_ONCE = 10
+SEATS_AT_ONCE = 20
 # Filling gives up when no room has started for this long.
 STUCK_SECONDS = 10
 # Long enough for a game's opening countdown, in which a step costs less.
@@ -53,9 +53,9 @@ class Load:
         """Returns how many rooms are playing. It stops at the first refusal."""
         plan, began = self._plan, perf_counter()
         starting: list[list[Player]] = []
-        moved_at = began
+        moved_at, at_once = began, max(1, SEATS_AT_ONCE // self._game.seats)
         while starting or (len(self._rooms) < plan.rooms and not self._meter.refusals):
-            while len(starting) < ROOMS_AT_ONCE and len(self._rooms) < plan.rooms:
+            while len(starting) < at_once and len(self._rooms) < plan.rooms:
                 if self._meter.refusals:
                     break
                 starting.append(self._open_room())
