@@ -1,6 +1,7 @@
 """Tells members how their room stands, at a pace that no crowd of spectators can raise."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from attrs import Factory, define
 from msgspec.structs import replace
@@ -35,9 +36,11 @@ class RoomNews:
         info = self._describe()
         for_spectators = codec.encode(info)
         for member, seat in self._members.items():
-            self._messenger.send(
-                member, for_spectators if seat is None else replace(info, seat=seat)
-            )
+            if seat is None:
+                self._messenger.send(member, for_spectators)
+            else:
+                # When a crowd arrives at once, a copy for each change and seat takes megabytes.
+                self._messenger.send_later(member, partial(codec.encode, replace(info, seat=seat)))
 
     def tell_soon(self, onlooker: Member) -> None:
         """Nothing has changed but that they came or went. They hear of it at once."""
