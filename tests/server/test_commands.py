@@ -2,10 +2,11 @@
 
 from attrs import evolve
 
-from tests.party_games import Shout, league, range20
+from tests.party_games import Fair, Shout, fair, league, range20
 from tests.server.party import PartyCase, view
 from tests.support import types
 from tests.web.test_sessions import WebSocketPeer
+from twistedgames.api import Ask
 
 
 def numbers(peer):
@@ -95,6 +96,44 @@ class CommandTests(PartyCase):
 
 class CommandsByWebSocketTests(CommandTests):
     peer_class = WebSocketPeer
+
+
+class OneAtATime(Fair):
+    """Each note passes the turn on, with no step."""
+
+    def pending(self):
+        seats = sorted(self.purses)
+        return Ask((seats[len(self.notes) % len(seats)],))
+
+
+class PassedTurnTests(PartyCase):
+    games = (
+        evolve(
+            fair,
+            start=lambda seats, options, rng: OneAtATime(options),
+            bots={"easy": lambda *_: Shout("note")},
+        ),
+    )
+
+    def test_whoever_is_passed_the_turn_gets_a_whole_one(self):
+        for pass_it in (lambda ada: self.shout(ada, "note"), lambda ada: ada.say("leave")):
+            ada, bo = self.match("fair", "Ada", "Bo")
+            self.world.run(40)
+            pass_it(ada)
+            self.assertEqual((bo.state["ask"], bo.state["deadline"]), (1, 45))
+            self.world.run(40)
+            self.assertEqual(bo.state["ask"], 1)
+
+    def test_a_bot_that_passes_a_lapsed_turn_on_does_not_take_the_next(self):
+        _, bo = self.match("fair", "Ada", "Bo")
+        self.world.run(60)
+        self.assertEqual((len(numbers(bo)), bo.state["ask"]), (1, 1))
+
+    def test_other_commands_buy_no_time(self):
+        ada, _ = self.match("fair", "Ada", "Bo")
+        self.world.run(40)
+        self.shout(ada, "cap", 5)
+        self.assertEqual(ada.state["deadline"], 5)
 
 
 class BotCommandTests(PartyCase):

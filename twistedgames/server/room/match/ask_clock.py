@@ -72,6 +72,12 @@ class AskClock:
             left = max(0, self._started_at + lasts - now)
             self._timers.start(_DEADLINE, left, self._on_deadline, even_late=True)
 
+    def renew_turn(self) -> None:
+        """Count `turn-seconds` from now. The ask's own time goes on."""
+        if self.running and not self._timed:
+            self._timers.cancel(_DEADLINE)
+            self._timers.start(_DEADLINE, self._limits.turn_seconds, self._on_lapse)
+
     def halt(self) -> None:
         self._ask = None
         self._timers.cancel(_DEADLINE)

@@ -157,9 +157,9 @@ class Driver:
     def change_seats(self, change: Callable[[], Story], room: SavedRoom | None = None) -> None:
         """Tell the match of an arrival or a departure, and then the members."""
         match = self._match
-        step, was_ticking = match.step, match.ticking
+        step, was_ticking, waited_for = match.step, match.ticking, match.waiting
         self._recorder.note(change())
-        self._turns.hooks += 1
+        self._turns.hook_called(waited_for)
         if match.result:
             self._on_over()
             return
@@ -230,9 +230,9 @@ class Driver:
 
     def _command(self, seat: int, command: object, seq: int = 0, seen: float | None = None) -> None:
         match = self._match
-        step, was_ticking = match.step, match.ticking
+        step, was_ticking, waited_for = match.step, match.ticking, match.waiting
         self._recorder.note(match.command(seat, command, seq, seen))
-        self._turns.hooks += 1
+        self._turns.hook_called(waited_for)
         if match.result or match.step > step or match.ticking != was_ticking:
             self._stepped(was_ticking)
         elif not self._realtime.running:

@@ -1,7 +1,7 @@
 """A match while its rules ask: who may answer, and the bots that answer for seats."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from attrs import Factory, define
 from twisted.internet.defer import Deferred
@@ -33,7 +33,7 @@ class Turns:
     _on_bot_choice: Callable[[int, object], None]
     _on_absent: Callable[[int], None]
     stopped: bool = False
-    hooks: int = 0
+    _hooks: int = 0
     """How many have been called. One may overtake a bot's thought."""
     _lapsed: bool = False
     _thinking: bool = False
@@ -47,6 +47,13 @@ class Turns:
         self._lapsed = False
         self._bot_commands.clear()
         self._clock.halt()
+
+    def hook_called(self, waited_for: Collection[int]) -> None:
+        """If it has passed the turn to others, they do not pay for the time that these took."""
+        self._hooks += 1
+        if waited_for and set(waited_for).isdisjoint(self._match.waiting):
+            self._lapsed = False
+            self._clock.renew_turn()
 
     def read(self, seat: int, request: Act) -> object:
         """The action, if this seat may answer this ask."""
@@ -90,7 +97,7 @@ class Turns:
             match, seat = self._match, due[0]
             level = self._seats[seat].level or next(iter(match.game.bots))
             thought = self._bots.think(match.game, level, match.view(seat), seat)
-            Deferred.fromCoroutine(self._await_bot(thought, match.ask, self.hooks, seat))
+            Deferred.fromCoroutine(self._await_bot(thought, match.ask, self._hooks, seat))
 
     async def _await_bot(self, thought: Deferred[object], ask: int, hooks: int, seat: int) -> None:
         try:
@@ -107,7 +114,7 @@ class Turns:
             self._thinking = False
             # Meanwhile the player may have answered, or come back.
             if self._match.ask == ask and seat in self._due():
-                self._play(seat, choice, overtaken=hooks != self.hooks)
+                self._play(seat, choice, overtaken=hooks != self._hooks)
             self._prompt_bot()
 
     def _play(self, seat: int, choice: object, *, overtaken: bool) -> None:
