@@ -139,8 +139,8 @@ class PassedTurnTests(PartyCase):
 class BotCommandTests(PartyCase):
     games = (evolve(league, bots={**league.bots, "stuck": lambda *_: Shout("note")}), range20)
 
-    def against(self, level):
-        [ada] = self.room("league", "Ada")
+    def against(self, level, **options):
+        [ada] = self.room("league", "Ada", options=options)
         ada.say("add_bot", level=level)
         ada.post("ready")
         return ada
@@ -161,8 +161,15 @@ class BotCommandTests(PartyCase):
         self.assertEqual(view(self.back(ada)), before)
         self.assertGreater(before["shots"], 5)
 
-    def test_a_bot_that_only_commands_is_the_games_fault(self):
-        self.failures_expected = 1
+    def test_a_bot_that_only_commands_sits_out_the_rest_of_a_timed_ask(self):
         ada = self.against("stuck")
+        self.world.run(11)
+        self.assertEqual((len(numbers(ada)), ada.state["step"]), (16, 1))
+        self.world.run(5)
+        self.assertEqual(len(numbers(ada)), 32)
+
+    def test_in_an_ask_with_no_deadline_that_is_the_games_fault(self):
+        self.failures_expected = 1
+        ada = self.against("stuck", seconds=None)
         self.world.run(5)
         self.assertEqual((len(numbers(ada)), ada.last("error")["code"]), (16, "game_failed"))

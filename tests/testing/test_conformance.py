@@ -112,7 +112,14 @@ class OptionalApiTests(CheckCase):
     def test_a_bot_that_never_gets_to_its_action(self):
         for level in ("easy", "hard"):
             bots = {**party_games.fair.bots, level: lambda *_: party_games.Shout("note")}
-            self.assertFails(evolve(party_games.fair, bots=bots), Check.BOTS, "over 16 commands")
+            untimed = self.changed(pending=lambda rules: Ask(tuple(rules.purses)))
+            self.assertFails(evolve(untimed, bots=bots), Check.BOTS, "over 16 commands")
+
+    def test_in_timed_asks_it_need_not(self):
+        game = evolve(party_games.fair, bots={"easy": lambda *_: party_games.Shout("note")})
+        checked = Survey(game, timer=self.timer)
+        checked.run([1], range(1))
+        self.assertEqual(checked.counts["timeouts"], 3)
 
     def test_predicting_others_spoils_lag_compensation(self):
         def predict(view, seat, action):

@@ -65,7 +65,7 @@ def examine(position: Position, level: str, seat: int, seed: int, timer: Timer) 
 
 
 def endless_commands(bot: str) -> CheckFailed:
-    problem = f"{bot} returned over {MAX_BOT_COMMANDS} commands in one ask, and no action."
+    problem = f"{bot} returned over {MAX_BOT_COMMANDS} commands in an untimed ask, and no action."
     advice = "Show in the view that its command was taken, so that it goes on to answer."
     return CheckFailed(Check.BOTS, problem, advice)
 
@@ -86,7 +86,8 @@ def _follow_commands(game: AnyGame, rules: Any, level: str, seat: int, choice: o
         if not isinstance(ask, Ask) or seat not in ask.seats or ask.seconds == 0:
             return
         choice = game.bots[level](rules.view(viewer), seat, random)
-    raise endless_commands(f"The {level} bot")
+    if rules.pending().seconds is None:
+        raise endless_commands(f"The {level} bot")
 
 
 def _time(timer: Timer, work: Callable[[], object]) -> float:

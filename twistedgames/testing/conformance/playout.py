@@ -201,8 +201,13 @@ class Playout:
             feeder.feed(partial(Match.elapse, ms=players.answers_at(match)))
             choice = players.choose(position, match.rules, seat)
             if is_command(self._game, choice):
-                self._bot_command(position, seat, choice)
-                return
+                if self._bot_commands[position.step, seat] < MAX_BOT_COMMANDS:
+                    self._bot_commands[position.step, seat] += 1
+                    self._bot_command(position, seat, choice)
+                    return
+                if deadline is None:
+                    raise endless_commands("A bot")
+                continue
             feeder.feed(partial(Match.answer, seat=seat, action=choice))
             # Leave the ask open, so that a hook may find some answers sealed.
             if match.step == position.step and match.timed and players.restless():
@@ -212,9 +217,6 @@ class Playout:
             feeder.counts["timeouts"] += bool(asked)
 
     def _bot_command(self, position: Position, seat: int, command: object) -> None:
-        self._bot_commands[position.step, seat] += 1
-        if self._bot_commands[position.step, seat] > MAX_BOT_COMMANDS:
-            raise endless_commands("A bot")
         if (objection := self.feeder.command(position, seat, command, None)) is not None:
             chose = f"A bot in seat {seat} chose {brief(command)}"
             raise refused(chose, "on_command", objection, self.match.view(seat))

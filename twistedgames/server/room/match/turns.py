@@ -87,7 +87,8 @@ class Turns:
         if not self._clock.running:
             return []
         if match.deadline_ms is not None:
-            return [seat for seat in match.waiting if self._seats[seat].member is None]
+            bots = (seat for seat in match.waiting if self._seats[seat].member is None)
+            return [seat for seat in bots if self._bot_commands[seat] <= MAX_BOT_COMMANDS]
         return [seat for seat in match.waiting if self._lapsed or self._seats[seat].automatic]
 
     def _prompt_bot(self) -> None:
@@ -121,6 +122,8 @@ class Turns:
         if is_command(self._match.game, choice):
             self._bot_commands[seat] += 1
             if self._bot_commands[seat] > MAX_BOT_COMMANDS:
+                if self._match.deadline_ms is not None:
+                    return  # The deadline will end this ask without its answer.
                 raise OverLimit(f"has a bot that made over {MAX_BOT_COMMANDS} commands in one turn")
         try:
             self._on_bot_choice(seat, choice)
