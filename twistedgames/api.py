@@ -128,17 +128,29 @@ class Over:
     scores: tuple[int, ...]
     won: bool | None = None
     """In a cooperative or solo game: whether the players, who all share a rank, beat it."""
+    unranked: tuple[int, ...] = ()
+    """In a drop-in game: seats that did not compete, such as a presenter's. The result leaves
+    them out, unless they are all that there are."""
 
     @classmethod
     def by_score(
-        cls, scores: Sequence[int] | Mapping[int, int], *, lowest_wins: bool = False
+        cls,
+        scores: Sequence[int] | Mapping[int, int],
+        *,
+        lowest_wins: bool = False,
+        unranked: Sequence[int] = (),
     ) -> Self:
-        """Rank the seats by their scores. A seat that a mapping leaves out is last, with 0."""
+        """Rank the seats by their scores.
+
+        A seat that a mapping leaves out is last, with 0. Only a drop-in game may leave out the
+        highest.
+        """
         by_seat = scores if isinstance(scores, Mapping) else dict(enumerate(scores))
         order = sorted(by_seat.values(), reverse=not lowest_wins)
         seats = range(max(by_seat, default=-1) + 1)
         ranks = (order.index(by_seat[seat]) if seat in by_seat else len(order) for seat in seats)
-        return cls(tuple(rank + 1 for rank in ranks), tuple(by_seat.get(seat, 0) for seat in seats))
+        points = tuple(by_seat.get(seat, 0) for seat in seats)
+        return cls(tuple(rank + 1 for rank in ranks), points, unranked=tuple(unranked))
 
 
 Story: TypeAlias = Sequence[str] | None

@@ -214,7 +214,7 @@ def _play_through(
         raise BadReplay(f"{misfit}: {_quote(error)}") from None
     if (
         over is None
-        or [result.seat for result in results] != match.lineup.occupied
+        or [result.seat for result in results] != match.placed
         or any(
             result.score != over.scores[result.seat]
             # Release 0.1.0 let all who were left at an early end tie, whatever their scores.

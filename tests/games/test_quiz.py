@@ -100,6 +100,13 @@ class QuizTests(SynchronousTestCase):
         self.assertEqual((view.phase, view.presenting, view.own), ("answer", True, None))
         self.assertEqual([each.seat for each in view.top], [1])
 
+    def test_a_presenter_has_no_place(self):
+        match = asking(3)
+        match.command(1, "present")
+        while match.result is None:
+            wait(match)
+        self.assertEqual(match.result.ranks, (1, 0, 1))
+
     def test_answers_and_standings_wait_for_a_leader_who_presents(self):
         match, seen = asking(2), []
         match.command(0, "present")

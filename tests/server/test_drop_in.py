@@ -1,10 +1,13 @@
 """People come and go while a match runs."""
 
+from attrs import evolve
 from twisted.internet.defer import succeed
 from twisted.internet.task import deferLater
 
+from tests.party_games import Fair, fair, league
 from tests.server.party import PartyCase, view
 from tests.support import types
+from twistedgames.api import Over
 from twistedgames.engine.match import tell
 from twistedgames.server.timing.work_queue import WorkQueue
 
@@ -167,3 +170,52 @@ class DropInTests(PartyCase):
         self.assertEqual(cy.say("join", room=ada.code), [])
         self.assertGreaterEqual(self.back(ada).state["step"], 295)
         self.assertEqual(names(cy), ["Ada", "Cy"])
+
+
+class Sparse(Fair):
+    """It has scores only for those who gained, and does not rank whoever sent a note."""
+
+    def pending(self):
+        if self.round < self.options.rounds:
+            return super().pending()
+        gains = {seat: purse.coins for seat, purse in self.purses.items() if purse.coins}
+        return Over.by_score(gains, unranked=[seat for seat, _, _ in self.notes])
+
+
+class PartialResultTests(PartyCase):
+    games = tuple(
+        evolve(game, start=lambda _, options, __: Sparse(options)) for game in (fair, league)
+    )
+
+    def places(self, peer):
+        self.shout(peer, "quit")
+        return [(each["name"], each["rank"]) for each in peer.last("over")["results"]]
+
+    def test_seats_without_a_score_are_last_even_the_highest(self):
+        _, bo, _ = self.match("fair", "Ada", "Bo", "Cy")
+        bo.act(coins=1)
+        self.world.run(10)
+        self.assertEqual(self.places(bo), [("Ada", 2), ("Bo", 1), ("Cy", 2)])
+
+    def test_an_unranked_seat_is_in_no_result_or_record(self):
+        ada, bo = self.match("fair", "Ada", "Bo")
+        ada.act(coins=9)
+        bo.act(coins=1)
+        self.shout(ada, "note")
+        self.assertEqual(self.places(ada), [("Bo", 1)])
+        board = self.ask(ada, "leaderboard", game="fair")["standings"]
+        self.assertEqual([(each["name"], each["value"]) for each in board], [("Bo", 1)])
+        self.assertEqual([each.seat for each in self.recording(ada).record.results], [1])
+
+    def test_a_result_is_never_empty(self):
+        [ada] = self.match("fair", "Ada")
+        self.shout(ada, "note")
+        self.assertEqual(self.places(ada), [("Ada", 1)])
+
+    def test_other_games_rank_everyone(self):
+        self.failures_expected = 1
+        ada, bo = self.match("league", "Ada", "Bo")
+        for peer in (ada, bo):
+            peer.act(coins=1)
+        self.shout(ada, "note")
+        self.assertRefused(self.shout(ada, "quit"), "game_failed")

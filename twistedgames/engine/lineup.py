@@ -42,10 +42,14 @@ class Lineup(Struct, array_like=True):
         return len(self.remaining) < game.seats.start
 
     def place(self, over: Over) -> Over:
-        """The rules' result with an entry for every seat. A free seat has rank 0."""
+        """The rules' result with an entry for every seat. A free or unranked one has rank 0."""
         seats = len(self.players)
-        given = self._team_ranks(over.ranks) if over.won is None else dict.fromkeys(range(seats), 1)
-        stayed = {seat: given[seat] for seat in self.remaining}
+        ranked = [seat for seat in self.occupied if seat not in over.unranked] or self.occupied
+        # Seats beyond the rules' tuples are last with 0, together with any that are so already.
+        last, score = max(zip(over.ranks, over.scores, strict=True), default=(1, 0))
+        own = (*over.ranks, *[last + (score != 0)] * seats)
+        given = self._team_ranks(own, ranked) if over.won is None else dict.fromkeys(ranked, 1)
+        stayed = {seat: given[seat] for seat in ranked if seat not in self.forfeits}
         ranks = {
             seat: 1 + sum(other < rank for other in stayed.values())
             for seat, rank in stayed.items()
@@ -55,9 +59,9 @@ class Lineup(Struct, array_like=True):
         scores = (*over.scores, *[0] * seats)[:seats]
         return Over(tuple(ranks.get(seat, 0) for seat in range(seats)), scores, over.won)
 
-    def _team_ranks(self, ranks: Sequence[int]) -> dict[int, int]:
+    def _team_ranks(self, ranks: Sequence[int], seats: Sequence[int]) -> dict[int, int]:
         """By seat: its team's best rank, or its own if it has no team."""
-        teams = {seat: self.players[seat].team for seat in self.occupied if seat < len(ranks)}
+        teams = {seat: self.players[seat].team for seat in seats}
         return {
             seat: ranks[seat]
             if team is None

@@ -134,6 +134,12 @@ class Match(Generic[Options, Action, View]):
         """The ranks and scores once it is over."""
         return self.lineup.place(self.pending) if isinstance(self.pending, Over) else None
 
+    @property
+    def placed(self) -> list[int]:
+        """The seats that the result lists."""
+        over = self.result
+        return [seat for seat, rank in enumerate(over.ranks) if rank] if over else []
+
     def view(self, seat: int | None) -> View:
         return self.rules.view(None if self.game.shared_view else seat)
 
@@ -258,9 +264,13 @@ class Match(Generic[Options, Action, View]):
         return self._call("on_join", seat, Player(player.team, player.bot, profile))
 
     def _vet(self, pending: object) -> Ask | Tick | Over:
-        lineup, open_ended = self.lineup, self.game.drop_in or hasattr(self.rules, "on_leave")
-        needed = max(lineup.remaining, default=-1) + 1 if open_ended else self.seats
-        most = self.game.seats[-1] if self.game.drop_in else self.seats
+        lineup, needed, most = self.lineup, self.seats, self.seats
+        if self.game.drop_in:
+            needed, most = 0, self.game.seats[-1]
+        elif isinstance(pending, Over) and pending.unranked:
+            raise Unfit("pending returned unranked seats.\nOnly a drop-in game may have those.")
+        elif hasattr(self.rules, "on_leave"):
+            needed = max(lineup.remaining, default=-1) + 1
         vetted = vet_pending(pending, lineup.occupied, range(needed, most + 1))
         self.timed |= isinstance(vetted, Ask) and vetted.seconds is not None
         return vetted

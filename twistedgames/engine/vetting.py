@@ -72,10 +72,12 @@ def vet_pending(pending: object, occupied: Sequence[int], lengths: range) -> Ask
             )
         case Over(won=won) if won is not None and not isinstance(won, bool):
             advice = "won is True, False or None."
+        case Over(unranked=unranked) if not _whole(unranked):
+            advice = "unranked is a tuple of seats."
         case Over(ranks, scores):
             if _whole(ranks) and _whole(scores) and len(ranks) == len(scores) in lengths:
                 return pending
-            seats = lengths[0]
+            seats = lengths[0] or len(occupied)
             advice = f"Give each of the {seats} seats a whole-number score: Over.by_score(scores)."
         case _:
             advice = "Return Ask(seats), TICK or Over(ranks, scores), on every path."

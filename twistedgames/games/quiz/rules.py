@@ -48,7 +48,7 @@ class Quiz:
 
     def pending(self) -> Ask | Over:
         if self.stage == len(PHASES) * len(self.deck):
-            return Over.by_score(self._scores)
+            return Over.by_score(self._scores, unranked=sorted(self.players.keys() - self._playing))
         asked = tuple(self._playing) if self._phase == "asking" else ()
         return Ask(asked, 0 if self.skipping else HELD_SECONDS if self._held else self._seconds)
 

@@ -128,11 +128,7 @@ def check_replay(verdict: Verdict, account: Account) -> None:
         _check_shown(verdict, account, step, replayed)
     over, outcome = match.result, account.outcome
     stored = [(each.rank, each.score) for each in outcome.results] if outcome else None
-    again = (
-        [(over.ranks[seat], over.scores[seat]) for seat in sorted(match.lineup.occupied)]
-        if over
-        else None
-    )
+    again = [(over.ranks[seat], over.scores[seat]) for seat in match.placed] if over else None
     about = f"the ranks and scores of {account} are {stored}, and its replay gives {again}"
     verdict.require(again == stored, Invariant.REPLAYS, about)
 

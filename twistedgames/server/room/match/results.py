@@ -9,7 +9,7 @@ from twistedgames.wire.replies import Result
 
 
 def outcome_of(match: AnyMatch, seats: Sequence[Seat], seconds: float) -> Outcome:
-    over, seated = match.result, {index: seats[index] for index in match.lineup.occupied}
+    over, seated = match.result, {index: seats[index] for index in match.placed}
     assert over is not None
     results = [
         Result(

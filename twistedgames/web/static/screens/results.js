@@ -36,8 +36,7 @@ export function outcome({ results, seat }, game) {
   }
   if (mine?.rank === 1)
     return { headline: winners.length > 1 ? "You share the win!" : "You win!", mood: "won" };
-  // Whoever has no score may only have been presenting, on a screen that the others read.
-  if (mine?.score && results.length > 2)
+  if (mine && results.length > 2)
     return { headline: `You came ${ordinal(mine.rank)}`, mood: "lost" };
   if (winners.length > 2) return { headline: `${winners.length} share the win`, mood: "even" };
   const names = listed(winners.map(({ name }) => name));
