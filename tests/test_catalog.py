@@ -207,6 +207,8 @@ class VettingTests(SynchronousTestCase):
         self.assertUnfit("view.part is a Opaque", view=holding(dict[str, list[Opaque | None]]))
         self.assertUnfit("action cannot travel", action=Other | tictactoe.Mark)
         self.assertUnfit("view cannot travel", view=holding("Undefined"))
+        for key in (tuple[int, int], tuple[int, ...], bool, tictactoe.Mark):
+            self.assertUnfit("view.part is a dict whose keys", view=holding(dict[key, int]))
         self.assertUnfit("must not allow None", action=int | None)
 
     def test_options(self):

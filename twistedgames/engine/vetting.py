@@ -14,6 +14,14 @@ MAX_SEATS = 64
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,31}")
 _NAME_RULE = "1 to 32 lower-case letters, digits, _ and -, starting with a letter"
 _PLAIN_DATA = "Use numbers, text, None, enums, lists, tuples, dicts and attrs classes of those"
+_NOT_KEYS = (
+    inspect.BoolType,
+    inspect.CollectionType,
+    inspect.DataclassType,
+    inspect.NamedTupleType,
+    inspect.StructType,
+    inspect.TupleType,
+)
 _HOOKS = {
     "on_command": "on_command(self, seat, command, ms)",
     "on_join": "on_join(self, seat, player)",
@@ -167,6 +175,9 @@ def _vet_type(role: str, kind: type) -> None:
         if isinstance(part, inspect.CustomType) and part.cls is not object:
             name = getattr(part.cls, "__name__", repr(part.cls))
             raise Unfit(f"{path} is a {name}, which cannot travel as JSON. {_PLAIN_DATA}")
+        if isinstance(part, inspect.DictType) and isinstance(part.key_type, _NOT_KEYS):
+            advice = "Key it by numbers, text or enums, such as y * width + x, or list the pairs"
+            raise Unfit(f"{path} is a dict whose keys cannot travel as JSON. {advice}")
 
 
 def _parts(
