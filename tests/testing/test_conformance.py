@@ -91,6 +91,7 @@ class OptionalApiTests(CheckCase):
         checked = Survey(party_games.range20, timer=self.timer)
         checked.run([2], range(2))
         self.assertEqual(checked.unfinished, 2)
+        self.assertLessEqual({"arrivals", "departures"}, set(checked.counts))
 
     def test_a_command_that_changes_something_before_it_is_refused(self):
         def on_command(rules, seat, command, ms):

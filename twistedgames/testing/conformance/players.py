@@ -73,6 +73,10 @@ class Players:
         """Whether to do something now that a bot would not."""
         return self._wild and self._random.random() < self._unrest * share
 
+    def impatient(self) -> bool:
+        """The same, but soon in any wild match."""
+        return self._wild and self._random.random() < _UNREST[-1]
+
     def answers_at(self, match: AnyMatch) -> int:
         """When the next answer comes: always in time, but in a wild match perhaps only just."""
         # Not from `_random`: a game that never looks at the time gets the same match without it.

@@ -162,13 +162,20 @@ class Playout:
         game, match, feeder, players = self._game, self.match, self.feeder, self._players
         # Real time comes here ten times a second.
         share = 0.05 if match.ticking else 0.5
-        if game.drop_in and len(position.seats) < game.seats[-1] and players.restless(share):
+
+        def moves(kind: str) -> bool:
+            # A short drop-in match must see one of each too.
+            return players.restless(share) or (
+                game.drop_in and not feeder.counts[kind] and players.impatient()
+            )
+
+        if game.drop_in and len(position.seats) < game.seats[-1] and moves("arrivals"):
             newcomer = players.newcomer(match)
             feeder.feed(lambda match: match.join(newcomer), "on_join")
             feeder.counts["arrivals"] += 1
             return True
         notices = game.drop_in or game.teams or hasattr(match.rules, "on_leave")
-        if notices and len(match.lineup.remaining) > 1 and players.restless(share):
+        if notices and len(match.lineup.remaining) > 1 and moves("departures"):
             seat = self._random.choice(match.lineup.remaining)
             self._take_profile(position, seat)
             if game.drop_in:
