@@ -70,15 +70,13 @@ class DropInTests(PartyCase):
             (len(self.world.server.rooms), self.ask(ada, "history")["matches"]), (0, [])
         )
 
-    def test_a_spectator_inherits_it_from_its_last_player(self):
+    def test_a_spectator_does_not_keep_it_going(self):
         [ada] = self.room("fair", "Ada")
-        for kind in ("add_bot", "add_bot", "add_bot", "ready"):
+        for kind in ("add_bot", "ready"):
             ada.say(kind)
         eve = self.spectator(ada.code)
         ada.say("leave")
-        self.assertEqual((eve.room["phase"], eve.room["host"]), ("playing", eve.room["seat"]))
-        self.assertEqual((eve.state["ask"], eve.all("error")), (1, []))
-        self.assertIn("now yours", eve.last("notice")["text"])
+        self.assertEqual((eve.last("error")["code"], eve.all("over")), ("room_closed", []))
 
     def test_a_freed_seat_goes_to_the_queue_even_if_it_was_away_at_the_time(self):
         ada, bo, cy, _ = self.match("fair", "Ada", "Bo", "Cy", "Di")

@@ -21,7 +21,7 @@ from twistedgames.wire.replies import Notice
 
 _COUNTDOWN = "countdown"
 _IDLERS = "idlers"
-INHERITED = Notice("The players have left, so this room is now yours.")
+_INHERITED = Notice("The players have left, so this room is now yours.")
 
 
 @define(eq=False)
@@ -122,7 +122,7 @@ class ReadyCheck:
             if len(self._seating.seats) >= self._state.game.seats[-1]:
                 self._seating.remove(self._seating.seats[-1])
             self._seating.admit(host, seated=True, ready=False)
-            self._messenger.send(host, INHERITED)
+            self._messenger.send(host, _INHERITED)
         return host
 
     def _set_ready(self, seat: int, ready: bool) -> None:

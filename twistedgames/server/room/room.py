@@ -29,7 +29,7 @@ from twistedgames.server.room.messenger import Messenger
 from twistedgames.server.room.news import RoomNews
 from twistedgames.server.room.outbox import Outbox
 from twistedgames.server.room.profiles import Profiles, arrival
-from twistedgames.server.room.ready_check import INHERITED, ReadyCheck
+from twistedgames.server.room.ready_check import ReadyCheck
 from twistedgames.server.room.seating import Seat, Seating
 from twistedgames.server.room.state import RoomState
 from twistedgames.server.room.time_share import Processor, TimedBoundary
@@ -505,9 +505,6 @@ class Room:
             self._runner.catch_up()
         if self._runner and [each for each in self.players if each.connection] == [member]:
             self._runner.forfeit_absent()
-        if self._open_seats and self.players == [member] and (heir := self._seating.heir):
-            self._messenger.send(heir, INHERITED)
-            self._drop_in(heir)
         index, runner = self.members[member], None if self.closed else self._runner
         if index is not None and runner is not None:
             runner.keep_profile(index)
