@@ -8,12 +8,12 @@ from collections.abc import Awaitable, Callable
 from math import inf
 from typing import TypeVar
 
-from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.internet.task import deferLater
 
 from twistedgames.cluster.directory import BEAT_SECONDS, LEASE_SECONDS, Fenced
 from twistedgames.server.event_log import EventLog
+from twistedgames.server.timing.waiters import Waiters
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ class Lease:
         self._clock, self._log, self._lapsed = clock, log, lapsed
         self._until = -inf
         self._expiry: IDelayedCall | None = None
-        self._waiting: list[Deferred[None]] = []
+        self._waiters = Waiters()
 
     @property
     def held(self) -> bool:
@@ -44,18 +44,17 @@ class Lease:
             max(0, self._until - self._clock.seconds()), self._lapse
         )
         if self.held:
-            self._wake()
+            self._waiters.wake()
 
     def end(self) -> None:
         self._cancel()
         self.node = 0
-        self._wake()
+        self._waiters.wake()
 
     async def regained(self) -> None:
         """Wait while the lease is in doubt."""
         while self.node and not self.held:
-            self._waiting.append(waiting := Deferred[None]())
-            await waiting
+            await self._waiters.wait()
 
     async def fenced(self, call: Callable[[int], Awaitable[T]]) -> T:
         """Make a call in our name. Its result is kept back until it is safe to act on."""
@@ -96,9 +95,3 @@ class Lease:
         if self._expiry is not None and self._expiry.active():
             self._expiry.cancel()
         self._expiry = None
-
-    def _wake(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        for each in waiting:
-            if not each.called:
-                each.callback(None)

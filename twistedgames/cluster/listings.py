@@ -1,5 +1,6 @@
 """The shared room list: posting this node's rooms, and fetching the others'."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from math import inf
@@ -16,6 +17,7 @@ from twistedgames.cluster.peers import Peers
 from twistedgames.server.limits import Limits
 from twistedgames.server.lobby.room_list import RoomList
 from twistedgames.server.room.room import Room
+from twistedgames.server.timing.waiters import Waiters
 from twistedgames.server.tournament.tournament import Tournament
 from twistedgames.server.tournament.tournaments import Tournaments
 
@@ -39,7 +41,7 @@ class Listings:
     _stale: set[Room] = Factory(set)
     _fetched_at: float = -inf
     _fetching: bool = False
-    _askers: list[Deferred[None]] = Factory(list)
+    _askers: Waiters = Factory(Waiters)
 
     def post(self, room: Room, *, waiting: bool) -> None:
         """In the room's own order of writes, so a seat is on record before its player is told."""
@@ -52,9 +54,7 @@ class Listings:
         listing = Listing(room.summary, waiting, players, room.game.name)
         before, self._posted[room] = self._posted.get(room), listing
         if before is None or evolve(before, summary=listing.summary) != listing:
-            room.save(
-                partial(self._lease.fenced, partial(self._directory.post, room.code, listing))
-            )
+            room.save(self._posting(room.code, listing))
         elif listing != before and room not in self._stale:
             # Only the summary has changed. Nobody waits for that, and one write does for a crowd.
             self._stale.add(room)
@@ -65,14 +65,15 @@ class Listings:
         listing = Listing(players=frozenset(tournament.still_in | seated))
         if listing != self._posted.get(tournament):
             self._posted[tournament] = listing
-            post = partial(self._directory.post, tournament.code, listing)
-            tournament.save(partial(self._lease.fenced, post))
+            tournament.save(self._posting(tournament.code, listing))
 
     def _post_summary(self, room: Room) -> None:
         self._stale.remove(room)
         if not room.closed:
-            post = partial(self._directory.post, room.code, self._posted[room])
-            room.save(partial(self._lease.fenced, post), holds=False)
+            room.save(self._posting(room.code, self._posted[room]), holds=False)
+
+    def _posting(self, code: str, listing: Listing) -> Callable[[], Awaitable[None]]:
+        return partial(self._lease.fenced, partial(self._directory.post, code, listing))
 
     def keep_current(self) -> None:
         if self._room_list.watched and self._clock.seconds() >= self._fetched_at + WATCH_SECONDS:
@@ -80,11 +81,10 @@ class Listings:
 
     def refresh(self) -> Deferred[None]:
         """Fires after a fetch that began later than this call, whether or not it worked."""
-        asker: Deferred[None] = Deferred()
-        self._askers.append(asker)
+        fetched = self._askers.wait()
         if not self._fetching:
             Deferred.fromCoroutine(self._serve())
-        return asker
+        return fetched
 
     async def _serve(self) -> None:
         self._fetching = True
@@ -92,13 +92,13 @@ class Listings:
             await deferLater(
                 self._clock, max(0, self._fetched_at + FETCH_SECONDS - self._clock.seconds())
             )
-            askers, self._askers, self._fetched_at = self._askers, [], self._clock.seconds()
+            askers, self._askers = self._askers, Waiters()
+            self._fetched_at = self._clock.seconds()
             # The old list is better than none, and the beat reports what is wrong.
             with suppress(Exception):
                 fetch = Deferred.fromCoroutine(self._fetch())
                 await fetch.addTimeout(PATIENCE_SECONDS, self._clock)
-            for asker in askers:
-                asker.callback(None)
+            askers.wake()
         self._fetching = False
 
     async def _fetch(self) -> None:

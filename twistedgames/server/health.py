@@ -6,6 +6,7 @@ from twisted.internet.interfaces import IReactorTime
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.ports.store import Store
 from twistedgames.server.timing.ticker import Ticker
+from twistedgames.server.timing.waiters import Waiters
 
 STUCK_SECONDS = 2
 # Anyone may ask, so one probe of the store answers for this long.
@@ -15,7 +16,7 @@ FRESH_SECONDS = 1
 class Health:
     def __init__(self, clock: IReactorTime, log: EventLog, store: Store, ticker: Ticker) -> None:
         self._clock, self._log, self._store, self._ticker = clock, log, store, ticker
-        self._waiting: list[Deferred[None]] = []
+        self._waiters = Waiters()
         self._fresh_until = 0.0
         self._store_fault: str | None = None
 
@@ -27,9 +28,8 @@ class Health:
     async def faults(self) -> list[str]:
         """Empty when all is well. They are for strangers' eyes, so the cause goes to the log."""
         if self._clock.seconds() >= self._fresh_until:
-            probed: Deferred[None] = Deferred()
-            self._waiting.append(probed)
-            if len(self._waiting) == 1:
+            probed = self._waiters.wait()
+            if len(self._waiters) == 1:
                 Deferred.fromCoroutine(self._refresh())
             await probed
         faults = [self._store_fault] if self._store_fault else []
@@ -38,9 +38,7 @@ class Health:
     async def _refresh(self) -> None:
         self._store_fault = await self._probe()
         self._fresh_until = self._clock.seconds() + FRESH_SECONDS
-        waiting, self._waiting = self._waiting, []
-        for probed in waiting:
-            probed.callback(None)
+        self._waiters.wake()
 
     async def _probe(self) -> str | None:
         try:

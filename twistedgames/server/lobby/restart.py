@@ -10,6 +10,7 @@ from twistedgames.server.lobby.open_rooms import OpenRooms
 from twistedgames.server.lobby.recovery import Recovery
 from twistedgames.server.ports.store import StoredRoom
 from twistedgames.server.sessions.roster import Roster
+from twistedgames.server.timing.waiters import Waiters
 
 
 @define(eq=False)
@@ -20,7 +21,7 @@ class Restart:
     _recovery: Recovery
     _roster: Roster
     _rooms: OpenRooms
-    _waiters: dict[str, list[Deferred[None]]] = Factory(dict)
+    _waiters: dict[str, Waiters] = Factory(dict)
     """By the code of each room that is not back yet."""
     _codes: dict[int, list[str]] = Factory(dict)
     """Those rooms, by player."""
@@ -35,7 +36,7 @@ class Restart:
             elif replayed := await self._recovery.replay(stored):
                 self._recovery.reopen(replayed)
         for stored in later:
-            self._waiters[stored.room.code] = []
+            self._waiters[stored.room.code] = Waiters()
             for player in _players(stored):
                 self._codes.setdefault(player, []).append(stored.room.code)
         later.sort(key=lambda stored: len(stored.match.chunks) if stored.match else 0)
@@ -43,9 +44,7 @@ class Restart:
 
     async def wait_for_room(self, code: str) -> None:
         if code in self._waiters:
-            back: Deferred[None] = Deferred()
-            self._waiters[code].append(back)
-            await back
+            await self._waiters[code].wait()
 
     async def wait_for_seat(self, player: int) -> None:
         for code in self._codes.get(player, ()):
@@ -61,8 +60,7 @@ class Restart:
                     if (session := self._roster.find(player)) and not session.playing:
                         session.leave_room("went to another room")
                 self._recovery.reopen(replayed)
-            for back in self._waiters.pop(stored.room.code):
-                back.callback(None)
+            self._waiters.pop(stored.room.code).wake()
         self._codes.clear()
 
 

@@ -1,1 +1,1 @@
-"""When work runs: the ticker, timers, rate limits and the work queue."""
+"""When work runs: the ticker, timers, rate limits, waiters and the work queue."""

@@ -24,6 +24,7 @@ from twistedgames.server.room.outbox import Outbox
 from twistedgames.server.room.room import Room
 from twistedgames.server.sessions.session import Session
 from twistedgames.server.timing.timers import Timers
+from twistedgames.server.timing.waiters import Waiters
 from twistedgames.server.tournament.announcer import Announcer
 from twistedgames.server.tournament.description import describe
 from twistedgames.server.tournament.match_rooms import MatchRooms
@@ -84,7 +85,7 @@ class Tournament:
         )
         self._askers: list[Session] = []
         self._announcer = Announcer(self._timers, partial(owner.followers, self))
-        self._waiting: list[Deferred[None]] = []
+        self._next_update = Waiters()
         # What a cluster needs in order to move it, as it does a room.
         self.flushed, self.stall = self._outbox.flushed, self._outbox.stall
         self.discard_writes = self._outbox.abandon
@@ -133,8 +134,7 @@ class Tournament:
         """Fires once those who asked have heard of every change so far."""
         if self._timers.remaining(_UPDATE) is None:
             return self._outbox.told()
-        self._waiting.append(updated := Deferred[None]())
-        return updated.addCallback(lambda _: self._outbox.told())
+        return self._next_update.wait().addCallback(lambda _: self._outbox.told())
 
     async def resume(
         self, wait_for_room: Callable[[str], Awaitable[object]], gone: Iterable[int] = ()
@@ -214,12 +214,12 @@ class Tournament:
         if not self.closed:
             self._save()
             self._timers.close()
-            self._release()
+            self._next_update.wake()
 
     def surrender(self) -> None:
         """Stop without a word: it lives on at another node."""
         self._timers.close()
-        self._release()
+        self._next_update.wake()
 
     def farewell(self, reason: str) -> TournamentInfo:
         return replace(self._describe(), closed=True, reason=reason)
@@ -257,7 +257,7 @@ class Tournament:
         self._outbox.then(partial(self._tell, codec.encode(self._describe()), askers))
         self._match_rooms.claim(due)
         self._outbox.then(self._review)
-        self._release()
+        self._next_update.wake()
 
     def _save(self) -> None:
         if self._saved.tournament is self._state.saved:
@@ -293,10 +293,6 @@ class Tournament:
             )
         else:
             self._timers.cancel(_EXPIRY)
-
-    def _release(self) -> None:
-        while self._waiting:
-            self._waiting.pop(0).callback(None)
 
     def _describe(self) -> TournamentInfo:
         state = self._state
