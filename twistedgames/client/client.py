@@ -205,11 +205,8 @@ class Client:
         """True if it was only about which daemon serves us, which is no listener's business."""
         match message:
             case Recognised() if self._keyring and self._dialer.stream:
-                own = self._dialer.stream.transport.getHost()
-                self.key, self._keyring = (
-                    self._keyring.choose(message, getattr(own, "host", "")),
-                    None,
-                )
+                self.key = self._keyring.choose(message, self._dialer.stream.own_host)
+                self._keyring = None
                 self._say_hello()
             case Error(code=Code.UNKNOWN_TYPE) if self._keyring:
                 # Release 0.1.0 can prove nothing, and gets the key that it always got.
@@ -235,17 +232,17 @@ class Client:
             self.room = self.match = None
         elif self.match:
             self.match.resumed()
-        assert self._dialer.stream is not None
-        self._dialer.stream.watch(self.quality, lambda: bool(self.match and not self.match.over))
+        stream = self._dialer.stream
+        assert stream is not None
+        stream.watch(self.quality, lambda: bool(self.match and not self.match.over))
         if welcome.lane is not None:
-            host = self._dialer.stream.transport.getPeer().host
-            self._flow.open_lane(Address(host, self.node.port), welcome.lane)
+            self._flow.open_lane(Address(stream.peer_host, self.node.port), welcome.lane)
         self._dialer.proved()
         self._dialer.learn(welcome.nodes)
         for request in self._redirects.arrived(listing=self.rooms is not None):
-            self._dialer.stream.send(request)
+            stream.send(request)
         if self.people is not None:
-            self._dialer.stream.send(Who())
+            stream.send(Who())
         self._become(Status.ONLINE)
         # Only its entrants are found again unasked. Asking must not cost us a room on another node.
         if (

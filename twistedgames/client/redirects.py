@@ -56,7 +56,7 @@ class Redirects:
                 return
             case Create() if not moved:
                 return
-        self._entry, self._followed = None, 0
+        self.answered()
 
     @property
     def entering(self) -> bool:

@@ -49,6 +49,14 @@ class Stream(LineOnlyReceiver):
         self._heartbeat = LoopingCall(self._beat)
         self._heartbeat.clock = clock
 
+    @property
+    def own_host(self) -> str:
+        return str(getattr(self.transport.getHost(), "host", ""))
+
+    @property
+    def peer_host(self) -> str:
+        return str(self.transport.getPeer().host)
+
     def watch(self, quality: Quality, in_match: Callable[[], bool]) -> None:
         """Time the round trip: now, so that a match starts with one, and then in matches."""
         self._quality, self._in_match = quality, in_match

@@ -112,8 +112,7 @@ class Node(Placement):
     @property
     def successors(self) -> int:
         """How many other nodes could take rooms from this one."""
-        others = (peer for peer in self.peers.alive() if peer.node != self.lease.node)
-        return sum(not peer.card.draining for peer in others)
+        return sum(not peer.card.draining for peer in self._others())
 
     def drain(self) -> None:
         """Hand rooms over for as long as the server is draining."""
@@ -240,11 +239,13 @@ class Node(Placement):
         if self._rooms.draining:
             self.drain()
         self._listings.keep_current()
-        others = (peer for peer in self.peers.alive() if peer.node != self.lease.node)
-        self.server.presence.set_remote([peer.card.people for peer in others])
+        self.server.presence.set_remote([peer.card.people for peer in self._others()])
         if self._clock.seconds() >= self._bans_at:
             self._bans_at = self._clock.seconds() + BANS_SECONDS
             self._begin(self._load_bans)
+
+    def _others(self) -> list[Peer]:
+        return [peer for peer in self.peers.alive() if peer.node != self.lease.node]
 
     def _announce_newcomers(self, peers: list[Peer]) -> None:
         known, self._addresses = self._addresses, {peer.card.address for peer in peers}
@@ -259,7 +260,7 @@ class Node(Placement):
 
     def _evicted(self) -> None:
         self._log.error("cluster.evicted", node=self.lease.node)
-        others = [peer for peer in self.peers.alive() if peer.node != self.lease.node]
+        others = self._others()
         self.lease.node = 0
         connections = [*self._migration.abandon(), *self._router.entering]
         self.lease.end()

@@ -22,12 +22,11 @@ from twistedgames.server.access.addresses import address_block
 from twistedgames.server.access.guesses import Guesses
 from twistedgames.server.codes import as_code
 from twistedgames.server.event_log import EventLog
-from twistedgames.server.lobby.lobby import IN_MATCH
 from twistedgames.server.lobby.open_rooms import OpenRooms
 from twistedgames.server.ports.patience import from_store
 from twistedgames.server.sessions.connection import Connection
 from twistedgames.server.sessions.roster import Roster
-from twistedgames.server.sessions.session import Session
+from twistedgames.server.sessions.session import IN_MATCH, Session
 from twistedgames.server.tournament.tournaments import Tournaments
 from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code, Refusal
@@ -75,9 +74,8 @@ class Router:
                 return
             if peer is None:
                 await admit()
-            elif session.playing:
-                raise Refusal(Code.IN_MATCH, IN_MATCH)
             else:
+                session.require_no_match()
                 self._require_no_tournament(session)
                 await self._leave(session)
         finally:

@@ -97,8 +97,7 @@ class ControlSocket(WebSocket):
         self._controls, self._origins = controls, origins
 
     def admits(self, request: Request) -> bool:
-        host = ",".join(request.headers.get_all("Host"))
-        return all(self._origins.admit(page, host) for page in request.headers.get_all("Origin"))
+        return self._origins.admit_socket(request.headers)
 
     def opened(self) -> None:
         self._controls.add(self)

@@ -1,8 +1,7 @@
 """The server's one room: putting a match into it, and reading back what was played there."""
 
-from collections.abc import Coroutine, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import Any, TypeVar
 
 import msgspec
 
@@ -23,9 +22,8 @@ from twistedgames.server.ports.store import (
 from twistedgames.server.room.room import Room
 from twistedgames.server.server import Server
 from twistedgames.storage.memory import MemoryStore
+from twistedgames.testing.faulty_store import at_once
 from twistedgames.wire.recognition import hash_key
-
-T = TypeVar("T")
 
 
 def key_of(name: str) -> str:
@@ -83,7 +81,7 @@ class Table:
         match.commanded.clear()
         page = SavedPage(0, journal.write_page(match, 0, []))
         self._store.matches.clear()
-        number = _now(self._store.open_match(saved, NewMatch(game.version, False, seed, page)))
+        number = at_once(self._store.open_match(saved, NewMatch(game.version, False, seed, page)))
         self._as_opened = self._progress()
         running = match, SavedMatch(number, game.version, seed, [page])
         self._room = room = server.recovery.reopen(Replayed(game, saved, running))
@@ -100,7 +98,7 @@ class Table:
             self._watchers = [each.player for each, seat in room.members.items() if seat is None]
             room.surrender()
             rooms.room_closed(room)
-            _now(self._store.drop_room(room.code))
+            at_once(self._store.drop_room(room.code))
 
     def hold_countdowns(self) -> None:
         """Clients count a timed ask down by themselves, so a paused one must be told again."""
@@ -150,16 +148,6 @@ class Table:
                 level = level if level in bots else next(iter(bots))
             elif name:
                 own = partial(self._store.add_player, hash_key(key_of(name)), name)
-                player = self._guests.get(name) or _now(own())
+                player = self._guests.get(name) or at_once(own())
             team = match.lineup.players[index].team if name else None
             yield SavedSeat(name, player, level, bool(level), True, index + 1, team=team)
-
-
-def _now(write: Coroutine[Any, Any, T]) -> T:
-    """A store in memory never waits."""
-    try:
-        write.send(None)
-    except StopIteration as done:
-        result: T = done.value
-        return result
-    raise AssertionError("the store waited")

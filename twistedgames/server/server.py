@@ -162,7 +162,12 @@ class Server:
         rooms.on_all_ready = lobby.pair_soon
 
         new_match_rooms = partial(
-            MatchRooms, limits=limits, store=store, roster=roster, rooms=rooms, seat=lobby.call
+            MatchRooms,
+            limits=limits,
+            store=store,
+            roster=roster,
+            rooms=rooms,
+            seat=lobby.seat_entrant,
         )
         new_tournament = partial(
             Tournament,
@@ -232,10 +237,9 @@ class Server:
         self.rooms.suspend()
         self._connections.stop()
         saved: Deferred[object] = Deferred()
-        flushes = [each.flushed() for each in (*self.rooms.values(), *self.rooms.closing)]
-        flushes += [
-            each.flushed() for each in (*self.tournaments.values(), *self.tournaments.closing)
-        ]
+        rooms, tournaments = self.rooms, self.tournaments
+        flushes = [each.flushed() for each in (*rooms.values(), *rooms.closing)]
+        flushes += [each.flushed() for each in (*tournaments.values(), *tournaments.closing)]
         gatherResults(flushes).chainDeferred(saved)  # type: ignore[arg-type]
         await saved.addTimeout(SAVE_SECONDS, self.clock)
 

@@ -207,17 +207,17 @@ class MemoryStore(MemoryIdentities):
 
     async def remove_ban(self, *, player: int | None = None, address: str | None = None) -> bool:
         ban = self._bans.pop((player, address), None)
-        return ban is not None and self._in_force(ban)
+        return ban is not None and ban.in_force(self._now())
 
     async def list_bans(self) -> list[Ban]:
-        in_force = filter(self._in_force, self._bans.values())
+        in_force = (ban for ban in self._bans.values() if ban.in_force(self._now()))
         return [evolve(ban, name=self._names.get(ban.player or 0)) for ban in in_force]
 
     async def touch_players(self, players: Sequence[int]) -> None:
         self._seen |= dict.fromkeys(self._seen.keys() & players, self._now())
 
     async def prune(self, rule: Retention) -> Pruned:
-        self._bans = {whom: ban for whom, ban in self._bans.items() if self._in_force(ban)}
+        self._bans = {whom: ban for whom, ban in self._bans.items() if ban.in_force(self._now())}
         return Pruned(self._prune_journals(rule), self._prune_identities(rule))
 
     async def backup(self, path: Path) -> None:
@@ -252,9 +252,6 @@ class MemoryStore(MemoryIdentities):
         chunks = list(match.chunks.values())
         start = max((n for n, chunk in enumerate(chunks) if chunk.checkpoint), default=0)
         return SavedMatch(number, match.new.version, match.new.seed, chunks[start:])
-
-    def _in_force(self, ban: Ban) -> bool:
-        return ban.expires is None or ban.expires > self._now()
 
     def _prune_journals(self, rule: Retention) -> int:
         size = pages = 0

@@ -25,7 +25,7 @@ def at_once(call: Coroutine[Any, Any, T]) -> T:
     except StopIteration as done:
         result: T = done.value
         return result
-    raise TypeError("the simulation needs a store that answers at once")
+    raise TypeError("this needs a store that answers at once")
 
 
 class StoreFault(Exception):

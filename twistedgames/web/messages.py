@@ -16,14 +16,12 @@ class MessageSocket(WebSocket):
         self._origins = origins
 
     def admits(self, request: Request) -> bool:
-        """Only a browser names an origin, and only a browser can be turned on us by a page."""
         self._address = behind_proxies(
             peer_host(self.transport),
             request.headers.get_all("X-Forwarded-For"),
             self._server.admission.proxies,
         )
-        host = ",".join(request.headers.get_all("Host"))
-        return all(self._origins.admit(page, host) for page in request.headers.get_all("Origin"))
+        return self._origins.admit_socket(request.headers)
 
     def opened(self) -> None:
         self._link = StreamLink(

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
+from websockets.datastructures import Headers
+
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST = re.compile(r"[\w.-]+|[0-9a-f:.]+", re.ASCII)
 
@@ -48,6 +50,11 @@ class Origins:
             return trusted or origin == origin_of(f"{scheme}://{host}")
         except ValueError:
             return False
+
+    def admit_socket(self, headers: Headers) -> bool:
+        """Only a browser names an origin, and only a browser can be turned on us by a page."""
+        host = ",".join(headers.get_all("Host"))
+        return all(self.admit(page, host) for page in headers.get_all("Origin"))
 
     def content_security_policy(self) -> str:
         nodes = (origin_of(url.replace("ws", "http", 1)) for url in self._node_sockets)

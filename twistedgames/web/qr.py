@@ -6,6 +6,7 @@ from io import BytesIO
 import segno
 from twisted.internet.interfaces import IReactorTime
 
+from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.web.files import TYPES, File
 
 MAX_LINK = 160
@@ -20,12 +21,12 @@ class QrCodes:
     def __init__(self, clock: IReactorTime) -> None:
         self._clock = clock
         self._drawn: dict[str, File] = {}
-        self._free_at = clock.seconds()
+        self._rate = RateLimit()
 
     def find(self, link: str) -> File | None:
         """None if it is too soon to draw another."""
-        if link not in self._drawn and (now := self._clock.seconds()) >= self._free_at:
-            self._free_at = now + SECONDS_BETWEEN
+        now = self._clock.seconds()
+        if link not in self._drawn and not self._rate.take(now, 1 / SECONDS_BETWEEN, 1):
             if len(self._drawn) == KEPT:
                 del self._drawn[next(iter(self._drawn))]
             self._drawn[link] = File.of(_draw(link), TYPES[".svg"])

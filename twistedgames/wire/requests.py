@@ -30,7 +30,7 @@ class Hello(Request, tag="hello", frozen=True):
     guest: bool = False
     """Only to read the records: the daemon stores no identity, and gives no key."""
     playing: bool = False
-    """The client was in a match and has had no result. If it has ended since, `over` follows."""
+    """The client was in a match and has had no result. Only release 0.1.0 acts on it."""
     local: bool = False
     """The client cannot follow a `redirect`, so in a cluster it gets this node's rooms only."""
     screen: bool = False

@@ -22,7 +22,7 @@ class ClusterCommands:
     """`here` carries a command out on this node alone."""
 
     def __init__(self, node: Node, here: Callable[[m.Call], Awaitable[Any]]) -> None:
-        self._node = node
+        self._node, self._lease, self._peers = node, node.lease, node.peers
         self._clock, self._log = node.server.clock, node.server.log
         self._here = here
         self._relay = node.relay
@@ -41,7 +41,7 @@ class ClusterCommands:
             case m.Nodes():
                 return self._nodes()
             case m.Status():
-                about = {"node": self._node.lease.node, "nodes": self._nodes()}
+                about = {"node": self._lease.node, "nodes": self._nodes()}
                 return {**await self._here(call), **about}
             case m.Rooms() | m.Players():
                 return await self._rows(call)
@@ -60,7 +60,7 @@ class ClusterCommands:
         return await self._here(call)
 
     def _nodes(self) -> list[dict[str, Any]]:
-        return [reports.node(peer, self._node.lease) for peer in self._node.peers]
+        return [reports.node(peer, self._lease) for peer in self._peers]
 
     async def _drain(self, call: m.Call) -> object:
         result = await self._here(call)
@@ -83,19 +83,19 @@ class ClusterCommands:
             return {"kicked": [player for each in kicks for player in each["kicked"]]}
         # The player's own node knows their address.
         theirs = [row["node"] for row in players if str(row["player"]) == who]
-        [result] = (await self._on(theirs[:1] or [self._node.lease.node], call)).values()
+        [result] = (await self._on(theirs[:1] or [self._lease.node], call)).values()
         for kicked in (await self._all(m.Call(m.Enforce(), call.user))).values():
             result["kicked"] += kicked
         return result
 
     async def _all(self, call: m.Call) -> dict[int, Any]:
         """A node that is silent is about to be evicted, so it is not waited for."""
-        alive = {peer.node for peer in self._node.peers.alive()}
-        return await self._on(sorted({*alive, self._node.lease.node}), call)
+        alive = {peer.node for peer in self._peers.alive()}
+        return await self._on(sorted({*alive, self._lease.node}), call)
 
     async def _on(self, nodes: list[int], call: m.Call) -> dict[int, Any]:
         """The results of those that did not decline. If all did, that is `Declined`."""
-        me, body = self._node.lease.node, msgspec.json.encode(call)
+        me, body = self._lease.node, msgspec.json.encode(call)
         encoded = await self._relay.ask([node for node in nodes if node != me], body)
         if me in nodes:
             encoded[me] = await self._obey(body)

@@ -21,7 +21,7 @@ class Bans:
         self._prefixes: set[tuple[int, int]] = set()
 
     def __iter__(self) -> Iterator[Ban]:
-        return (ban for ban in self._bans.values() if self._in_force(ban))
+        return (ban for ban in self._bans.values() if ban.in_force(self.now()))
 
     async def load(self) -> None:
         self._bans = {
@@ -46,12 +46,9 @@ class Bans:
             lengths = (length for version, length in self._prefixes if version == ip.version)
             candidates += [ip_network((ip, length), strict=False) for length in lengths]
         for whom in candidates:
-            if (ban := self._bans.get(whom)) is not None and self._in_force(ban):
+            if (ban := self._bans.get(whom)) is not None and ban.in_force(self.now()):
                 return Refusal(Code.BANNED, self._explain(ban), fatal=True)
         return None
-
-    def _in_force(self, ban: Ban) -> bool:
-        return ban.expires is None or ban.expires > self.now()
 
     def _explain(self, ban: Ban) -> str:
         term = ""

@@ -33,8 +33,6 @@ from twistedgames.wire import requests as r
 from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.options import change_options
 
-IN_MATCH = "You are in a match. Finish it, or leave it, first."
-
 
 @frozen
 class Lobby:
@@ -91,8 +89,8 @@ class Lobby:
             await from_store(self._profiles.load(session, game), clock, self._log)
         return session.connection is connection
 
-    def call(self, session: Session, room: Room) -> None:
-        """Seat an entrant whose match is due."""
+    def seat_entrant(self, session: Session, room: Room) -> None:
+        """Their tournament's match is due."""
         room.load_profiles([session])
         self._move(session, room, seated=True)
 
@@ -130,7 +128,7 @@ class Lobby:
         async with self._matchmaking[game.name]:
             if session.connection is None:
                 return
-            _require_no_match(session)
+            session.require_no_match()
             self._rooms.require_may_play(game)
             here, waiting = session.room, self._rooms.waiting(game.name)
             waiting = [room for room in waiting if has_free_seat(room, for_person=not session.bot)]
@@ -154,7 +152,7 @@ class Lobby:
         if session.room is room and session.seat is not None:
             room.remind(session)
             return
-        _require_no_match(session)
+        session.require_no_match()
         if room.saved.invited and (session.player not in room.saved.invited or room.saved.over):
             raise Refusal(Code.ROOM_FULL, f"Room {room.code} is a tournament's. You can watch it.")
         running = room.match is not None and not room.game.drop_in
@@ -181,7 +179,7 @@ class Lobby:
         if session.room is room and session.seat is None and session not in room.queue:
             room.remind(session)
             return
-        _require_no_match(session)
+        session.require_no_match()
         if room.players == [session] and not room.queue:
             raise Refusal(Code.TOO_FEW, "You are this room's only player, so it needs you seated.")
         self._require_place_to_watch(session, room)
@@ -215,7 +213,7 @@ class Lobby:
         quick: bool,
     ) -> None:
         options = change_options(self._games.options(game), changes)
-        _require_no_match(session)
+        session.require_no_match()
         owners = secrets.owners(options, changes, session.player, {})
         saved = SavedRoom("", game.name, to_builtins(options), private, quick, secret_owners=owners)
         room = self._rooms.add(
@@ -240,8 +238,3 @@ class Lobby:
             session.leave_room("went to another room")
         self._room_list.unsubscribe(session)
         session.room = room
-
-
-def _require_no_match(session: Session) -> None:
-    if session.playing:
-        raise Refusal(Code.IN_MATCH, IN_MATCH)

@@ -49,6 +49,9 @@ class Ban:
     name: str | None = None
     """The player's, which the store fills in as it lists the bans."""
 
+    def in_force(self, now: float) -> bool:
+        return self.expires is None or self.expires > now
+
 
 @frozen(kw_only=True)
 class Retention:

@@ -5,7 +5,10 @@ from attrs import Factory, define, field
 from twistedgames.server.room.room import Room
 from twistedgames.server.sessions.connection import Connection
 from twistedgames.server.timing.rate_limit import RateLimit
+from twistedgames.wire.errors import Code, Refusal
 from twistedgames.wire.replies import AnyReply
+
+IN_MATCH = "You are in a match. Finish it, or leave it, first."
 
 
 @define(eq=False)
@@ -59,6 +62,10 @@ class Session:
     def send(self, reply: AnyReply) -> None:
         if self.connection is not None:
             self.connection.send(reply)
+
+    def require_no_match(self) -> None:
+        if self.playing:
+            raise Refusal(Code.IN_MATCH, IN_MATCH)
 
     def leave_room(self, reason: str) -> None:
         if self.room is not None:

@@ -14,7 +14,6 @@ from twistedgames.server.codes import as_code, tournament_of
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
 from twistedgames.server.lobby.enabled_games import EnabledGames
-from twistedgames.server.lobby.lobby import IN_MATCH
 from twistedgames.server.lobby.open_rooms import OpenRooms
 from twistedgames.server.lobby.room_list import RoomList
 from twistedgames.server.lobby.shares import Shares
@@ -85,8 +84,8 @@ class Tournaments(Mapping[str, Tournament]):
             raise Refusal(Code.IN_MATCH, message)
 
     async def admit(self, session: Session, request: r.Entry) -> None:
-        if not isinstance(request, r.Watch) and session.playing:
-            raise Refusal(Code.IN_MATCH, IN_MATCH)
+        if not isinstance(request, r.Watch):
+            session.require_no_match()
         if isinstance(request, r.Create):
             tournament = await self._create(session, request)
         else:
@@ -218,8 +217,7 @@ class Tournaments(Mapping[str, Tournament]):
         own = [each.value for each in await from_store(read, self._clock, self._log) if each.you]
         if tournament.closed:
             raise Refusal(Code.UNKNOWN_ROOM, f"Tournament {tournament.code} has closed.")
-        if session.playing:
-            raise Refusal(Code.IN_MATCH, IN_MATCH)
+        session.require_no_match()
         tournament.enter(session, own[0] if own else NEWCOMER)
         if session.room is not None and tournament_of(session.room.code) != tournament.code:
             session.leave_room("went to a tournament")

@@ -89,10 +89,8 @@ class Survey:
     ) -> None:
         """`progress` is called after each seat count, and `working` all the time."""
         self._working, whole = working, Budget.of(seconds, self._timer)
-        seat_counts, playing = (
-            list(seat_counts or _seat_counts(self.game)),
-            whole.share(PLAYING_SHARE),
-        )
+        seat_counts = list(seat_counts or _seat_counts(self.game))
+        playing = whole.share(PLAYING_SHARE)
         for index, seats in enumerate(seat_counts):
             matches, steps = len(self.played), self.steps
             budget = playing.share(1 / (len(seat_counts) - index))

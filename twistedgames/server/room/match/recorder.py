@@ -85,10 +85,8 @@ class Recorder:
     def open(self, room: SavedRoom, seed: bytes) -> None:
         match = self._match
         self.note(match.opening)
-        first_page, reader = (
-            self._page() if match.journal else None,
-            replay_reader(room.secret_owners),
-        )
+        first_page = self._page() if match.journal else None
+        reader = replay_reader(room.secret_owners)
         new = NewMatch(match.game.version, not match.game.rated, seed, first_page, reader)
         self._outbox.save(partial(self._open, room, new))
 
