@@ -9,9 +9,10 @@ from twisted.internet.defer import Deferred
 from tests.e2e.harness import scratch
 from tests.server.test_records import RecordsCase
 from twistedgames import replay_file
-from twistedgames.cli.asking import Asker, table
+from twistedgames.cli.asking import Asker
 from twistedgames.cli.commands import history, leaderboard, replay
 from twistedgames.cli.common import Failed
+from twistedgames.cli.terminal import table
 from twistedgames.server.limits import Limits
 from twistedgames.server.records import queries as records
 

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from twistedgames.cli.terminal import table
 from twistedgames.daemon.admin import messages as m
 
 
@@ -10,10 +11,10 @@ def describe(command: m.Command, result: Any) -> str:
     match command:
         case m.Status():
             facts = {**result, "uptime": timedelta(seconds=result["uptime"])}
-            nodes = f"\n\n{_table(facts.pop('nodes'))}" if facts.get("nodes") else ""
-            return _columns([[key, _cell(value)] for key, value in facts.items()]) + nodes
+            nodes = f"\n\n{_listing(facts.pop('nodes'))}" if facts.get("nodes") else ""
+            return table([[key, _cell(value)] for key, value in facts.items()], "<<") + nodes
         case m.Rooms() | m.Players() | m.Bans() | m.Nodes():
-            return _table(result) if result else f"No {type(command).__name__.lower()}."
+            return _listing(result) if result else f"No {type(command).__name__.lower()}."
     if isinstance(command, m.RecordCommand):
         return _record_kept(command, result)
     return _outcome(command, result)
@@ -58,17 +59,11 @@ def _outcome(command: m.Command, result: Any) -> str:
     return f"Reloaded. Changed: {_cell(result['changed'] or 'nothing')}.{waiting}"
 
 
-def _table(rows: list[dict[str, Any]]) -> str:
+def _listing(rows: list[dict[str, Any]]) -> str:
     """Names come last, so that no script or width of letter can push the columns about."""
     keys = sorted(rows[0], key=lambda key: key == "name")
-    return _columns(
-        [[key.upper() for key in keys], *([_cell(row[k]) for k in keys] for row in rows)]
-    )
-
-
-def _columns(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    cells = [[_cell(row[key]) for key in keys] for row in rows]
+    return table([[key.upper() for key in keys], *cells], "<" * len(keys))
 
 
 def _cell(value: object) -> str:

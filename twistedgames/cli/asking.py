@@ -1,9 +1,8 @@
-"""What `history`, `leaderboard` and `replay` share: a guest's connection, and plain tables."""
+"""What `history`, `leaderboard` and `replay` share: a guest's connection, and their flags."""
 
 import sys
-import unicodedata
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from argparse import ArgumentParser, Namespace
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
 
@@ -13,6 +12,7 @@ from twisted.internet.task import deferLater
 
 from twistedgames.catalog import Catalog
 from twistedgames.cli.common import Failed, run_reactor
+from twistedgames.cli.numbers import number
 from twistedgames.cli.terminal import show
 from twistedgames.client import Address, Client, Event, Internet, Network, Status
 from twistedgames.wire.errors import Code
@@ -108,28 +108,3 @@ def add_season_and_format(parser: ArgumentParser, season: str) -> None:
             const=form,
             help=f"all of it, for {use}",
         )
-
-
-def number(text: str) -> int:
-    digits = text.strip().removeprefix("#")
-    if not (digits.isascii() and digits.isdigit() and len(digits) < 16 and int(digits)):
-        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(digits)
-
-
-def table(rows: Sequence[Sequence[object]], align: str) -> str:
-    """`align` has < or > for each column. Every cell is made safe for a terminal."""
-    cells = [[clean(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    return "\n".join(
-        "  ".join(
-            f"{cell:{side}{width + len(cell) - _width(cell)}}"
-            for cell, side, width in zip(row, align, widths, strict=True)
-        ).rstrip()
-        for row in cells
-    )
-
-
-def _width(text: str) -> int:
-    shown = (char for char in text if unicodedata.category(char) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in shown)

@@ -1,8 +1,8 @@
 """`twistedgames bench`: how many rooms a daemon holds, and how well."""
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterable
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 
 import msgspec
 
@@ -10,6 +10,7 @@ from twistedgames.bench.games import GAMES
 from twistedgames.bench.load import Load, Plan
 from twistedgames.bench.meter import Report, Spread
 from twistedgames.cli.common import add_server
+from twistedgames.cli.numbers import between
 from twistedgames.daemon.descriptors import room_for_sockets
 from twistedgames.wire.text import clean
 
@@ -33,11 +34,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_server(parser)
     parser.add_argument(
         "--rooms",
-        type=_between(int, 1, 100_000),
+        type=between(1, 100_000),
         metavar="N",
         help="default: 100, or 6 of the arena",
     )
-    parser.add_argument("--seconds", type=_between(float, 0.1, 3600), default=10, metavar="S")
+    parser.add_argument("--seconds", type=between(0.1, 3600, float), default=10, metavar="S")
     parser.add_argument(
         "--transport",
         type=str.lower,
@@ -47,7 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--game", type=str.lower, choices=GAMES, default="pong")
     parser.add_argument(
-        "--spectators", type=_between(int, 0, 10_000), default=0, metavar="N", help="in each room"
+        "--spectators", type=between(0, 10_000), default=0, metavar="N", help="in each room"
     )
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
@@ -135,12 +136,3 @@ def _check(plan: Plan) -> None:
     if needed > allowed:
         message = f"that takes {needed} sockets, and this process may have {allowed} (ulimit -n)"
         raise SystemExit(f"twistedgames: {message}")
-
-
-def _between(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not low <= (value := kind(text)) <= high:
-            raise ArgumentTypeError(f"{text} is not from {low} to {high}")
-        return value
-
-    return number

@@ -3,13 +3,14 @@
 import os
 import sys
 import time
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from traceback import format_exception
 
 from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.cli.games import find_game
+from twistedgames.cli.numbers import number
 from twistedgames.testing.conformance.failure import Check, CheckFailed
 from twistedgames.testing.conformance.survey import Survey
 from twistedgames.wire.datagrams import MAX_DATAGRAM, encode_state
@@ -29,14 +30,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     which = parser.add_mutually_exclusive_group()
     which.add_argument(
         "--matches",
-        type=_count,
+        type=number,
         metavar="N",
         help="at each seat count (default: 50, or as few as 4 long ones)",
     )
     which.add_argument("--seed", type=int, metavar="N", help="only the match of this seed")
     parser.add_argument(
         "--seconds",
-        type=_count,
+        type=number,
         metavar="N",
         help=f"stop after about this long (default: {SECONDS}; with --matches or --seed, never)",
     )
@@ -147,9 +148,8 @@ def _findings(survey: Survey) -> Iterator[str]:
         skipped[Check.ENDS] = f"{survey.unfinished} were left running, as drop-in matches may be"
     for check in Check:
         detail = skipped.get(check) or details.get(check)
-        yield f"  {'--' if check in skipped else 'ok'}  {check.value}" + f" ({detail})" * bool(
-            detail
-        )
+        mark = "--" if check in skipped else "ok"
+        yield f"  {mark}  {check.value}" + f" ({detail})" * bool(detail)
     room = MAX_DATAGRAM - len(encode_state(0, 0, [0] * game.seats[-1], b"")) - game.drop_in
     if survey.largest_packed_view > room:
         yield (
@@ -157,9 +157,3 @@ def _findings(survey: Survey) -> Iterator[str]:
             "datagram. Our clients are sent only what changed, which may fit. Whatever does not "
             "goes by TCP, where a lost packet holds up the next."
         )
-
-
-def _count(text: str) -> int:
-    if not (text.strip().isdecimal() and int(text) > 0):
-        raise ArgumentTypeError(f"{text!r} is not a number from 1")
-    return int(text)

@@ -3,7 +3,6 @@
 import sys
 import webbrowser
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -18,6 +17,7 @@ from twisted.internet.defer import Deferred
 from twistedgames.api import AnyGame
 from twistedgames.bots.pool import BotPool
 from twistedgames.cli.common import run_reactor
+from twistedgames.cli.numbers import between
 from twistedgames.daemon.listeners.sockets import bind_stream
 from twistedgames.daemon.parent import CannotStart
 from twistedgames.daemon.watchdog import Watchdog
@@ -35,8 +35,8 @@ PORT = 7490
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("game", metavar="GAME", help="an installed game's name, or a .py file")
-    add("--seats", type=_within(1, 1000, int), metavar="N", help="default: 2, if the game allows")
-    add("--bots", type=_within(0, 1000, int), default=0, metavar="N", help="of those seats")
+    add("--seats", type=between(1, 1000), metavar="N", help="default: 2, if the game allows")
+    add("--bots", type=between(0, 1000), default=0, metavar="N", help="of those seats")
     add(
         "--option",
         type=_option,
@@ -45,8 +45,20 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="one of the game's options; repeatable",
     )
-    add("--lag", type=_within(0, 2000), default=0, metavar="MS", help="added to each round trip")
-    add("--loss", type=_within(0, 50), default=0, metavar="PERCENT", help="of packets, each way")
+    add(
+        "--lag",
+        type=between(0, 2000, float, units="ms"),
+        default=0,
+        metavar="MS",
+        help="added to each round trip",
+    )
+    add(
+        "--loss",
+        type=between(0, 50, float, units="%"),
+        default=0,
+        metavar="PERCENT",
+        help="of packets, each way",
+    )
     add(
         "--interface",
         default="127.0.0.1",
@@ -56,7 +68,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--port",
         "--web-port",
-        type=_within(0, 65535, int),
+        type=between(0, 65535),
         metavar="N",
         help=f"default: {PORT}, or any other if that is taken",
     )
@@ -130,16 +142,6 @@ def _bind(options: Namespace) -> socket:
         with suppress(CannotStart):
             return bind_stream(options.interface, PORT, "--port")
     return bind_stream(options.interface, options.port or 0, "--port")
-
-
-def _within(least: int, most: int, kind: type = float) -> Callable[[str], Any]:
-    def parse(text: str) -> Any:
-        with suppress(ValueError):
-            if least <= (number := kind(text.strip().lower().rstrip("%ms "))) <= most:
-                return number
-        raise ArgumentTypeError(f"{text!r} is not a number from {least} to {most}")
-
-    return parse
 
 
 def _option(text: str) -> tuple[str, object]:

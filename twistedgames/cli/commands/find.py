@@ -2,13 +2,14 @@
 
 import json
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import Any
 
 from twisted.internet.task import deferLater
 
 from twistedgames.cli.common import parse_address, run_reactor
+from twistedgames.cli.numbers import between
 from twistedgames.cli.terminal import show
 from twistedgames.client.finder import ROUND_SECONDS, Finder, Found
 from twistedgames.wire.a2s import DISCOVERY_PORT
@@ -41,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--discovery-port",
-        type=_port,
+        type=between(1, 65535),
         default=DISCOVERY_PORT,
         metavar="N",
         help=f"where daemons hear broadcasts (default: {DISCOVERY_PORT})",
@@ -97,9 +98,3 @@ def _advice(options: Namespace, finder: Finder) -> str:
     return _NONE_NEARBY.format(
         networks=networks, port=options.discovery_port, game_port=DEFAULT_PORT
     )
-
-
-def _port(text: str) -> int:
-    if not (text.strip().isdecimal() and 0 < int(text) <= 65535):
-        raise ArgumentTypeError(f"{text!r} is not a port from 1 to 65535")
-    return int(text)

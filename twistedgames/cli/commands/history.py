@@ -7,8 +7,10 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from twistedgames.cli.asking import Asker, add_season_and_format, number, run_asking, table
+from twistedgames.cli.asking import Asker, add_season_and_format, run_asking
 from twistedgames.cli.common import add_server
+from twistedgames.cli.numbers import number
+from twistedgames.cli.terminal import table
 from twistedgames.server.records import export
 from twistedgames.wire.replies import History, MatchRecord, MatchStory, Result
 from twistedgames.wire.requests import AskHistory, AskStory

@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from twistedgames.cli.asking import Asker, add_season_and_format, run_asking, table
+from twistedgames.cli.asking import Asker, add_season_and_format, run_asking
 from twistedgames.cli.common import add_server
+from twistedgames.cli.terminal import table
 from twistedgames.wire.replies import Export, Leaderboard
 from twistedgames.wire.requests import AskExport, AskLeaderboard
 from twistedgames.wire.text import clean

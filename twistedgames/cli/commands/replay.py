@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from twistedgames.cli.asking import Asker, number, run_asking
+from twistedgames.cli.asking import Asker, run_asking
 from twistedgames.cli.common import Failed, add_server
+from twistedgames.cli.numbers import number
 from twistedgames.replay_file import MAX_BYTES
 from twistedgames.wire.replies import ReplayFile
 from twistedgames.wire.requests import AskReplay
