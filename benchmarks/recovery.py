@@ -45,7 +45,7 @@ def save_match(db: Connection, code: str, steps: int) -> dict[str, int]:
     live.claim_room(db, room)
     number = live.open_match(db, room, new, time.time())
     match = Match(pong.game, 2, pong.game.options(**room.options), new.seed)
-    chunks: list[tuple[int, SavedPage]] = []
+    rows: list[tuple[int, SavedPage]] = []
     while match.step < steps:
         for _ in range(STEPS_PER_SECOND // 4):
             ball = match.view(None).ball[0]
@@ -55,8 +55,8 @@ def save_match(db: Connection, code: str, steps: int) -> dict[str, int]:
             match.tick()
         checkpoint = None if match.step % CHECKPOINT_STEPS else journal.checkpoint(match)
         page = journal.write_page(match, match.step / STEPS_PER_SECOND, [])
-        chunks.append((number, SavedPage(len(chunks), page, checkpoint)))
-    live.add_pages(db, chunks)
+        rows.append((number, SavedPage(len(rows), page, checkpoint)))
+    live.add_pages(db, rows)
     return dict.fromkeys(keys, match.step)
 
 

@@ -39,12 +39,12 @@ class DirectoryContract:
         await directory.append(self.number, SavedPage(0, b"page"), self.a)
 
     async def assertFenced(self, node):
-        directory, chunk = self.directory, SavedPage(1, b"late")
+        directory, page = self.directory, SavedPage(1, b"late")
         for write in (
             lambda: directory.save_room(ROOM, node),
             lambda: directory.open_match(ROOM, NEW, node),
-            lambda: directory.append(self.number, chunk, node),
-            lambda: directory.close_match(ROOM, self.number, chunk, outcome_of(ROOM, [1]), node),
+            lambda: directory.append(self.number, page, node),
+            lambda: directory.close_match(ROOM, self.number, page, outcome_of(ROOM, [1]), node),
             lambda: directory.post("AAAA", Listing(), node),
         ):
             await self.assertFailure(Deferred.fromCoroutine(write()), StoreError)
@@ -63,7 +63,7 @@ class DirectoryContract:
         for _ in range(2):
             [adopted] = await directory.adopt(["AAAA", "NONE"], self.b)
         self.assertEqual((adopted.stored.room, adopted.players, adopted.handed), (ROOM, {1}, False))
-        self.assertEqual(adopted.stored.match.chunks, [SavedPage(0, b"page")])
+        self.assertEqual(adopted.stored.match.pages, [SavedPage(0, b"page")])
 
     async def test_a_released_room_is_no_longer_the_nodes(self):
         await self.directory.release("AAAA", self.a)
@@ -117,9 +117,9 @@ class DirectoryContract:
         self.assertEqual(await directory.hold(7, b), b)
 
     async def test_a_seat_is_forsaken_only_in_a_room_without_a_node(self):
-        self.assertFalse(await self.directory.forsake(1, self.b))
+        self.assertFalse(await self.directory.give_up_seat(1, self.b))
         await self.directory.depart(self.a)
-        self.assertTrue(await self.directory.forsake(1, self.b))
+        self.assertTrue(await self.directory.give_up_seat(1, self.b))
         self.assertEqual((await self.directory.adopt(["AAAA"], self.b))[0].players, set())
 
     async def test_a_seeker_is_sent_to_a_waiting_room_or_else_to_another_seeker(self):

@@ -18,8 +18,8 @@ from twistedgames import catalog
 from twistedgames.cli import main
 from twistedgames.dev.bad_network import BadNetwork
 from twistedgames.dev.controls import Press
+from twistedgames.dev.room import key_of
 from twistedgames.dev.source import Source
-from twistedgames.dev.table import key_of
 from twistedgames.dev.workbench import Workbench
 from twistedgames.server.ports.bots import InlineBots
 from twistedgames.testing import MemoryNetwork

@@ -76,7 +76,7 @@ class CommandTests(PartyCase):
         self.assertEqual(ada.say("ping"), [])
         self.store.release()
         self.assertEqual(types(ada.take()), ["state"] * 5 + ["pong"])
-        self.assertEqual(len(self.store._store.matches[1].chunks), 3)
+        self.assertEqual(len(self.store._store.matches[1].pages), 3)
         self.restart()
         self.assertEqual(numbers(self.back(bo)), list(range(5)))
 

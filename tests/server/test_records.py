@@ -142,10 +142,10 @@ class ReplayTests(RecordsCase):
 
     def test_a_damaged_journal_is_refused(self):
         ada, _, number = self.finished()
-        chunks = self.world.store.matches[number].chunks
-        chunks[1] = evolve(chunks[1], page=b"junk")
+        pages = self.world.store.matches[number].pages
+        pages[1] = evolve(pages[1], data=b"junk")
         self.assertRefused([self.ask(ada, "replay", match=number)], "no_replay", "damaged")
-        del chunks[1]
+        del pages[1]
         self.assertRefused([self.ask(ada, "story", match=number)], "no_replay", "damaged")
 
 

@@ -220,7 +220,7 @@ class UnrecoverableTests(RecoveryCase):
         self.world.run(3)
         self.other = self.match("tictactoe", "Cy", "Di")
         self.game = self.world.catalog.find("pong")
-        self.chunks = self.world.store.matches[1].chunks
+        self.pages = self.world.store.matches[1].pages
 
     def install(self, *games):
         self.world.catalog = Catalog([self.world.catalog.find("tictactoe"), *games])
@@ -260,15 +260,15 @@ class UnrecoverableTests(RecoveryCase):
         self.assertLoggedAndKept("division by zero")
 
     def test_a_damaged_page(self):
-        self.chunks[2] = evolve(self.chunks[2], page=self.chunks[2].page[:-3])
+        self.pages[2] = evolve(self.pages[2], data=self.pages[2].data[:-3])
         self.assertLoggedAndKept("damaged")
 
     def test_a_missing_page(self):
-        del self.chunks[2]
+        del self.pages[2]
         self.assertLoggedAndKept("missing")
 
     def test_a_damaged_checkpoint(self):
-        self.chunks[2] = evolve(self.chunks[2], checkpoint=b"junk")
+        self.pages[2] = evolve(self.pages[2], checkpoint=b"junk")
         self.assertLoggedAndKept("checkpoint")
 
     def test_a_room_that_the_store_cannot_read(self):

@@ -107,12 +107,12 @@ class _Rooms(StoreHelpers):
 
     async def test_a_running_match_is_loaded_from_its_last_checkpoint(self):
         _, number = await self.begin(await self.seat("Ada"))
-        chunks = [SavedPage(n, b"\0%d" % n, b"state" if n in (2, 4) else None) for n in range(6)]
-        for count, expected in ((0, []), (2, chunks[:2]), (6, chunks[4:])):
-            for chunk in chunks[:count]:
-                await self.store.append(number, chunk)
+        pages = [SavedPage(n, b"\0%d" % n, b"state" if n in (2, 4) else None) for n in range(6)]
+        for count, expected in ((0, []), (2, pages[:2]), (6, pages[4:])):
+            for page in pages[:count]:
+                await self.store.append(number, page)
             [stored] = await self.store.load_rooms()
-            self.assertEqual(stored.match.chunks, expected)
+            self.assertEqual(stored.match.pages, expected)
         match = stored.match
         self.assertEqual((match.number, match.version, match.seed), (number, 3, (1).to_bytes(16)))
 
@@ -290,7 +290,7 @@ class _Upkeep(StoreHelpers):
         self.assertEqual(await self.prune(), Pruned(pages=2))
         self.assertEqual((await self.store.finished_match(NOBODY, old)).pages, 0)
         self.assertEqual((await self.store.finished_match(NOBODY, recent)).pages, 1)
-        self.assertEqual((await self.store.load_rooms())[0].match.chunks, [SavedPage(0, b"page")])
+        self.assertEqual((await self.store.load_rooms())[0].match.pages, [SavedPage(0, b"page")])
 
     async def test_the_oldest_journals_go_when_all_are_too_large(self):
         ada = await self.seat("Ada")
@@ -368,7 +368,7 @@ class _Players(StoreHelpers):
         room = SavedRoom("KXQ7", "pong", {}, False, False, [await self.seat("Ada")])
         await self.store.claim_room(room)
         number = await self.store.open_match(room, NewMatch(1, True, b"", SavedPage(0, b"who"), 7))
-        self.assertEqual((await self.store.load_rooms())[0].match.chunks, [SavedPage(0, b"who")])
+        self.assertEqual((await self.store.load_rooms())[0].match.pages, [SavedPage(0, b"who")])
         await self.store.close_match(room, number, SavedPage(1, b""), outcome_of(room, [1]))
         self.assertEqual((await self.store.finished_match(NOBODY, number)).replay_for, 7)
 

@@ -63,7 +63,7 @@ class SqlContract(StoreContract):
         await gatherResults(at_once(self.store.append(n, SavedPage(0, b"%d" % n)) for n in numbers))
         self.assertEqual(len(commits), 1)
         self.assertIsNot(commits[0], threading.current_thread())
-        loaded = [stored.match.chunks for stored in await self.store.load_rooms()]
+        loaded = [stored.match.pages for stored in await self.store.load_rooms()]
         self.assertEqual(loaded, [[SavedPage(0, b"%d" % n)] for n in numbers])
 
     async def test_a_bad_write_fails_alone_and_leaves_nothing(self):
@@ -81,7 +81,7 @@ class SqlContract(StoreContract):
         self.assertEqual([worked for worked, _ in ends], [True, False, True, False])
         self.assertIsInstance(ends[1][1].value, StoreError)
         self.assertEqual([standing.matches for standing in await self.board()], [1, 1])
-        running = [stored.match and stored.match.chunks for stored in await self.store.load_rooms()]
+        running = [stored.match and stored.match.pages for stored in await self.store.load_rooms()]
         self.assertEqual(running, [None, [], [SavedPage(0, b"c")]])
 
     async def test_a_caller_may_lose_patience(self):

@@ -55,7 +55,7 @@ class SqliteTests(SqlContract, TestCase):
         await restored.open()
         [stored] = await restored.load_rooms()
         await restored.close()
-        self.assertEqual((stored.room, stored.match.chunks), (room, [SavedPage(0, b"before")]))
+        self.assertEqual((stored.room, stored.match.pages), (room, [SavedPage(0, b"before")]))
 
     async def test_a_backup_overwrites_nothing(self):
         for path, cause in ((self.path, "exists"), (self.path.parent / "no" / "copy", "No such")):

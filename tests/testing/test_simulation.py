@@ -119,8 +119,8 @@ class PlantedFaultTests(SynchronousTestCase):
         async def forgetful(load, store):
             rooms = await load(store)
             for room in rooms:
-                if room.match and len(room.match.chunks) > 1:
-                    room.match.chunks.pop()
+                if room.match and len(room.match.pages) > 1:
+                    room.match.pages.pop()
             return rooms
 
         self.wrap(MemoryStore, "load_rooms", forgetful)

@@ -116,8 +116,8 @@ class Finder:
             return
         for family, anywhere in ((socket.AF_INET, "0.0.0.0"), (socket.AF_INET6, "::")):
             with suppress(CannotListenError):
-                ear = _Replies(self._received)
-                self._sockets[family] = self._reactor.listenUDP(0, ear, interface=anywhere)
+                replies = _Replies(self._received)
+                self._sockets[family] = self._reactor.listenUDP(0, replies, interface=anywhere)
         if self._broadcast and socket.AF_INET in self._sockets:
             self._sockets[socket.AF_INET].setBroadcastAllowed(True)
         self._round(0)

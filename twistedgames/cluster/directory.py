@@ -53,7 +53,7 @@ class NodeInfo(Struct, frozen=True, kw_only=True):
 @frozen
 class Peer:
     node: int
-    card: NodeInfo
+    info: NodeInfo
     silence: float
     """Seconds since its last beat."""
 
@@ -111,10 +111,10 @@ class Adopted:
 
 
 class Directory(Protocol):
-    async def join(self, card: NodeInfo) -> int:
+    async def join(self, info: NodeInfo) -> int:
         """A number that no node has had."""
 
-    async def beat(self, node: int, card: NodeInfo, unfit: Sequence[str]) -> BeatReply | None:
+    async def beat(self, node: int, info: NodeInfo, unfit: Sequence[str]) -> BeatReply | None:
         """Renew the lease; None if it is too late. `unfit` rooms are left out of the orphans."""
 
     async def evict(self, other: int) -> bool:
@@ -142,7 +142,7 @@ class Directory(Protocol):
 
     async def let_go(self, player: int, node: int) -> None: ...
 
-    async def forsake(self, player: int, node: int) -> bool:
+    async def give_up_seat(self, player: int, node: int) -> bool:
         """Give up the player's seat, if its room has no node."""
 
     async def seek(
@@ -171,8 +171,8 @@ class Directory(Protocol):
 
     async def open_match(self, room: SavedRoom, match: NewMatch, node: int) -> int: ...
 
-    async def append(self, number: int, chunk: SavedPage, node: int) -> None: ...
+    async def append(self, number: int, page: SavedPage, node: int) -> None: ...
 
     async def close_match(
-        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome, node: int
+        self, room: SavedRoom, number: int, page: SavedPage, outcome: Outcome, node: int
     ) -> list[Result]: ...

@@ -104,5 +104,5 @@ class Listings:
     async def _fetch(self) -> None:
         node, limit = self._lease.node, self._limits.listed_rooms
         rooms = await self._directory.list_rooms(node, limit)
-        total = sum(peer.card.listed for peer in self._peers if peer.node != node)
+        total = sum(peer.info.listed for peer in self._peers if peer.node != node)
         self._room_list.set_remote(rooms, len(rooms) if len(rooms) < limit else max(total, limit))

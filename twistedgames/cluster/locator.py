@@ -83,7 +83,7 @@ class RoomLocator:
         if peer is None or me is None or peer.silence >= FRESH_SECONDS:
             return None
         # One with our own address is our former self, killed a moment ago.
-        return None if peer.card.address == me.card.address else peer
+        return None if peer.info.address == me.info.address else peer
 
     async def _while_silent(self, node: int, deadline: float) -> None:
         """All its players are waiting, and need not all keep asking the database."""

@@ -85,7 +85,7 @@ class Migration:
             return False
         me = self._peers.find(self._lease.node)
         return me is not None and (
-            (asked and me.card.load < 1) or me in self._peers.for_room(place)
+            (asked and me.info.load < 1) or me in self._peers.for_room(place)
         )
 
     async def adopt(self, wanted: Iterable[str]) -> None:

@@ -100,19 +100,19 @@ class Node(Placement):
         self._stopped = self._unreachable = False
         self._chores: set[object] = set()
         self._bans_at = 0.0
-        self._card = NodeInfo(address=NodeAddress("", 0))
+        self._info = NodeInfo(address=NodeAddress("", 0))
         server.ticker.attach(lease)
 
-    async def start(self, card: NodeInfo) -> None:
-        """`card` has the address and the pages. The first beat's failure is the caller's."""
-        self._card = card
+    async def start(self, info: NodeInfo) -> None:
+        """`info` has the address and the pages. The first beat's failure is the caller's."""
+        self._info = info
         await self._beat()
         Deferred.fromCoroutine(self._keep_beating())
 
     @property
     def successors(self) -> int:
         """How many other nodes could take rooms from this one."""
-        return sum(not peer.card.draining for peer in self._others())
+        return sum(not peer.info.draining for peer in self._others())
 
     def drain(self) -> None:
         """Hand rooms over for as long as the server is draining."""
@@ -150,7 +150,7 @@ class Node(Placement):
             len(server.roster) / server.admission.capacity,
         )
         return replace(
-            self._card,
+            self._info,
             name=server.name,
             version=__version__,
             games={game.name: catalog.versions(game.name) for game in catalog},
@@ -224,7 +224,7 @@ class Node(Placement):
         for peer in reply.peers:
             expired = reply.steady and peer.silence > LEASE_SECONDS
             if expired and await directory.evict(peer.node):
-                self._log.warn("node.evicted", node=peer.node, name=peer.card.name)
+                self._log.warn("node.evicted", node=peer.node, name=peer.info.name)
                 self.peers.update([each for each in self.peers if each is not peer])
 
     def _act_on(self, reply: BeatReply) -> None:
@@ -239,7 +239,7 @@ class Node(Placement):
         if self._rooms.draining:
             self.drain()
         self._listings.keep_current()
-        self.server.presence.set_remote([peer.card.people for peer in self._others()])
+        self.server.presence.set_remote([peer.info.people for peer in self._others()])
         if self._clock.seconds() >= self._bans_at:
             self._bans_at = self._clock.seconds() + BANS_SECONDS
             self._begin(self._load_bans)
@@ -248,7 +248,7 @@ class Node(Placement):
         return [peer for peer in self.peers.alive() if peer.node != self.lease.node]
 
     def _announce_newcomers(self, peers: list[Peer]) -> None:
-        known, self._addresses = self._addresses, {peer.card.address for peer in peers}
+        known, self._addresses = self._addresses, {peer.info.address for peer in peers}
         if known and self._addresses - known:
             for session in self._roster:
                 session.send(Nodes(self.peers.addresses()))
@@ -266,7 +266,7 @@ class Node(Placement):
         self.lease.end()
         for connection in connections:
             # Any node will do, this one too: each knows where the room is, or waits for it.
-            send_on([connection], self.peers.pick(others) if others else Peer(0, self._card, 0))
+            send_on([connection], self.peers.pick(others) if others else Peer(0, self._info, 0))
 
     def _begin(self, chore: Callable[[], Awaitable[None]]) -> None:
         """Unless it is under way."""

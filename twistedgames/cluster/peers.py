@@ -14,13 +14,13 @@ LOAD_SLACK = 0.2
 MAX_ADDRESSES = 16
 
 
-def can_run(card: NodeInfo, game: str, version: int | None) -> bool:
-    versions = card.games.get(game, ())
+def can_run(info: NodeInfo, game: str, version: int | None) -> bool:
+    versions = info.games.get(game, ())
     return bool(versions) and (version is None or version in versions)
 
 
 def redirect_to(peer: Peer) -> Redirect:
-    address = peer.card.address
+    address = peer.info.address
     return Redirect(address.host, address.port, address.url, address.tls_port)
 
 
@@ -45,23 +45,23 @@ class Peers:
 
     def addresses(self) -> list[NodeAddress]:
         """In another order each time, so that a dead node's players spread out."""
-        addresses = list(dict.fromkeys(peer.card.address for peer in self))
+        addresses = list(dict.fromkeys(peer.info.address for peer in self))
         return self._random.sample(addresses, min(len(addresses), MAX_ADDRESSES))
 
     def for_game(self, game: str) -> list[Peer]:
         """Those with room to spare for a new room."""
-        return self._roomy([peer for peer in self.alive() if game in peer.card.offered])
+        return self._roomy([peer for peer in self.alive() if game in peer.info.offered])
 
     def for_room(self, place: RoomLocation) -> list[Peer]:
         """Those with room to spare for one that exists."""
-        able = [peer for peer in self.alive() if can_run(peer.card, place.game, place.version)]
+        able = [peer for peer in self.alive() if can_run(peer.info, place.game, place.version)]
         return self._roomy(able)
 
     def pick(self, peers: list[Peer]) -> Peer:
         return self._random.choice(peers)
 
     def _roomy(self, peers: list[Peer]) -> list[Peer]:
-        peers = [peer for peer in peers if not peer.card.draining]
-        peers = [peer for peer in peers if peer.card.load < 1] or peers
-        lightest = min((peer.card.load for peer in peers), default=0)
-        return [peer for peer in peers if peer.card.load <= lightest + LOAD_SLACK]
+        peers = [peer for peer in peers if not peer.info.draining]
+        peers = [peer for peer in peers if peer.info.load < 1] or peers
+        lightest = min((peer.info.load for peer in peers), default=0)
+        return [peer for peer in peers if peer.info.load <= lightest + LOAD_SLACK]

@@ -131,7 +131,7 @@ class Router:
 
         while isinstance(found := await self._locator.reach(connection, obstacle), RoomLocation):
             # No node can run their room, so they may give it up for another.
-            if await self._ask(self._lease.fenced(partial(directory.forsake, player))):
+            if await self._ask(self._lease.fenced(partial(directory.give_up_seat, player))):
                 return None
             await deferLater(self._clock, BEAT_SECONDS)
         return found
@@ -157,7 +157,7 @@ class Router:
             here = session.room
             if here and session.seat is not None and here in self._rooms.waiting(game):
                 return None
-            alive = [peer.node for peer in peers.alive() if not peer.card.draining]
+            alive = [peer.node for peer in peers.alive() if not peer.info.draining]
             seek = partial(
                 self._directory.seek, session.player, game, alive, [peer.node for peer in roomy]
             )

@@ -39,15 +39,13 @@ class FencedStore:
     async def open_match(self, room: SavedRoom, match: NewMatch) -> int:
         return await self._fenced(partial(self._directory.open_match, room, match))
 
-    async def append(self, number: int, chunk: SavedPage) -> None:
-        await self._fenced(partial(self._directory.append, number, chunk))
+    async def append(self, number: int, page: SavedPage) -> None:
+        await self._fenced(partial(self._directory.append, number, page))
 
     async def close_match(
-        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome
+        self, room: SavedRoom, number: int, page: SavedPage, outcome: Outcome
     ) -> list[Result]:
-        return await self._fenced(
-            partial(self._directory.close_match, room, number, chunk, outcome)
-        )
+        return await self._fenced(partial(self._directory.close_match, room, number, page, outcome))
 
     async def load_rooms(self) -> list[StoredRoom]:
         """A node starts with none, and adopts those that have no other."""

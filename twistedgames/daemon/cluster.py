@@ -52,9 +52,9 @@ class Membership:
         self._lock.release()
 
     def _share_origins(self) -> None:
-        cards = [peer.card for peer in self.node.peers]
-        self._pages |= dict.fromkeys(page for card in cards for page in card.pages)
-        sockets = [card.address.url for card in cards if card.address.url]
+        infos = [peer.info for peer in self.node.peers]
+        self._pages |= dict.fromkeys(page for info in infos for page in info.pages)
+        sockets = [info.address.url for info in infos if info.address.url]
         self._origins.trust_nodes(list(self._pages)[-MAX_ORIGINS:], sockets)
 
 

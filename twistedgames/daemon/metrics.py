@@ -60,13 +60,13 @@ class Metrics:
         playing = (room.game.name for room in rooms if room.match is not None)
         phases = Counter((room.game.name, room.phase) for room in rooms)
         yield _gauge("info", "The release.", {__version__: 1}, "version")
-        yield _gauge("connections", "Message streams.", _tally(links, ["tcp", "ws"]), "transport")
+        yield _gauge("connections", "Message streams.", _counted(links, ["tcp", "ws"]), "transport")
         yield _gauge("sockets", "Accepted sockets of every kind.", server.sockets.open)
         yield _gauge("connections_limit", "The most message streams.", server.admission.capacity)
         yield _gauge("players", "Connected, or holding a seat.", len(server.roster))
         every = [(g, phase) for g in games for phase in get_args(Phase)]
-        yield _gauge("rooms", "Open rooms.", _tally(phases.elements(), every), "game", "phase")
-        yield _gauge("matches", "Matches under way.", _tally(playing, games), "game")
+        yield _gauge("rooms", "Open rooms.", _counted(phases.elements(), every), "game", "phase")
+        yield _gauge("matches", "Matches under way.", _counted(playing, games), "game")
         yield _gauge("draining", "1 while no match may start.", server.rooms.draining)
 
     def _counters(self) -> Iterator[Metric]:
@@ -109,7 +109,7 @@ def _time_calls(store: Store, latency: Histogram) -> None:
             setattr(store, name, timed(name, getattr(store, name)))
 
 
-def _tally(seen: Iterable[Any], always: Iterable[Any]) -> Mapping[Any, int]:
+def _counted(seen: Iterable[Any], always: Iterable[Any]) -> Mapping[Any, int]:
     """A series that is at 0 is still there, so that its graph has no gaps."""
     return {**dict.fromkeys(always, 0), **Counter(seen)}
 

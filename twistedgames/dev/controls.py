@@ -12,8 +12,8 @@ from websockets.http11 import Request
 from twistedgames.dev import faults
 from twistedgames.dev.bad_network import BadNetwork
 from twistedgames.dev.report import report
-from twistedgames.dev.session import Session
-from twistedgames.dev.table import Table
+from twistedgames.dev.room import DevRoom
+from twistedgames.dev.session import DevSession
 from twistedgames.transports.websocket import WebSocket
 from twistedgames.web.origins import Origins
 
@@ -34,13 +34,13 @@ class Controls:
     def __init__(
         self,
         clock: IReactorTime,
-        session: Session,
-        table: Table,
+        session: DevSession,
+        room: DevRoom,
         network: BadNetwork,
         on_fault: Callable[[faults.Fault], None],
     ) -> None:
         self.clock = clock
-        self._session, self._table, self._network = session, table, network
+        self._session, self._room, self._network = session, room, network
         self._on_fault = on_fault
         self._pages: dict[WebSocket, bytes] = {}
         """With the last report that each was sent."""
@@ -63,7 +63,7 @@ class Controls:
             self._reporting.stop()
 
     def press(self, press: Press) -> None:
-        session, match = self._session, self._table.match
+        session, match = self._session, self._room.match
         match press.do:
             case "pause" | "play" | "step" | "restart":
                 getattr(session, press.do)()
@@ -81,7 +81,7 @@ class Controls:
     def publish(self) -> None:
         if not self._pages:
             return
-        facts = report(self._session, self._table)
+        facts = report(self._session, self._room)
         facts["fault"] = facts["fault"] or self._scene_fault
         facts |= {"advice": self._advice, "lag": self._network.lag, "loss": self._network.loss}
         message = msgspec.json.encode(facts)

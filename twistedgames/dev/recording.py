@@ -19,7 +19,7 @@ from twistedgames.wire.options import change_options
 
 
 @frozen
-class Recording:
+class PlainMatch:
     players: Sequence[Arrival]
     """At the start."""
     options: dict[str, Any]
@@ -44,7 +44,7 @@ class Raised(Exception):
         self.step = step
 
 
-def play(game: AnyGame, recording: Recording, until: int | None = None) -> Played:
+def play(game: AnyGame, recording: PlainMatch, until: int | None = None) -> Played:
     """Up to the start of a step, or else to the end; and only as far as the inputs fit."""
     reached = 0
     try:
@@ -72,14 +72,14 @@ def _raised_in(error: BaseException, method: str) -> bool:
     return any(frame.f_code.co_name == method for frame, _ in walk_tb(error.__traceback__))
 
 
-def _options(game: AnyGame, recording: Recording) -> object:
+def _options(game: AnyGame, recording: PlainMatch) -> object:
     try:
         return change_options(game.options(), recording.options)
     except Refusal:
         return change_options(game.options(), {})
 
 
-def _players(game: AnyGame, recording: Recording) -> list[Arrival]:
+def _players(game: AnyGame, recording: PlainMatch) -> list[Arrival]:
     """The teams may be new, or fewer."""
     sides: Sequence[int | None] = range(game.teams) if game.teams else [None]
     if {player.team for player in recording.players} == set(sides):
@@ -88,7 +88,7 @@ def _players(game: AnyGame, recording: Recording) -> list[Arrival]:
 
 
 def _typed(
-    game: AnyGame, recording: Recording, until: int | None
+    game: AnyGame, recording: PlainMatch, until: int | None
 ) -> tuple[list[EventEntry[Any]], int, str | None]:
     """The entries with the game's own actions, the step that they lead to, and what ended them."""
     action: Any = game.action

@@ -8,21 +8,21 @@ import attrs
 import msgspec
 
 from twistedgames.api import Ask
-from twistedgames.dev.session import Session
-from twistedgames.dev.table import Table
+from twistedgames.dev.room import DevRoom
+from twistedgames.dev.session import DevSession
 from twistedgames.engine.match import AnyMatch
 
 MAX_FIELD = 100_000
 
 
-def report(session: Session, table: Table) -> dict[str, Any]:
-    game, match = session.game, table.match
+def report(session: DevSession, room: DevRoom) -> dict[str, Any]:
+    game, match = session.game, room.match
     facts = {
         "title": game.title if game else "",
         "levels": list(game.bots) if game else [],
         "paused": session.paused or session.fault is not None,
         "fault": session.fault,
-        "misfit": None if table.moved else session.misfit,
+        "misfit": None if room.moved else session.misfit,
         "last_step": session.last_step,
         "step": match.step if match else 0,
         "seats": [],
@@ -33,11 +33,11 @@ def report(session: Session, table: Table) -> dict[str, Any]:
         {
             "seat": seat,
             "name": name,
-            "level": table.levels.get(name),
-            "here": table.has_frame(name),
+            "level": room.levels.get(name),
+            "here": room.has_frame(name),
             "view": _text(partial(match.view, seat)),
         }
-        for seat, name in enumerate(table.names)
+        for seat, name in enumerate(room.names)
         if name
     ]
     inputs = match.held if match.ticking else match.sealed

@@ -13,10 +13,10 @@ from twistedgames.catalog import Catalog
 from twistedgames.dev.bad_network import BadNetwork
 from twistedgames.dev.controls import Controls
 from twistedgames.dev.faults import Fault
-from twistedgames.dev.session import Session
+from twistedgames.dev.room import DevRoom
+from twistedgames.dev.session import DevSession
 from twistedgames.dev.site import DevSite
 from twistedgames.dev.source import Source
-from twistedgames.dev.table import Table
 from twistedgames.server.event_log import EventLog
 from twistedgames.server.limits import Limits
 from twistedgames.server.ports.bots import BotRunner
@@ -63,9 +63,9 @@ class Workbench:
             log=EventLog(self._logged),  # type: ignore[arg-type]
             limits=LIMITS,
         )
-        self.table = Table(self.server, store)
-        self.session = Session(self.server, self.table, self._report, **seating)
-        self.controls = Controls(clock, self.session, self.table, network, self._report)
+        self.room = DevRoom(self.server, store)
+        self.session = DevSession(self.server, self.room, self._report, **seating)
+        self.controls = Controls(clock, self.session, self.room, network, self._report)
         self.site = DevSite(self.server, self.controls, network, loopback=loopback)
         self._looking = LoopingCall(self._look)
         self._looking.clock = clock
@@ -76,13 +76,13 @@ class Workbench:
 
     def stop(self) -> object:
         self._looking.stop()
-        self.table.clear()
+        self.room.clear()
         return self._bots.stop()
 
     def _look(self) -> None:
-        self.table.hold_countdowns()
+        self.room.hold_countdowns()
         loaded = self._source.saved() and self._load()
-        if loaded and self.session.fault is None and (match := self.table.match):
+        if loaded and self.session.fault is None and (match := self.room.match):
             self._say(f"Reloaded, at step {match.step}. {self.session.misfit or ''}".strip())
 
     def _load(self) -> bool:
@@ -92,12 +92,12 @@ class Workbench:
             self.session.broken(error)
             self.controls.publish()
             return False
-        self.table.pause(True)
+        self.room.pause(True)
         self._catalog.game = game
         self.server.games.enable((), {})
         self.controls.loaded(self.site.serve(catalog, game))
         # Each client comes back for the game's new description, and its scene.
-        self.table.clear()
+        self.room.clear()
         for connection in tuple(self.server.connections):
             connection.close("the game was reloaded")
         self._bots.stop()

@@ -14,7 +14,7 @@ from twistedgames.server.ports.store import StoredRoom
 from twistedgames.storage import schema
 from twistedgames.storage.database import Database
 from twistedgames.storage.directory import ownership
-from twistedgames.storage.postgres import take_your_time
+from twistedgames.storage.postgres import lift_idle_timeout
 from twistedgames.storage.statements import live
 
 ROWS_AT_ONCE = 1_000
@@ -26,7 +26,7 @@ def copy(source: Database, target: Database) -> dict[str, int]:
     """Both must be open. Returns the rows in each table, or raises `StoreError` and keeps none."""
     try:
         with source.transaction(writes=False) as old, target.transaction(writes=True) as new:
-            take_your_time(new)
+            lift_idle_timeout(new)
             _require_empty(new)
             for table in TABLES:
                 for rows in old.execute(select(table)).mappings().partitions(ROWS_AT_ONCE):

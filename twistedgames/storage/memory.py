@@ -47,7 +47,7 @@ class _Match:
     room: SavedRoom
     new: NewMatch
     started: float
-    chunks: dict[int, SavedPage] = Factory(dict)
+    pages: dict[int, SavedPage] = Factory(dict)
     ended: float | None = None
     outcome: Outcome | None = None
     season: int = FIRST_SEASON
@@ -107,15 +107,15 @@ class MemoryStore(MemoryIdentities):
                 self._add_page(number, match.first_page)
         return self._running[room.code]
 
-    async def append(self, number: int, chunk: SavedPage) -> None:
-        self._add_page(number, chunk)
+    async def append(self, number: int, page: SavedPage) -> None:
+        self._add_page(number, page)
 
     async def close_match(
-        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome
+        self, room: SavedRoom, number: int, page: SavedPage, outcome: Outcome
     ) -> list[Result]:
         match = self.matches[number]
         if match.ended is None:
-            self._add_page(number, chunk)
+            self._add_page(number, page)
             match.outcome, match.ended, match.season = outcome, self._now(), self._season
             board, together = self.standings[room.game], match.new.cooperative
             after = ratings.settle(match.seats, outcome, board, cooperative=together)
@@ -155,15 +155,15 @@ class MemoryStore(MemoryIdentities):
             return None
         record = match.record(number, viewer, self._aliases)
         new, steps = match.new, match.outcome.steps
-        pages = max(match.chunks, default=-1) + 1
+        length = max(match.pages, default=-1) + 1
         return FinishedMatch(
-            record, new.version, match.room.options, new.seed, steps, pages, new.replay_for
+            record, new.version, match.room.options, new.seed, steps, length, new.replay_for
         )
 
     async def read_pages(self, number: int, first: int, count: int) -> list[bytes]:
         if (match := self.matches.get(number)) is None or match.outcome is None:
             return []
-        return [match.chunks[n].page for n in range(first, first + count) if n in match.chunks]
+        return [match.pages[n].data for n in range(first, first + count) if n in match.pages]
 
     async def leaderboard(
         self, viewer: int, game: str, limit: int, season: int | None = None, start: int = 0
@@ -236,33 +236,33 @@ class MemoryStore(MemoryIdentities):
             for each in self._tournaments.values()
         ]
 
-    def _add_page(self, number: int, chunk: SavedPage) -> None:
-        chunks = self.matches[number].chunks
-        if chunk.index not in chunks:
-            self.profiles |= {(each.player, each.game): each.profile for each in chunk.profiles}
-            if chunk.room is not None:
-                self.rooms[chunk.room.code] = chunk.room
-                self._played |= {seat.player for seat in chunk.room.seats}
-        chunks[chunk.index] = chunk
+    def _add_page(self, number: int, page: SavedPage) -> None:
+        pages = self.matches[number].pages
+        if page.index not in pages:
+            self.profiles |= {(each.player, each.game): each.profile for each in page.profiles}
+            if page.room is not None:
+                self.rooms[page.room.code] = page.room
+                self._played |= {seat.player for seat in page.room.seats}
+        pages[page.index] = page
 
     def _load_match(self, code: str) -> SavedMatch | None:
         if (number := self._running.get(code)) is None:
             return None
         match = self.matches[number]
-        chunks = list(match.chunks.values())
-        start = max((n for n, chunk in enumerate(chunks) if chunk.checkpoint), default=0)
-        return SavedMatch(number, match.new.version, match.new.seed, chunks[start:])
+        pages = list(match.pages.values())
+        start = max((n for n, page in enumerate(pages) if page.checkpoint), default=0)
+        return SavedMatch(number, match.new.version, match.new.seed, pages[start:])
 
     def _prune_journals(self, rule: Retention) -> int:
-        size = pages = 0
+        size = removed = 0
         for match in reversed(self.matches.values()):
             if match.ended is None:
                 continue
-            size += sum(len(c.page) + len(c.checkpoint or b"") for c in match.chunks.values())
+            size += sum(len(c.data) + len(c.checkpoint or b"") for c in match.pages.values())
             if size > rule.journal_bytes or self._now() - match.ended > rule.journal_seconds:
-                pages += len(match.chunks)
-                match.chunks.clear()
-        return pages
+                removed += len(match.pages)
+                match.pages.clear()
+        return removed
 
     def _prune_identities(self, rule: Retention) -> int:
         gone = {

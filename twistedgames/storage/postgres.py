@@ -51,10 +51,10 @@ class PostgresDatabase(Database):
             advice = "make one with `createdb --encoding=UTF8 --locale=C --template=template0`"
             raise StoreError(f"its encoding is {encoding}, and players' names need UTF8: {advice}")
         # Of nodes that start together, one migrates and the others then find nothing to do.
-        take_your_time(db)
+        lift_idle_timeout(db)
         db.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
         super()._check_schema(db)
 
 
-def take_your_time(db: Connection) -> None:
+def lift_idle_timeout(db: Connection) -> None:
     db.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")

@@ -94,13 +94,13 @@ class SqlStore:
     async def open_match(self, room: SavedRoom, match: NewMatch) -> int:
         return await self.worker.write(live.open_match, room, match, self._now())
 
-    async def append(self, number: int, chunk: SavedPage) -> None:
-        await self.worker.write_row(live.add_pages, (number, chunk), urgent=chunk.urgent)
+    async def append(self, number: int, page: SavedPage) -> None:
+        await self.worker.write_row(live.add_pages, (number, page), urgent=page.urgent)
 
     async def close_match(
-        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome
+        self, room: SavedRoom, number: int, page: SavedPage, outcome: Outcome
     ) -> list[Result]:
-        return await self.worker.write(live.close_match, room, number, chunk, outcome, self._now())
+        return await self.worker.write(live.close_match, room, number, page, outcome, self._now())
 
     async def load_rooms(self) -> list[StoredRoom]:
         return await self.worker.read(live.load_rooms)

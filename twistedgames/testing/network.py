@@ -17,7 +17,7 @@ from twistedgames.wire.address import Address
 
 # What Linux waits, at the least, before it sends a lost segment again.
 RETRANSMIT_SECONDS = 0.2
-DETOUR_SECONDS = 0.05
+REORDERING_SECONDS = 0.05
 
 
 @frozen(kw_only=True)
@@ -82,7 +82,8 @@ class MemoryNetwork:
         chance, weather = self._random.random, self.weather
         copies = 0 if chance() < weather.loss else 1 + (chance() < weather.duplication)
         return [
-            self._delay() + DETOUR_SECONDS * (chance() < weather.reordering) for _ in range(copies)
+            self._delay() + REORDERING_SECONDS * (chance() < weather.reordering)
+            for _ in range(copies)
         ]
 
     def _delay(self) -> float:

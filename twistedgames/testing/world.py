@@ -66,7 +66,7 @@ class World:
         self.log = LogBook()
         self.running = False
         self._random = Random(seed)
-        self._doors: dict[int, Callable[[Server], IProtocolFactory]] = {
+        self._factories: dict[int, Callable[[Server], IProtocolFactory]] = {
             self.address.port: LineFactory
         }
         self.start()
@@ -90,8 +90,8 @@ class World:
         return client
 
     def listen(self, port: int, factory: Callable[[Server], IProtocolFactory]) -> None:
-        """Open another kind of door to the server, now and after each restart."""
-        self._doors[port] = factory
+        """Open another port of the server's, now and after each restart."""
+        self._factories[port] = factory
         self.network.listen(port, factory(self.server))
 
     def new_server(
@@ -118,7 +118,7 @@ class World:
             return
         self.running = True
         self.network.udp.listen(self.address.port, self.server.lanes)
-        for port, factory in self._doors.items():
+        for port, factory in self._factories.items():
             self.network.listen(port, factory(self.server))
 
     def stop(self) -> None:
@@ -134,7 +134,7 @@ class World:
         if not self.running:
             return
         self.running = False
-        for port in self._doors:
+        for port in self._factories:
             self.network.kill(port)
 
     def _finish(self, work: Deferred[None]) -> None:

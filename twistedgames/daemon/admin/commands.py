@@ -10,7 +10,7 @@ from twisted.internet.defer import Deferred, TimeoutError
 from twistedgames.daemon.admin import messages as m
 from twistedgames.daemon.admin import reports
 from twistedgames.daemon.admin.messages import BACKUP_FOLDER, Declined
-from twistedgames.daemon.admin.moderation import Moderation
+from twistedgames.daemon.admin.moderation import KicksAndBans
 from twistedgames.daemon.admin.records import RecordKeeping
 from twistedgames.daemon.config.settings import BadConfig
 from twistedgames.server.lobby.open_rooms import DRAINING
@@ -29,7 +29,7 @@ class Commands:
         self._server = server
         self._state_dir = state_dir
         self._reload = reload
-        self._moderation = Moderation(server)
+        self._kicks_and_bans = KicksAndBans(server)
         self._records = RecordKeeping(server)
         self._log = server.log
         self._clock = server.clock
@@ -69,13 +69,13 @@ class Commands:
     async def _change(self, command: m.Command, by: str) -> object:
         match command:
             case m.Kick():
-                return self._moderation.kick(command, by)
+                return self._kicks_and_bans.kick(command, by)
             case m.Ban():
-                return await self._moderation.ban(command, by)
+                return await self._kicks_and_bans.ban(command, by)
             case m.Unban():
-                return await self._moderation.unban(command, by)
+                return await self._kicks_and_bans.unban(command, by)
             case m.Enforce():
-                return await self._moderation.enforce()
+                return await self._kicks_and_bans.enforce()
             case _ if isinstance(command, m.RecordCommand):
                 return await self._records.run(command, by)
             case m.Say():

@@ -18,7 +18,7 @@ MAX_REASON = 200
 MAX_PLAYER_DIGITS = 15
 
 
-class Moderation:
+class KicksAndBans:
     """A number is always a player's number, and an address an address, whatever anyone's name."""
 
     def __init__(self, server: Server) -> None:
@@ -49,7 +49,7 @@ class Moderation:
             bans.append(Ban(player=player, name=session.name if session else None, **terms))
             about = session.log_fields if session else {}
             if command.address:
-                bans.append(Ban(address=_home(session, command.who), **terms))
+                bans.append(Ban(address=_address_block(session, command.who), **terms))
         for ban in bans:
             await self._bans.add(ban)
             fields = {**about, **{k: v for k, v in reports.ban(ban).items() if v}}
@@ -128,7 +128,7 @@ def _spelt(network: addresses.Network) -> str:
     return str(network[0] if network.num_addresses == 1 else network)
 
 
-def _home(session: Session | None, who: str) -> str:
+def _address_block(session: Session | None, who: str) -> str:
     if session is None or addresses.parse(address := session.address or "") is None:
         raise Declined(f"the address of {who!r} is not known; ban it by itself")
     return addresses.address_block(address)

@@ -61,19 +61,19 @@ def player(session: Session) -> dict[str, Any]:
 
 
 def node(peer: Peer, lease: Lease) -> dict[str, Any]:
-    card = peer.card
-    state = "silent" if peer.silence >= FRESH_SECONDS else "draining" if card.draining else "ok"
+    info = peer.info
+    state = "silent" if peer.silence >= FRESH_SECONDS else "draining" if info.draining else "ok"
     return {
         "node": peer.node,
         "here": peer.node == lease.node,
-        "address": str(Address(card.address.host, card.address.port)),
+        "address": str(Address(info.address.host, info.address.port)),
         "state": state if lease.held else "unknown",
-        "load": card.load,
-        "players": card.players,
-        "rooms": card.rooms,
-        "matches": card.matches,
-        "version": card.version,
-        "name": card.name,
+        "load": info.load,
+        "players": info.players,
+        "rooms": info.rooms,
+        "matches": info.matches,
+        "version": info.version,
+        "name": info.name,
     }
 
 

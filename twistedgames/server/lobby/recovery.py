@@ -130,13 +130,13 @@ class Recovery:
 def _resume(
     game: AnyGame, saved: SavedRoom, options: object, running: SavedMatch
 ) -> Iterator[AnyMatch]:
-    chunks = running.chunks
-    start = chunks[0].checkpoint if chunks else None
-    first = chunks[0].index if start else 0
-    if [chunk.index for chunk in chunks] != list(range(first, first + len(chunks))):
+    pages = running.pages
+    start = pages[0].checkpoint if pages else None
+    first = pages[0].index if start else 0
+    if [page.index for page in pages] != list(range(first, first + len(pages))):
         raise Diverged("a page of the journal is missing")
-    pages = [chunk.page for chunk in chunks]
-    return journal.resuming(game, len(saved.seats), options, running.seed, pages, start)
+    data = [page.data for page in pages]
+    return journal.resuming(game, len(saved.seats), options, running.seed, data, start)
 
 
 def _about(stored: StoredRoom) -> dict[str, object]:

@@ -39,7 +39,7 @@ class Restart:
             self._waiters[stored.room.code] = Waiters()
             for player in _players(stored):
                 self._codes.setdefault(player, []).append(stored.room.code)
-        later.sort(key=lambda stored: len(stored.match.chunks) if stored.match else 0)
+        later.sort(key=lambda stored: len(stored.match.pages) if stored.match else 0)
         Deferred.fromCoroutine(self._recover_later(later))
 
     async def wait_for_room(self, code: str) -> None:

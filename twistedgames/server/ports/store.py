@@ -161,7 +161,7 @@ class SavedPage:
     """One page of `twistedgames.engine.journal`. Indexes count from 0."""
 
     index: int
-    page: bytes = field(repr=False)
+    data: bytes = field(repr=False)
     checkpoint: bytes | None = field(default=None, repr=False)
     urgent: bool = field(default=True, eq=False)
     """Players are waiting for it. Otherwise the store may gather a larger batch first."""
@@ -200,7 +200,7 @@ class SavedMatch:
     number: int
     version: int
     seed: bytes = field(repr=False)
-    chunks: list[SavedPage]
+    pages: list[SavedPage]
     """In order, from the last that has a checkpoint, or else from the first."""
 
 
@@ -226,10 +226,10 @@ class Store(Identities, Archive, Protocol):
     async def open_match(self, room: SavedRoom, match: NewMatch) -> int:
         """Save the room and its new match together, and return the match's number."""
 
-    async def append(self, number: int, chunk: SavedPage) -> None: ...
+    async def append(self, number: int, page: SavedPage) -> None: ...
 
     async def close_match(
-        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome
+        self, room: SavedRoom, number: int, page: SavedPage, outcome: Outcome
     ) -> list[Result]:
         """Save the room, the last page and the result together, exactly once.
 

@@ -9,7 +9,7 @@ from twistedgames.api import AnyGame
 from twistedgames.server.limits import Limits
 from twistedgames.server.room import teams
 from twistedgames.server.room.group.host import require_host
-from twistedgames.server.room.group.queue import Queue
+from twistedgames.server.room.group.queue import SeatQueue
 from twistedgames.server.room.member import Member
 from twistedgames.server.room.messenger import Messenger
 from twistedgames.server.room.seating import Seat, Seating
@@ -30,7 +30,7 @@ class ReadyCheck:
     _seating: Seating
     _timers: Timers
     _messenger: Messenger
-    _queue: Queue
+    _queue: SeatQueue
     _limits: Limits
     _require_may_start: Callable[[], None]
     _require_may_add_bot: Callable[[], None]
@@ -137,7 +137,7 @@ class ReadyCheck:
         game, defaults = (None, None) if request.game is None else self._find_game(request.game)
         if game is not None and game.name != state.game.name:
             state.change_game(game, defaults, request.options, host.player)
-            self._clear_table()
+            self._reset_for_new_game()
             self._on_new_game(host)
         elif state.configure(request.options, host.player):
             # The others agreed to the old options. A bot plays by any.
@@ -146,7 +146,7 @@ class ReadyCheck:
                     seat.ready = False
         self._on_change()
 
-    def _clear_table(self) -> None:
+    def _reset_for_new_game(self) -> None:
         """Bots, sides and readiness were for the old game."""
         self._timers.cancel(_IDLERS)
         for seat in tuple(self._seating.seats):

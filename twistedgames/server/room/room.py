@@ -20,8 +20,8 @@ from twistedgames.server.limits import Limits
 from twistedgames.server.ports.store import LastMatch, Outcome, SavedMatch, SavedRoom, Store
 from twistedgames.server.room import last_match, statistics, teams
 from twistedgames.server.room.group.chat import RoomChat
-from twistedgames.server.room.group.host import Moderator, refusal_at_the_door
-from twistedgames.server.room.group.queue import Queue
+from twistedgames.server.room.group.host import Moderator, refusal_to_enter
+from twistedgames.server.room.group.queue import SeatQueue
 from twistedgames.server.room.invited import InvitedCheck
 from twistedgames.server.room.match.runner import MatchRunner
 from twistedgames.server.room.member import Member
@@ -106,7 +106,7 @@ class Room:
         self._moderator = Moderator(
             *parts, self._member_log, lambda: bool(self._runner), self._changed, self._leave
         )
-        self._queue = Queue(
+        self._queue = SeatQueue(
             self._state, self._seating, self._timers, limits, self._member_log, self._leave
         )
         self._ready_check = (InvitedCheck if saved.invited else ReadyCheck)(
@@ -185,7 +185,7 @@ class Room:
 
     def refusal(self, member: Member) -> Refusal | None:
         """Why the host keeps them out, if so."""
-        return refusal_at_the_door(self._state, member)
+        return refusal_to_enter(self._state, member)
 
     # Waiting for its writes, and adding to them.
 
@@ -362,11 +362,11 @@ class Room:
             self._runner.shorten_countdown(seconds)
 
     @entrance
-    def pause(self, paused: bool) -> None:
-        """Stop its match's clocks and bots, or let them go on. No request leads here."""
+    def freeze(self, frozen: bool) -> None:
+        """Stop its match's clocks and bots, or let them go on. For `twistedgames dev`."""
         if (runner := self._runner) is not None:
             runner.catch_up()
-            runner.on_hold = paused
+            runner.frozen = frozen
             self._changed()
             if runner is self._runner:
                 runner.show_all()

@@ -42,7 +42,7 @@ def let_go(db: Connection, player: int, node: int) -> None:
     db.execute(delete(holds).where(holds.c.player == player, holds.c.node == node))
 
 
-def forsake(db: Connection, player: int, node: int) -> bool:
+def give_up_seat(db: Connection, player: int, node: int) -> bool:
     fence(db, node)
     its = select(seats.c.code).where(seats.c.player == player).scalar_subquery()
     if db.scalar(select(places.c.node).where(places.c.code == its).with_for_update()) is not None:

@@ -70,18 +70,18 @@ def fence(db: Connection, node: int) -> None:
         db.info["fence"] = passed
 
 
-def join(db: Connection, card: NodeInfo) -> int:
-    row = insert(nodes).values(card=document(card), beat=_NOW, steady=_NOW)
+def join(db: Connection, info: NodeInfo) -> int:
+    row = insert(nodes).values(card=document(info), beat=_NOW, steady=_NOW)
     node: int = db.execute(row.returning(nodes.c.node)).scalar_one()
     return node
 
 
-def beat(db: Connection, node: int, card: NodeInfo, unfit: Sequence[str]) -> BeatReply | None:
+def beat(db: Connection, node: int, info: NodeInfo, unfit: Sequence[str]) -> BeatReply | None:
     unbroken = (_NOW - nodes.c.beat).between(0, GAP_SECONDS)
     steady_for = db.scalar(
         update(nodes)
         .where(nodes.c.node == node)
-        .values(card=document(card), beat=_NOW, steady=case((unbroken, nodes.c.steady), else_=_NOW))
+        .values(card=document(info), beat=_NOW, steady=case((unbroken, nodes.c.steady), else_=_NOW))
         .returning(_NOW - nodes.c.steady)
     )
     if steady_for is None:
@@ -91,7 +91,7 @@ def beat(db: Connection, node: int, card: NodeInfo, unfit: Sequence[str]) -> Bea
     mine = update(orders).where(orders.c.node == node, ~orders.c.taken).values(taken=True)
     taken = db.execute(mine.returning(orders.c.number, orders.c.body)).all()
     given = [Order(*row) for row in sorted(taken)]
-    return BeatReply(peers, steady_for >= LEASE_SECONDS, _orphans(db, card, unfit), given)
+    return BeatReply(peers, steady_for >= LEASE_SECONDS, _orphans(db, info, unfit), given)
 
 
 def evict(db: Connection, node: int) -> bool:
@@ -135,12 +135,12 @@ def _remove(db: Connection, node: int, which: ColumnElement[bool], *, handed: bo
     return True
 
 
-def _orphans(db: Connection, card: NodeInfo, unfit: Sequence[str]) -> list[RoomLocation]:
-    versions = [(game, version) for game, each in card.games.items() for version in each]
+def _orphans(db: Connection, info: NodeInfo, unfit: Sequence[str]) -> list[RoomLocation]:
+    versions = [(game, version) for game, each in info.games.items() for version in each]
     runs_here = or_(
         matches.c.version.is_(None), tuple_(places.c.game, matches.c.version).in_(versions)
     )
-    found = PLACES.where(places.c.node.is_(None), places.c.game.in_(card.games), runs_here)
+    found = PLACES.where(places.c.node.is_(None), places.c.game.in_(info.games), runs_here)
     found = found.where(places.c.code.not_in(unfit)).limit(ORPHANS_PER_BEAT)
     return [RoomLocation(*row) for row in db.execute(found)]
 

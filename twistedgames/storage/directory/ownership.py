@@ -68,20 +68,20 @@ def add_pages(db: Connection, rows: Sequence[tuple[int, SavedPage, int]]) -> Non
         numbers = {number for number, _, by in rows if by == node}
         if numbers != set(db.scalars(_RUNNING, {"node": node, "numbers": list(numbers)})):
             raise Fenced
-    live.add_pages(db, [(number, chunk) for number, chunk, _ in rows])
+    live.add_pages(db, [(number, page) for number, page, _ in rows])
 
 
 def close_match(
     db: Connection,
     room: SavedRoom,
     number: int,
-    chunk: SavedPage,
+    page: SavedPage,
     outcome: Outcome,
     node: int,
     now: float,
 ) -> list[Result]:
     _require_ours(db, room.code, node)
-    return live.close_match(db, room, number, chunk, outcome, now)
+    return live.close_match(db, room, number, page, outcome, now)
 
 
 def post(db: Connection, code: str, listing: Listing, node: int) -> None:

@@ -30,11 +30,11 @@ class SqlDirectory:
     async def close(self) -> None:
         await gatherResults([self._beats.stop(), self._lookups.stop()])
 
-    async def join(self, card: NodeInfo) -> int:
-        return await self._beats.write(members.join, card)
+    async def join(self, info: NodeInfo) -> int:
+        return await self._beats.write(members.join, info)
 
-    async def beat(self, node: int, card: NodeInfo, unfit: Sequence[str]) -> BeatReply | None:
-        return await self._beats.write(members.beat, node, card, unfit)
+    async def beat(self, node: int, info: NodeInfo, unfit: Sequence[str]) -> BeatReply | None:
+        return await self._beats.write(members.beat, node, info, unfit)
 
     async def evict(self, other: int) -> bool:
         return await self._beats.write(members.evict, other)
@@ -66,8 +66,8 @@ class SqlDirectory:
     async def let_go(self, player: int, node: int) -> None:
         await self._lookups.write(lookups.let_go, player, node)
 
-    async def forsake(self, player: int, node: int) -> bool:
-        return await self._lookups.write(lookups.forsake, player, node)
+    async def give_up_seat(self, player: int, node: int) -> bool:
+        return await self._lookups.write(lookups.give_up_seat, player, node)
 
     async def seek(
         self, player: int, game: str, alive: Sequence[int], roomy: Sequence[int], node: int
@@ -95,13 +95,13 @@ class SqlDirectory:
     async def open_match(self, room: SavedRoom, match: NewMatch, node: int) -> int:
         return await self._rooms.write(ownership.open_match, room, match, node, self._now())
 
-    async def append(self, number: int, chunk: SavedPage, node: int) -> None:
-        await self._rooms.write_row(ownership.add_pages, (number, chunk, node), urgent=chunk.urgent)
+    async def append(self, number: int, page: SavedPage, node: int) -> None:
+        await self._rooms.write_row(ownership.add_pages, (number, page, node), urgent=page.urgent)
 
     async def close_match(
-        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome, node: int
+        self, room: SavedRoom, number: int, page: SavedPage, outcome: Outcome, node: int
     ) -> list[Result]:
         now = self._now()
         return await self._rooms.write(
-            ownership.close_match, room, number, chunk, outcome, node, now
+            ownership.close_match, room, number, page, outcome, node, now
         )

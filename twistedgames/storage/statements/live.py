@@ -59,7 +59,7 @@ def drop_room(db: Connection, code: str, now: float) -> None:
     number = db.scalar(delete(rooms).where(rooms.c.code == code).returning(rooms.c.running))
     if number is not None:
         db.execute(update(matches).where(matches.c.number == number), {"ended": now})
-        _shelve_journal(db, number, now)
+        _note_journal_size(db, number, now)
 
 
 def open_match(db: Connection, room: SavedRoom, match: NewMatch, now: float) -> int:
@@ -85,20 +85,20 @@ def open_match(db: Connection, room: SavedRoom, match: NewMatch, now: float) -> 
     return opened
 
 
-def add_pages(db: Connection, chunks: Sequence[tuple[int, SavedPage]]) -> None:
+def add_pages(db: Connection, numbered: Sequence[tuple[int, SavedPage]]) -> None:
     """The pages of any number of matches, in one statement."""
-    for number, chunk in chunks:
-        if chunk.room or chunk.profiles:
-            _save_beside(db, number, chunk)
+    for number, page in numbered:
+        if page.room or page.profiles:
+            _save_beside(db, number, page)
     rows = [
-        {"number": number, "position": c.index, "page": c.page, "checkpoint": c.checkpoint}
-        for number, c in chunks
+        {"number": number, "position": c.index, "page": c.data, "checkpoint": c.checkpoint}
+        for number, c in numbered
     ]
     db.execute(upsert(db, pages).on_conflict_do_nothing(), rows)
 
 
 def close_match(
-    db: Connection, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome, now: float
+    db: Connection, room: SavedRoom, number: int, page: SavedPage, outcome: Outcome, now: float
 ) -> list[Result]:
     its = matches.c.number == number
     match = db.execute(select(matches).where(its).with_for_update()).one()
@@ -116,8 +116,8 @@ def close_match(
         "season": seasons.present(db),
     }
     db.execute(update(matches).where(its), ending)
-    add_pages(db, [(number, chunk)])
-    _shelve_journal(db, number, now)
+    add_pages(db, [(number, page)])
+    _note_journal_size(db, number, now)
     save_room(db, room.with_results(results), running=None)
     if rows := [{"player": each, "number": number, "game": room.game} for each in _people(seats)]:
         db.execute(insert(appearances), rows)
@@ -158,17 +158,17 @@ def _load_room(db: Connection, row: Row[Any]) -> StoredRoom:
         return StoredRoom(unread, match, f"the room's record is damaged: {error}")
 
 
-def _save_beside(db: Connection, number: int, chunk: SavedPage) -> None:
-    its_page = (pages.c.number == number, pages.c.position == chunk.index)
+def _save_beside(db: Connection, number: int, page: SavedPage) -> None:
+    its_page = (pages.c.number == number, pages.c.position == page.index)
     if db.scalar(select(pages.c.position).where(*its_page)) is not None:
         return  # An earlier try got through after all.
-    if chunk.room is not None:
-        save_room(db, chunk.room)
-        _note_played(db, chunk.room.seats)
-    if chunk.profiles:
+    if page.room is not None:
+        save_room(db, page.room)
+        _note_played(db, page.room.seats)
+    if page.profiles:
         put, key = upsert(db, profiles), [profiles.c.player, profiles.c.game]
         put = put.on_conflict_do_update(index_elements=key, set_={"profile": put.excluded.profile})
-        db.execute(put, [asdict(each) for each in chunk.profiles])
+        db.execute(put, [asdict(each) for each in page.profiles])
 
 
 def _note_played(db: Connection, seats: Sequence[SavedSeat]) -> None:
@@ -176,7 +176,7 @@ def _note_played(db: Connection, seats: Sequence[SavedSeat]) -> None:
     db.execute(update(players).where(*newcomers), {"played": True})
 
 
-def _shelve_journal(db: Connection, number: int, now: float) -> None:
+def _note_journal_size(db: Connection, number: int, now: float) -> None:
     size = func.length(pages.c.page) + func.coalesce(func.length(pages.c.checkpoint), 0)
     total = db.scalar(select(func.sum(size)).where(pages.c.number == number))
     db.execute(insert(journals), {"number": number, "ended": now, "size": total or 0})

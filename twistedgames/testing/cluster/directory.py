@@ -26,7 +26,7 @@ from twistedgames.wire.replies import Result, RoomSummary
 
 @define
 class _Node:
-    card: NodeInfo
+    info: NodeInfo
     beat: float
     steady: float
 
@@ -58,22 +58,22 @@ class MemoryDirectory:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._store, name)
 
-    async def join(self, card: NodeInfo) -> int:
-        self.nodes[node := next(self._numbers)] = _Node(card, self._now(), self._now())
+    async def join(self, info: NodeInfo) -> int:
+        self.nodes[node := next(self._numbers)] = _Node(info, self._now(), self._now())
         return node
 
-    async def beat(self, node: int, card: NodeInfo, unfit: Sequence[str]) -> BeatReply | None:
+    async def beat(self, node: int, info: NodeInfo, unfit: Sequence[str]) -> BeatReply | None:
         if (row := self.nodes.get(node)) is None:
             return None
         now = self._now()
         if now - row.beat > d.GAP_SECONDS:
             row.steady = now
-        row.card, row.beat = card, now
-        peers = [Peer(number, each.card, now - each.beat) for number, each in self.nodes.items()]
+        row.info, row.beat = info, now
+        peers = [Peer(number, each.info, now - each.beat) for number, each in self.nodes.items()]
         orphans = [
             self._place(code)
             for code, room in self.places.items()
-            if room.node is None and code not in unfit and can_run(card, room.game, room.version)
+            if room.node is None and code not in unfit and can_run(info, room.game, room.version)
         ]
         steady = now - row.steady >= d.LEASE_SECONDS
         return BeatReply(peers, steady, orphans[: d.ORPHANS_PER_BEAT], self._orders.pop(node, []))
@@ -128,7 +128,7 @@ class MemoryDirectory:
             del self.holds[player]
             self._seeking.pop(player, None)
 
-    async def forsake(self, player: int, node: int) -> bool:
+    async def give_up_seat(self, player: int, node: int) -> bool:
         self._fence(node)
         if (place := await self.find_seat(player)) and place.node is not None:
             return False
@@ -178,15 +178,15 @@ class MemoryDirectory:
         self._ours(room.code, node).version = match.version
         return await self._store.open_match(room, match)
 
-    async def append(self, number: int, chunk: SavedPage, node: int) -> None:
+    async def append(self, number: int, page: SavedPage, node: int) -> None:
         self._ours(self._store.matches[number].room.code, node)
-        await self._store.append(number, chunk)
+        await self._store.append(number, page)
 
     async def close_match(
-        self, room: SavedRoom, number: int, chunk: SavedPage, outcome: Outcome, node: int
+        self, room: SavedRoom, number: int, page: SavedPage, outcome: Outcome, node: int
     ) -> list[Result]:
         self._ours(room.code, node).version = None
-        return await self._store.close_match(room, number, chunk, outcome)
+        return await self._store.close_match(room, number, page, outcome)
 
     def _fence(self, node: int) -> None:
         if node not in self.nodes:

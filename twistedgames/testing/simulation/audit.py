@@ -117,10 +117,10 @@ def check_replay(verdict: Verdict, account: Account) -> None:
         for _ in chain([None], replay.play(match)):
             for seat in [None, *match.lineup.occupied] if match.step in account.shown else ():
                 views[match.step].add((seat, in_order(codec.encode(match.view(seat)))))
-        for index, chunk in enumerate(account.chunks):
-            if chunk.checkpoint:
-                pages = [chunk.page for chunk in account.chunks[index : index + 3]]
-                list(journal.resuming(game, seats, options, account.seed, pages, chunk.checkpoint))
+        for index, page in enumerate(account.stored):
+            if page.checkpoint:
+                data = [each.data for each in account.stored[index : index + 3]]
+                list(journal.resuming(game, seats, options, account.seed, data, page.checkpoint))
     except (Diverged, Illegal) as error:
         verdict.fail(Invariant.REPLAYS, f"{account} stops at step {match.step}: {error}")
         return

@@ -33,7 +33,7 @@ class Account:
     game: AnyGame
     room: SavedRoom
     seed: bytes
-    chunks: list[SavedPage] = Factory(list)
+    stored: list[SavedPage] = Factory(list)
     pages: list[journal.Page[Any]] = Factory(list)
     moves: dict[tuple[int, int], object] = Factory(dict)
     """By step and seat."""
@@ -104,10 +104,10 @@ class Ledger:
                     account.abandoned = account.outcome is None
             case "open_match", (room, new, *_):
                 self._open(room, new, result)
-            case "append", (number, chunk, *_):
-                self._append(self.matches[number], chunk)
-            case "close_match", (room, number, chunk, outcome, *_):
-                self._close(self.matches[number], chunk, outcome)
+            case "append", (number, stored, *_):
+                self._append(self.matches[number], stored)
+            case "close_match", (room, number, stored, outcome, *_):
+                self._close(self.matches[number], stored, outcome)
                 self._check_statistics(room)
 
     def _open(self, room: SavedRoom, new: NewMatch, number: int) -> None:
@@ -126,29 +126,29 @@ class Ledger:
         if new.first_page is not None:
             self._append(account, new.first_page)
 
-    def _append(self, account: Account, chunk: SavedPage) -> None:
-        require, about = self._verdict.require, f"page {chunk.index} of {account}"
-        if chunk.index < len(account.chunks):
-            same = account.chunks[chunk.index] == chunk
+    def _append(self, account: Account, stored: SavedPage) -> None:
+        require, about = self._verdict.require, f"page {stored.index} of {account}"
+        if stored.index < len(account.stored):
+            same = account.stored[stored.index] == stored
             require(same, Invariant.SAVED, f"{about} was overwritten")
             return
-        require(chunk.index == len(account.chunks), Invariant.SAVED, f"a gap comes before {about}")
+        require(stored.index == len(account.stored), Invariant.SAVED, f"a gap comes before {about}")
         require(account.outcome is None, Invariant.ONCE, f"{about} follows its result")
-        page = journal.read_page(chunk.page, account.game.action)
+        page = journal.read_page(stored.data, account.game.action)
         require(page.steps >= account.steps, Invariant.SAVED, f"{about} goes back in time")
-        account.chunks.append(chunk)
+        account.stored.append(stored)
         account.pages.append(page)
         for entry in page.entries:
             if is_forfeit(entry):
                 account.forfeits.append(entry.seat)
             elif entry.action is not None:
                 account.moves[entry.step, entry.seat] = entry.action
-        if chunk.room is not None:
-            account.reseat(chunk.room)
+        if stored.room is not None:
+            account.reseat(stored.room)
         if account.game is piggy_bank.game:
-            self._check_bank(account, page, chunk)
+            self._check_bank(account, page, stored)
 
-    def _check_bank(self, account: Account, page: journal.Page[Any], chunk: SavedPage) -> None:
+    def _check_bank(self, account: Account, page: journal.Page[Any], stored: SavedPage) -> None:
         for event in map(event_of, page.entries):
             if isinstance(event, Commanded):
                 again = event.command in self._coins
@@ -156,7 +156,7 @@ class Ledger:
                     not again, Invariant.COMMAND, f"{account} has a command twice"
                 )
                 self._coins.add(event.command)
-        for saved in chunk.profiles:
+        for saved in stored.profiles:
             before, after = (
                 msgspec.json.decode(each, type=piggy_bank.Savings).visits
                 for each in (self.profiles.get(saved.player, b"{}"), saved.profile)
@@ -165,10 +165,10 @@ class Ledger:
             self._verdict.require(after == before + 1, Invariant.PROFILE, about)
             self.profiles[saved.player] = saved.profile
 
-    def _close(self, account: Account, chunk: SavedPage, outcome: Outcome) -> None:
+    def _close(self, account: Account, stored: SavedPage, outcome: Outcome) -> None:
         first = account.outcome in (None, outcome)
         self._verdict.require(first, Invariant.ONCE, f"{account} got a second result")
-        self._append(account, chunk)
+        self._append(account, stored)
         account.outcome = outcome
 
     def _check_statistics(self, room: SavedRoom) -> None:

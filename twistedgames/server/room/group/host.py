@@ -23,7 +23,7 @@ def require_host(state: RoomState, member: Member, deed: str) -> None:
         raise Refusal(Code.NOT_HOST, f"Only the room's host may {deed}.")
 
 
-def refusal_at_the_door(state: RoomState, member: Member) -> Refusal | None:
+def refusal_to_enter(state: RoomState, member: Member) -> Refusal | None:
     code = state.saved.code
     if member.player in state.barred:
         return Refusal(Code.LOCKED, f"The host has removed you from room {code}.")

@@ -13,7 +13,7 @@ from twistedgames.server.timing.timers import Timers
 
 
 @define(eq=False)
-class Queue:
+class SeatQueue:
     """Whoever has waited longest sits down next, and whoever has sat longest gets up."""
 
     _state: RoomState

@@ -92,9 +92,9 @@ class Recorder:
 
     def carry_on(self, stored: SavedMatch) -> None:
         self.number = stored.number
-        if stored.chunks:
-            self._pages = stored.chunks[-1].index + 1
-            self._began -= journal.read_page(stored.chunks[-1].page).seconds
+        if stored.pages:
+            self._pages = stored.pages[-1].index + 1
+            self._began -= journal.read_page(stored.pages[-1].data).seconds
 
     def note(self, story: Story) -> None:
         match = self._match

@@ -69,7 +69,8 @@ class MatchRunner:
     ) -> None:
         """`on_result` returns the room as it is to be stored with the result."""
         self.match = match
-        self.on_hold = False
+        self.frozen = False
+        """By `Room.freeze`. A player's own pause is `Seating.on_hold`."""
         self._code, self._seating, self._timers = code, seating, timers
         self._outbox, self._messenger = outbox, messenger
         self._on_change, self._on_result, self._on_stored = on_change, on_result, on_stored
@@ -211,7 +212,7 @@ class MatchRunner:
 
     def review(self) -> None:
         """Someone came or went, or the store's health changed."""
-        self._absences.review(may_move=not (self._outbox.troubled or self.on_hold))
+        self._absences.review(may_move=not (self._outbox.troubled or self.frozen))
         if self._seating.deserted:
             self._timers.start(_DESERTED, self._limits.deserted_seconds, self._give_up)
         else:

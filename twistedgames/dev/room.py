@@ -5,7 +5,7 @@ from functools import partial
 
 import msgspec
 
-from twistedgames.dev.recording import Played, Recording
+from twistedgames.dev.recording import PlainMatch, Played
 from twistedgames.engine import journal
 from twistedgames.engine.inputs import Arrival, Began, event_of
 from twistedgames.engine.match import AnyMatch
@@ -31,7 +31,7 @@ def key_of(name: str) -> str:
     return f"dev {name}"
 
 
-class Table:
+class DevRoom:
     def __init__(self, server: Server, store: MemoryStore) -> None:
         self.match: AnyMatch | None = None
         """It stays when it is over."""
@@ -108,19 +108,19 @@ class Table:
     def pause(self, paused: bool) -> None:
         self._paused = paused
         if self._room is not None and not self._room.closed:
-            self._room.pause(paused)
+            self._room.freeze(paused)
 
     def follow(self, code: str) -> None:
         """The players have started a match themselves, such as a rematch."""
         self._room = room = self._server.rooms[code]
         self.match, self._paused = room.match or self.match, False
 
-    def recording(self) -> Recording:
+    def recording(self) -> PlainMatch:
         """Of the match so far."""
         assert self.match is not None and self._room is not None
         match, stored = self.match, next(reversed(self._store.matches.values()))
         unsaved = msgspec.msgpack.encode(journal.Page(0, 0, 0, match.journal, []))  # type: ignore[arg-type]
-        pages = [*(chunk.page for chunk in stored.chunks.values()), unsaved]
+        pages = [*(page.data for page in stored.pages.values()), unsaved]
         entries = [entry for page in pages for entry in journal.read_page(page).entries]
         for seat in (*stored.room.seats, *self._room.saved.seats):
             if seat.player is not None:
@@ -128,7 +128,7 @@ class Table:
             elif seat.level is not None:
                 self.levels.setdefault(seat.name, seat.level)
         usual = msgspec.to_builtins(match.game.options())
-        return Recording(
+        return PlainMatch(
             first_players(entries) or [Arrival(s.name, s.team, s.bot) for s in stored.room.seats],
             {name: value for name, value in stored.room.options.items() if value != usual[name]},
             stored.new.seed,
@@ -137,7 +137,7 @@ class Table:
         )
 
     def _progress(self) -> object:
-        pages = [len(each.chunks) for each in self._store.matches.values()]
+        pages = [len(each.pages) for each in self._store.matches.values()]
         return self.match and (self.match, self.match.step, pages)
 
     def _seats(self, match: AnyMatch) -> Iterator[SavedSeat]:
