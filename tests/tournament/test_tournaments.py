@@ -116,6 +116,13 @@ class KnockoutTests(TournamentCase):
         self.world.run(2)
         self.assertEqual(table(peers[0]), [(1, "Bo"), (2, "Cy"), (2, "Di"), (4, "Ada")])
 
+    def test_nobody_wins_by_staying_away(self):
+        for format in ("knockout", "league"):
+            ada, _ = self.open("Ada", "Bo", tournament=format)
+            self.world.run(121)
+            self.assertEqual(table(ada), [(2, "Ada"), (2, "Bo")])
+            self.assertEqual(ada.say("tournaments")[0]["tournaments"][0]["winner"], "")
+
     def test_third_place_is_played_only_if_it_is_asked_for(self):
         ada, bo, cy, di = self.open("Ada", "Bo", "Cy", "Di", third_place=True)
         for winner, loser in [(ada, di), (cy, bo), (di, bo), (cy, ada)]:

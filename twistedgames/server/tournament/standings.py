@@ -34,7 +34,8 @@ def standings(saved: SavedTournament, matches: Sequence[Progress]) -> list[Entra
         (each.points, each.wins) if saved.format == "league" else each.reached for each in totals
     ]
     order = sorted(range(len(totals)), key=lambda seed: keys[seed], reverse=True)
-    ranks = {keys[seed]: place for place, seed in reversed(list(enumerate(order, 1)))}
+    first = 1 + _all_stayed_away(saved, matches)
+    ranks = {keys[seed]: place for place, seed in reversed(list(enumerate(order, first)))}
     result = []
     for seed in order:
         entrant, own, rank = saved.entrants[seed], totals[seed], ranks[keys[seed]]
@@ -43,6 +44,12 @@ def standings(saved: SavedTournament, matches: Sequence[Progress]) -> list[Entra
         who = (str(entrant.player), entrant.name, rank, seed + 1)
         result.append(Entrant(*who, *record, out or entrant.withdrawn, entrant.withdrawn))
     return result
+
+
+def _all_stayed_away(saved: SavedTournament, matches: Sequence[Progress]) -> bool:
+    """From the final, or from the whole league. Then nobody comes first."""
+    deciding = matches[-1:] if saved.format == "knockout" else matches
+    return bool(deciding) and all(match.ranks == {} for match in deciding)
 
 
 def _add(own: _Totals, seed: int, match: Progress, largest: int) -> None:

@@ -165,7 +165,8 @@ class RecordsScreen(OnlineScreen):
         about = f"{date_and_time(record.ended)}  ·  {counted(record.entrants, 'entrant')}"
         ui.text(about, (row.x + 16, row.y + 38), 13, theme.DIM)
         at = row.right - 16, row.cy
-        ui.text(f"Won by {record.winner}", at, 16, theme.GOLD, bold=True, align="right", width=340)
+        winner = f"Won by {record.winner or 'nobody'}"
+        ui.text(winner, at, 16, theme.GOLD, bold=True, align="right", width=340)
 
 
 def _score(result: Result) -> str:

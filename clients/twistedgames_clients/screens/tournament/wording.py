@@ -34,7 +34,7 @@ def progress(tournament: TournamentInfo) -> str:
     if tournament.phase == "playing":
         return f"Round {present_round(tournament)} of {tournament.rounds}"
     winners = [each.name for each in tournament.standings if each.rank == 1]
-    return f"Won by {listed(winners)}"
+    return f"Won by {listed(winners) or 'nobody'}"
 
 
 def line_up(match: TournamentMatch) -> str:

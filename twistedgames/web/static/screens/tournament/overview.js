@@ -37,6 +37,7 @@ export function overview(tournament, you, onclick) {
 
 export function champion(tournament) {
   const names = champions(tournament);
+  if (names.length === 0) return h("p.champion", "Nobody turned up to win it");
   const who = names.length > MAX_CHAMPIONS ? `${names.length} entrants` : listed(names);
   return h(
     "p.champion",
