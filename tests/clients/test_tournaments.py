@@ -59,6 +59,20 @@ class TournamentTests(WindowCase):
         self.assertEqual(ada.client.room.room, bo.room.room)
         self.assertRegex(ada.text, r"You came 1st in your last match. Your rating is \d+ \(\+")
 
+    def test_a_call_in_mid_sentence_presses_no_button(self):
+        organiser = self.other("Org", Create("tictactoe", tournament="knockout"))
+        code, ada = organiser.tournament.code, self.online()
+        ada.click(f"Enter {code}")
+        bo, cy = (self.other(name, Join(code)) for name in ("Bo", "Cy"))
+        organiser.send(Start())
+        ada.click("Watch 2")
+        ada.click("chat")
+        ada.type("good")
+        play(self.world, cy, bo)
+        ada.wait()
+        ada.press("space")
+        self.assertEqual([seat.ready for seat in ada.client.room.seats], [False, False])
+
     def test_the_organisers_jobs(self):
         ada = self.online()
         ada.click("Tournament")

@@ -70,7 +70,8 @@ class ScreenStack:
                 self._draw_corner(ui, screen)
         if self._unfinished and not screens[-1].modal:
             if self._controls.editor is not self._unfinished[1]:
-                self._controls.focus = screens[-1].focus
+                # The field is gone, and the rest of the sentence must press no button.
+                self._controls.focus = None if self._controls.just_typed else screens[-1].focus
             self._unfinished = None
 
     def _update(self) -> list[Screen]:

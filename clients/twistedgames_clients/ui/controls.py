@@ -85,9 +85,13 @@ class Controls:
         return control.editor if (control := self.focused) else None
 
     @property
+    def just_typed(self) -> bool:
+        """And has pressed nothing since, so more keys are likely to come."""
+        return self._clock.seconds() - self._last_typed < PAUSE_SECONDS
+
+    @property
     def mid_sentence(self) -> bool:
-        fresh = self._clock.seconds() - self._last_typed < PAUSE_SECONDS
-        return self.editor is not None and (fresh or bool(self.editor.text))
+        return self.editor is not None and (self.just_typed or bool(self.editor.text))
 
     @property
     def hovered(self) -> Control | None:
