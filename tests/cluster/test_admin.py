@@ -42,6 +42,13 @@ class AdminTests(ClusterCase):
         self.admin(m.Rename("Bo", "Bob"))
         self.assertEqual(self.ada.room["seats"][1]["name"], "Bob")
 
+    def test_a_rename_reaches_a_tournament(self):
+        [created] = self.cy.say("create", game="pong", tournament="league")
+        self.cy.say("join", room=created["code"])
+        self.admin(m.Rename("Cy", "Robin"))
+        told = self.cy.last("tournament")
+        self.assertEqual((told["organiser_name"], told["standings"][0]["name"]), ("Robin",) * 2)
+
     def test_rooms_and_players(self):
         [room] = self.admin(m.Rooms())
         self.assertEqual((room["room"], room["node"]), (self.ada.code, 2))

@@ -62,6 +62,11 @@ class KnockoutTests(TournamentCase):
         )
         self.assertIn(b'"type":"over"', b"".join(bo.raw[:final]))
 
+    def test_the_bracket_follows_a_change_of_name(self):
+        ada, _ = self.open("Ada", "Bo")
+        self.player("bo", key=ada.key)
+        self.assertEqual(matches(self.organiser), [("due", "", "bo (2)", "Bo")])
+
     def test_seeding_is_by_rating(self):
         loser, winner = self.match("tictactoe", "Loser", "Winner")
         loser.say("leave")

@@ -55,6 +55,8 @@ class RecordKeeping:
         return result
 
     def _tell(self, news: m.Renamed) -> dict[str, Any]:
+        if news.name is not None:
+            self._server.tournaments.rename(news.player, news.name)
         if (session := self._server.roster.find(news.player)) is not None:
             session.name_fixed = news.name is not None
             if news.name not in (None, session.name):

@@ -64,6 +64,21 @@ class TournamentState:
         new = SavedEntrant(player, distinct_name(name, [each.name for each in entrants]), rating)
         self._change(entrants=sorted([*entrants, new], key=lambda each: -each.rating))
 
+    def rename(self, player: int, name: str) -> None:
+        """A finished one is in the records, under the names that it was played with."""
+        saved, seed = self.saved, self.seed_of(player)
+        if self.phase == "over":
+            return
+        if player == saved.organiser and name != saved.organiser_name:
+            self._change(organiser_name=name)
+        if seed is not None:
+            entrants = list(saved.entrants)
+            was = entrants.pop(seed)
+            name = distinct_name(name, [each.name for each in entrants])
+            if name != was.name:
+                entrants.insert(seed, replace(was, name=name))
+                self._change(entrants=entrants)
+
     def withdraw(self, seed: int) -> None:
         entrants = list(self.saved.entrants)
         entrants[seed] = replace(entrants[seed], withdrawn=True)

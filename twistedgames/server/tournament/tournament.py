@@ -157,6 +157,12 @@ class Tournament:
         self._askers.append(session)
         self._changed()
 
+    def rename(self, player: int, name: str) -> None:
+        before = self._state.saved
+        self._state.rename(player, name)
+        if self._state.saved is not before:
+            self._changed()
+
     def follower_left(self) -> None:
         self._watch_expiry()
 

@@ -118,7 +118,12 @@ class Tournaments(Mapping[str, Tournament]):
             session.send(tournament.farewell("you left it"))
             self._follow(session.player, None)
 
+    def rename(self, player: int, name: str) -> None:
+        if (tournament := self._following.get(player)) is not None:
+            tournament.rename(player, name)
+
     async def returned(self, session: Session) -> None:
+        self.rename(session.player, session.name)
         if (tournament := self._following.get(session.player)) is not None:
             tournament.show(session)
             await tournament.told()
