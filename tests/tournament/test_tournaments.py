@@ -263,6 +263,15 @@ class LimitTests(TournamentCase):
         self.assertRefused(bo.say("create", game="pong", tournament="league"), "server_full")
         self.assertEqual([each["code"] for each in bo.say("list")[0]["tournaments"]], [self.code])
 
+    def test_entering_and_withdrawing_in_a_loop_floods_nobody(self):
+        [ada] = self.open("Ada", start=False)
+        for _ in range(100):
+            ada.post("withdraw")
+            ada.post("join", room=self.code)
+        self.organiser.take()
+        self.world.run(2)
+        self.assertIn(len(self.organiser.take()), range(1, 10))
+
     def test_an_abandoned_one_expires_whether_or_not_it_has_begun(self):
         for start in (False, True):
             for peer in (*self.open("Ada", "Bo", "Cy", start=start), self.organiser):

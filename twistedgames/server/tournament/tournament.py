@@ -23,6 +23,7 @@ from twistedgames.server.ports.store import SavedRoom, Store
 from twistedgames.server.room.outbox import Outbox
 from twistedgames.server.room.room import Room
 from twistedgames.server.sessions.session import Session
+from twistedgames.server.timing.rate_limit import RateLimit
 from twistedgames.server.timing.timers import Timers
 from twistedgames.server.timing.waiters import Waiters
 from twistedgames.server.tournament.announcer import Announcer
@@ -38,6 +39,8 @@ from twistedgames.wire.replies import Error, TournamentInfo, TournamentSummary
 # A larger tournament gathers its changes for a moment, since each is worked out in full.
 SMALL = 16
 GATHER_SECONDS = 0.5
+# And so does a small one, once it has had a burst of them.
+UPDATES_PER_SECOND, UPDATE_BURST = 4, 100
 _UPDATE = "update"
 _EXPIRY = "expiry"
 _WITHDRAWN = codec.encode(Error(Code.ROOM_CLOSED, "You are no longer in this tournament."))
@@ -68,6 +71,7 @@ class Tournament:
         assert saved.tournament is not None
         self.game, self.code, self.private = game, saved.code, saved.private
         self._owner, self._saved = owner, saved
+        self._clock, self._rate = clock, RateLimit()
         self._event_log, self._limits, self._store = log, limits, store
         self._options = public_options(convert(saved.options, game.options))
         self._boundary = FailureBoundary(self._fail)
@@ -252,8 +256,10 @@ class Tournament:
                 self._state.reopen(match)
 
     def _changed(self) -> None:
-        gather = GATHER_SECONDS * (len(self._state.saved.entrants) > SMALL)
-        self._timers.start(_UPDATE, gather, self._update)
+        if self._timers.remaining(_UPDATE) is None:
+            gather = GATHER_SECONDS * (len(self._state.saved.entrants) > SMALL)
+            wait = self._rate.spend(self._clock.seconds(), UPDATES_PER_SECOND, UPDATE_BURST, 1)
+            self._timers.start(_UPDATE, max(gather, wait), self._update)
 
     def _update(self) -> None:
         due = self._state.name_rooms(self.code)
