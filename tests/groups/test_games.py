@@ -110,6 +110,14 @@ class TurnTakingTests(GroupCase):
         self.world.run(91)
         self.assertEqual((seated(ada), queued(ada)), (["Ada", "Cy"], ["Bo"]))
 
+    def test_the_queue_gets_one_chance_when_all_who_sit_are_idle(self):
+        ada, _ = self.room("tictactoe", "Ada", "Bo")
+        for name in ("Cy", "Di"):
+            self.player(name).say("join", room=ada.code, queue=True)
+        for _ in range(2):
+            self.world.run(91)
+            self.assertEqual((seated(ada), queued(ada)), (["Cy", "Di"], ["Ada", "Bo"]))
+
     def test_whoever_is_away_is_passed_over_and_then_let_go(self):
         ada, bo, cy, di = self.group("Ada", "Bo", "Cy", "Di")
         cy.hang_up()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from attrs import define
+from attrs import Factory, define
 
 from twistedgames.api import AnyGame
 from twistedgames.server.limits import Limits
@@ -43,6 +43,8 @@ class ReadyCheck:
     loading: int = 0
     """How many reads of profiles are under way."""
     _lopsided: bool = False
+    _passed_over: set[int | None] = Factory(set)
+    """The players who have idled in a seat since the last match."""
 
     @property
     def starts_in(self) -> float | None:
@@ -103,6 +105,7 @@ class ReadyCheck:
         """The match begins, and whoever is not ready watches. Returns those who are away."""
         self._timers.cancel(_COUNTDOWN)
         self._timers.cancel(_IDLERS)
+        self._passed_over.clear()
         ready, away = self._ready(), []
         for seat in tuple(self._seating.seats):
             seat.by_quick_match, seat.untold = False, None
@@ -213,6 +216,8 @@ class ReadyCheck:
         host_idles = any(seat.member is host for seat in idlers) and self._enough()
         waiting = [seat for seat in self._ready() if seat.member]
         others_wait = any(seat.by_quick_match or self._seating.queue for seat in waiting)
+        # The queue cannot say that it is ready, so each in it gets one chance at a seat.
+        others_wait |= any(each.player not in self._passed_over for each in self._queue.present())
         if idlers and (host_idles or others_wait):
             self._timers.start(_IDLERS, self._limits.ready_seconds, self._unseat_idlers)
         else:
@@ -231,6 +236,7 @@ class ReadyCheck:
         for seat in self._idlers():
             assert seat.member is not None
             self._messenger.send(seat.member, notice)
+            self._passed_over.add(seat.player)
             self._unseat(seat, for_good=not self._seating.queue)
         self._on_change()
 
