@@ -185,8 +185,10 @@ class Player:
             match.steer(self._choose())
 
     def _resume(self) -> None:
-        if (room := self.client.room) and room.on_hold and room.seat is not None:
-            self._send(r.Pause(False))
+        # An earlier device may have reconnected last, and have the seat.
+        for client in self._clients:
+            if (room := client.room) and room.on_hold and room.seat is not None:
+                client.send(r.Pause(False))
 
     def _answer(self) -> None:
         match = self.client.match
