@@ -168,15 +168,13 @@ class PlantedFaultTests(SynchronousTestCase):
         self.assertCaught(Invariant.ONE_OWNER, "2 connections", seed=0)
 
     def test_spectators_see_a_hand(self):
-        def state(real, states, seat):
-            return msgspec.structs.replace(real(states, seat), view=real(states, seat or 0).view)
-
-        self.wrap(States, "_state", state)
+        self.wrap(States, "_view", lambda real, states, seat: real(states, seat or 0))
         self.assertCaught(Invariant.SECRET, "the view of seat 0", seed=0)
 
     def test_a_sealed_card_is_shown_to_others(self):
-        def state(real, states, seat):
-            return msgspec.structs.replace(real(states, seat), answer=real(states, 0).answer)
+        def state(real, states, seat, view):
+            answer = real(states, 0, view).answer
+            return msgspec.structs.replace(real(states, seat, view), answer=answer)
 
         self.wrap(States, "_state", state)
         self.assertCaught(Invariant.SECRET, "sealed answer", seed=0)
