@@ -86,6 +86,12 @@ class CommandTests(PartyCase):
         self.shout(bo, "cap", 3)
         self.assertEqual((ada.state["ask"], ada.state["waiting"]), (1, [0, 1]))
 
+    def test_the_end_of_the_story_is_still_shown_after_a_crash(self):
+        for game in ("league", "fair"):
+            ada, _ = self.match(game, "Ada", "Bo")
+            self.restart()
+            self.assertEqual(self.back(ada).state["story"], ["Ada arrives", "Bo arrives"])
+
     def test_one_may_end_the_match_and_is_in_its_story_and_replay(self):
         ada, bo = self.match("league", "Ada", "Bo")
         self.assertEqual(types(self.shout(bo, "quit")), ["state", "over", "room"])

@@ -33,6 +33,8 @@ from twistedgames.wire.text import clean
 CHECKPOINT_STEPS = 600
 WEIGH_PAGES = 4
 LATEST_LINES, LATEST_CHARACTERS = 10, 200
+# A recovered match finds its latest lines in so many pages.
+RECALLED_PAGES = 30
 # With the largest commands, that is a megabyte.
 MAX_GATHERED_ENTRIES = 128
 
@@ -95,6 +97,11 @@ class Recorder:
         if stored.pages:
             self._pages = stored.pages[-1].index + 1
             self._began -= journal.read_page(stored.pages[-1].data).seconds
+        if not self._match.ticking:
+            pages = (journal.read_page(each.data) for each in stored.pages[-RECALLED_PAGES:])
+            lines = [line for page in pages for line in page.story][-LATEST_LINES:]
+            names = [seat.name for seat in self._seats]
+            self._show([line.text if line.told else tell(line.text, names) for line in lines])
 
     def note(self, story: Story) -> None:
         match = self._match
@@ -108,8 +115,7 @@ class Recorder:
             self._story += [journal.ToldLine(match.step, line, True) for line in told]
         else:
             self._story += [journal.Line(match.step, line) for line in lines]
-        shown = (clean(line[:LATEST_CHARACTERS]) for line in told[-LATEST_LINES:])
-        self.latest = (*self.latest, *shown)[-LATEST_LINES:]
+        self._show(told)
 
     def keep(self, profiles: Iterable[SavedProfile | None]) -> None:
         """Store these with the next page."""
@@ -137,6 +143,10 @@ class Recorder:
         kept = self._kept
         self._outbox.save(partial(self._close, room, self._page(), outcome))
         self._await_profiles(kept)
+
+    def _show(self, told: Sequence[str]) -> None:
+        shown = (clean(line[:LATEST_CHARACTERS]) for line in told[-LATEST_LINES:])
+        self.latest = (*self.latest, *shown)[-LATEST_LINES:]
 
     def _reopen_page(self) -> _Append | None:
         """Commands, arrivals and timed answers come in crowds, which share a write."""
