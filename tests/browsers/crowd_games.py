@@ -61,13 +61,15 @@ class QuizTests(CrowdCase):
         idler = Socket(self, self.daemon.port)
         idler.hello("Cy")
         idler.send("join", room=self.code)
-        idler.send("command", command="present")
         press(teacher, "Just present")
         pupil.locator(".choice").nth(1).tap()
+        idler.send("act", ask=2, action={"choice": 0})
         for shown in (".votes", ".podium"):
             teacher.wait_for_selector(shown)
             teacher.keyboard.press("Space")
         expect(teacher.locator(".results")).to_contain_text("Bo wins")
+        expect(teacher.locator(".results tbody tr")).to_contain_text(["Bo", "Cy"])
+        expect(teacher.locator(".results tbody tr")).to_have_count(2)
 
 
 class ArenaTests(CrowdCase):
