@@ -1,6 +1,6 @@
 from typing import Annotated, Literal
 
-from attrs import frozen
+from attrs import field, frozen, validators
 from twisted.trial.unittest import SynchronousTestCase
 
 from twistedgames.api import Meta
@@ -14,6 +14,7 @@ class Options:
     theme: Annotated[str, Meta(max_length=40, title="Theme of the round")] = ""
     max_deals: Annotated[int, Meta(ge=1, le=9)] | None = None
     mode: Literal["fast", "slow"] = "fast"
+    side: str = field(default="a", validator=validators.in_(["a", "b"]))
 
 
 @frozen
@@ -33,7 +34,11 @@ class ComplaintTests(SynchronousTestCase):
             reply = self.assertRaises(Refusal, change_options, Options(), {name: value}).reply
             self.assertEqual((reply.message, reply.field), (sentence, name))
 
-    def test_and_so_is_a_bad_action(self):
+    def test_a_validator_gives_its_sentence_and_not_its_field(self):
+        refusal = self.assertRaises(Refusal, change_options, Options(), {"side": "c"})
+        self.assertEqual(str(refusal), "The options: 'side' must be in ['a', 'b'] (got 'c').")
+
+    def test_a_bad_action_is_a_sentence_too(self):
         for action, sentence in [
             (b'{"top_row": -1}', "Top row must be at least 0."),
             (b"{}", "Top row is missing."),

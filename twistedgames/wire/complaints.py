@@ -37,6 +37,9 @@ _WORDINGS = {
 def refuse(code: Code, error: Exception, whole: str, labels: Mapping[str, str] = {}) -> Refusal:
     """It names the field by its label, or else the `whole` thing."""
     complaint, _, path = str(error).partition(" - at `$")
+    if error.__cause__ and error.__cause__.args:
+        # After its sentence, an attrs validator adds the whole field, with a secret's default.
+        complaint = str(error.__cause__.args[0])
     found = re.match(r"\.(\w+)", path) or re.search(r"required field `(\w+)`", complaint)
     field = found[1] if found else None
     label = labels.get(field, label_of(field)) if field else whole
