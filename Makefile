@@ -6,13 +6,14 @@ PYTEST := -m pytest --numprocesses logical --maxprocesses 8 --dist worksteal
 CONDA_CREATE := micromamba create --quiet --yes --channel conda-forge --prefix
 
 # The editable install links each file, so it is redone when one is added or removed.
-FOLDERS := $(shell find twistedgames clients -type d -not -name __pycache__ -not -name '*.egg-info')
+# Only then: it needs the internet, which a party may not have.
+LIST_FILES := find twistedgames clients -type f -not -path '*/__pycache__/*' -not -path '*.egg-info/*' | sort
 
 # The tests start a hundred processes, and each would compile the whole source again.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run play test check examples docs wheel test-newest test-oldest test-windows test-installed \
-	test-browsers test-trial eslint
+	test-browsers test-trial eslint always
 
 run: $(VENV)/with-daemon
 	$(BIN)/twistd --nodaemon --pidfile= twistedgames $(ARGS)
@@ -107,6 +108,9 @@ $(BIN)/uv: | $(BIN)/python
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/with-%: setup.cfg $(FOLDERS) | $(BIN)/python
+$(VENV)/files: always | $(BIN)/python
+	@$(LIST_FILES) | cmp -s - $@ || $(LIST_FILES) > $@
+
+$(VENV)/with-%: setup.cfg $(VENV)/files | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.$(if $(filter daemon,$*),,[$*])'
 	touch $@
