@@ -3,7 +3,10 @@ from itertools import combinations
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from twistedgames.server.ports.store import SavedTournament
 from twistedgames.server.tournament import draw
+from twistedgames.server.tournament.state import TournamentState
+from twistedgames.wire.errors import Refusal
 
 
 class DrawTests(SynchronousTestCase):
@@ -51,3 +54,14 @@ class DrawTests(SynchronousTestCase):
         )
         met = {pair for each in fixtures for pair in combinations(sorted(each.sources), 2)}
         self.assertGreater(len(met), 45)
+
+    def test_a_game_that_can_be_played_alone_still_needs_two_entrants(self):
+        state = TournamentState(SavedTournament("token", 7, "Ada", "league", 4, False, None), 1)
+        state.enter(7, "Ada", 1000, 128)
+        self.assertIn("at least 2", str(self.assertRaises(Refusal, state.start)))
+
+    def test_in_a_short_league_of_many_tables_nobody_meets_a_third_time(self):
+        for entrants, rounds in ((23, 4), (24, 8), (40, 4), (128, 5)):
+            tables = [sorted(each.sources) for each in draw.league(entrants, range(2, 5), rounds)]
+            met = Counter(pair for table in tables for pair in combinations(table, 2))
+            self.assertLessEqual(max(met.values()), 2, entrants)

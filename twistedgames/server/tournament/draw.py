@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import count
+from itertools import count, permutations
 from math import ceil
 from operator import add
 from typing import NamedTuple, TypeAlias
@@ -131,11 +131,31 @@ def _mixed_tables(entrants: int, seats: range) -> Iterator[list[list[Source]]]:
                 waiting.remove(stranger)
                 table.append(stranger)
                 meetings = list(map(add, meetings, met[stranger]))
-            for one in table:
-                for other in table:
-                    met[one][other] += 1
             tables.append(table)
+        _break_up_last(tables, met)
+        for table in tables:
+            for one, other in permutations(table, 2):
+                met[one][other] += 1
         yield [[*table] for table in tables]
         # Others sit out next time, and others open the tables.
         turn = len(left_out) or 1
         order = order[turn:] + order[:turn]
+
+
+def _break_up_last(tables: list[list[int]], met: Sequence[Sequence[int]]) -> None:
+    """The last table is whoever was left over, who would be the same people round after round."""
+    *others, last = tables
+    for place in range(len(last)):
+        one, most, swap = last[place], 0, None
+        rest = [met[each] for each in last if each != one]
+        known_here = [*map(sum, zip(*rest, strict=True))]
+        for table in others if known_here[one] else ():
+            known_there = sum(map(met[one].__getitem__, table))
+            for other in table:
+                before = known_here[one] + sum(map(met[other].__getitem__, table))
+                spared = before - known_here[other] - known_there + met[one][other]
+                if spared > most:
+                    most, swap = spared, (table, table.index(other))
+        if swap is not None:
+            table, seat = swap
+            last[place], table[seat] = table[seat], one

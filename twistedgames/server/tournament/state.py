@@ -15,8 +15,8 @@ from twistedgames.wire.replies import TournamentPhase
 
 class TournamentState:
     def __init__(self, saved: SavedTournament, least: int) -> None:
-        """`least` is how many a match needs."""
-        self.saved, self.least = saved, least
+        """`least` is how many the game needs. Even one that can be played alone needs a rival."""
+        self.saved, self.least = saved, max(2, least)
         self._matches: list[Progress] | None = None
         self._by_room: dict[str, Progress] | None = None
 
