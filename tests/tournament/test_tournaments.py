@@ -303,8 +303,15 @@ class LimitTests(TournamentCase):
 
 
 class CrashTests(TournamentCase):
+    def test_an_organiser_comes_back_to_the_tournament_that_is_not_over(self):
+        play(*self.open("Ada", "Bo"))
+        self.organiser.say("create", game="tictactoe", tournament="league")
+        self.restart()
+        self.assertEqual(self.organiser.last("tournament")["format"], "league")
+
     def test_it_goes_on_through_a_crash_at_every_stage(self):
         ada, bo, cy = self.restart(*self.open("Ada", "Bo", "Cy", start=False))
+        self.assertEqual(self.world.log.named("tournament.recovered")[0]["entrants"], 3)
         self.organiser.say("start")
         ada, bo, cy = self.restart(ada, bo, cy)
         play(cy, bo)

@@ -151,6 +151,7 @@ class Tournament:
             await wait_for_room(code)
         if not self.closed:
             with self._boundary:
+                self._log("tournament.recovered", entrants=len(self._state.saved.entrants))
                 self._match_rooms.take_over()
                 for player in sorted(self.still_in.intersection(gone)):
                     self._withdraw(str(player), by=player)

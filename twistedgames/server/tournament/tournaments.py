@@ -140,7 +140,8 @@ class Tournaments(Mapping[str, Tournament]):
         self._shares.opened(tournament, address, tournament=True)
         still_in = tournament.still_in
         for player in tournament.people:
-            if player in still_in or player not in self._following:
+            followed = self._following.get(player)
+            if player in still_in or followed is None or followed.summary.phase == "over":
                 self._follow(player, tournament)
         return tournament
 
