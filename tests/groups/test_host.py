@@ -34,6 +34,11 @@ class HostTests(GroupCase):
         self.assertEqual([each["removed"] for each in ada.last("over")["results"]], [False, True])
         self.assertEqual(self.ask(ada, "leaderboard", game="tictactoe")["standings"], [])
 
+    def test_a_removed_member_leaves_the_running_score(self):
+        ada, bo = self.match("tictactoe", "Ada", "Bo")
+        ada.say("kick", member=who(bo))
+        self.assertEqual([each["name"] for each in ada.room["scores"]], ["Ada"])
+
     def test_a_stranger_cannot_be_removed_from_a_quick_match(self):
         ada, bo = self.player("Ada"), self.player("Bo")
         ada.say("quick", game="tictactoe"), bo.say("quick", game="tictactoe")

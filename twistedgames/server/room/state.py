@@ -124,7 +124,7 @@ class RoomState:
             members=self._describe_members(),
             host_member=str(host.player) if host else None,
             locked=self.admitted is not None,
-            scores=statistics.scores(self.statistics)[:MAX_LISTED],
+            scores=statistics.scores(self.statistics, self.barred)[:MAX_LISTED],
             pausable=self.may_pause() and phase in ("playing", "paused"),
             on_hold=self._seating.on_hold,
         )

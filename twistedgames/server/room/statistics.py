@@ -60,10 +60,13 @@ def for_another_game(totals: SavedStatistics) -> SavedStatistics:
     return replace(totals, records=records)
 
 
-def scores(totals: SavedStatistics) -> list[Score]:
+def scores(totals: SavedStatistics, removed: Sequence[int]) -> list[Score]:
+    """Someone who was removed for their name must not leave it on the big screen."""
+    gone = {f"#{player}" for player in removed}
     return [
         Score(r.who[1:] if r.who.startswith("#") else None, r.name, r.points, r.matches, r.wins)
         for r in sorted(totals.records, key=lambda r: (-r.points, -r.wins, r.matches))
+        if r.who not in gone
     ]
 
 
