@@ -16,7 +16,7 @@ class GroupTests(WindowCase):
         ada.click("Change game")
         self.assertIn("Tic-tac-toe 2 players, taking turns", ada.text)
         ada.click("game tictactoe")
-        self.assertRegex(ada.text, "1st in line Cy.*The game is now Tic-tac-toe")
+        self.assertRegex(ada.text, "1st in line Cy.*Tic-tac-toe is the next game")
         play(self.world, ada.client, bo)
         ada.until(lambda: ada.screen == "ResultsScreen", pace=1)
         self.assertRegex(ada.text, r"1st in line: step out.*You win!.*RUNNING SCORE.*Ada 1 0 1 1 3")

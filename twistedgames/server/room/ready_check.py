@@ -157,7 +157,7 @@ class ReadyCheck:
             if seat.level is not None:
                 self._seating.remove(seat)
         self._queue.fit()
-        self._messenger.broadcast(Notice(f"The game is now {self._state.game.title}."))
+        self._messenger.broadcast(Notice(f"{self._state.game.title} is the next game."))
 
     def _add_bot(self, level: str | None) -> None:
         levels = list(self._state.game.bots)
