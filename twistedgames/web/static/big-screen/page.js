@@ -15,14 +15,14 @@ const MAX_NAMED = 4;
 const MAX_RESULTS = 8;
 const MAX_RESULTS_IN_A_PANE = 4;
 const NAMES_AT_ONCE = 24;
-const ROWS_AT_ONCE = 10;
+const NAMES_ABOVE_A_TABLE = 12;
+const MAX_RANKED = 6;
 
 export function page(director) {
   const { client } = director.subject;
   const draw = client.room ? roomPage : client.tournament ? tournamentPage : serverPage;
   const { title, status, code, invitation, main, side, live } = draw(director, client);
-  const here = new URL(".", location.href).href;
-  const address = linkTo(code, client.welcome, here);
+  const address = linkTo(code, client.welcome);
   const typed = address.page.replace(/^http:\/\/|\/$/g, "");
   const how = [h("p.address", typed), code && h("strong.code", code)];
   const news = client.status === "online" ? director.announcement : "Reconnecting…";
@@ -55,14 +55,15 @@ function roomPage({ subject }, client) {
   }));
   const queue = room.members?.filter((member) => member.queue) ?? [];
   const people = [...seats, ...queue].filter(({ name }) => name);
-  const scores = room.scores?.slice(0, MAX_RESULTS) ?? [];
+  const scores = room.scores?.slice(0, MAX_RANKED) ?? [];
+  const next = queue.length > 0 && [" · Next to play: ", listed(seats.map(({ name }) => name))];
+  const present = [counted(people.length, "player"), next];
   return {
     ...about,
-    status:
-      startsIn === null ? counted(people.length, "player") : `Starting in ${Math.ceil(startsIn)}…`,
+    status: startsIn === null ? present : `Starting in ${Math.ceil(startsIn)}…`,
     invitation: room.locked ? "This room is locked" : "Scan to play",
     main: [
-      names(people, scores.length > 0 ? ROWS_AT_ONCE : NAMES_AT_ONCE),
+      names(people, scores.length > 0 ? NAMES_ABOVE_A_TABLE : NAMES_AT_ONCE),
       scores.length > 0 && [h("h2", "Running score"), runningScore(scores)],
     ],
   };
@@ -100,12 +101,12 @@ function serverPage({ live, people, board, missing }, client) {
   ];
   const ranking = board && [
     h("h2", client.game(board.game).title),
-    leaderboard({ ...board, standings: board.standings.slice(0, MAX_RESULTS) }),
+    leaderboard({ ...board, standings: board.standings.slice(0, MAX_RANKED) }),
   ];
   const about = { title: server, status: status.filter(Boolean).join(" · ") };
   if (live.length > 0)
     return { ...about, live: live.map((watcher) => pane(watcher)), side: ranking };
-  const here = names(people?.people ?? [], ranking ? ROWS_AT_ONCE : NAMES_AT_ONCE);
+  const here = names(people?.people ?? [], ranking ? NAMES_ABOVE_A_TABLE : NAMES_AT_ONCE);
   return { ...about, invitation: "Scan to play", main: [here, ranking] };
 }
 

@@ -14,7 +14,10 @@ const SIZES = { width: 9, gutter: 1.3, slot: 1.3, caption: 0, gap: 0.5 };
 const MAX_HEIGHT = 24.5;
 const ROWS = 12;
 
-const pageNow = (pages) => Math.floor(performance.now() / PAGE_MS) % pages;
+/** The stage of the tournament that is shown, and since when. */
+let showing = { stage: null, since: 0 };
+
+const pageNow = (pages) => Math.floor((performance.now() - showing.since) / PAGE_MS) % pages;
 
 /** The part of a long list whose turn it is. The parts are of even length. */
 export function inTurn(items, most) {
@@ -25,6 +28,9 @@ export function inTurn(items, most) {
 
 export function standings(tournament, besideMatches) {
   const { format, phase, standings: entrants } = tournament;
+  // The winner is announced above the top of the table.
+  const stage = `${tournament.code} ${phase}`;
+  if (stage !== showing.stage) showing = { stage, since: performance.now() };
   const picture =
     format === "league"
       ? leagueTable(inTurn(entrants, phase === "over" ? ROWS - 2 : ROWS), entrants[0].points)

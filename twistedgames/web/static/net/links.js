@@ -22,7 +22,9 @@ export const linkedTransfer = () => location.hash.match(/^#transfer=(.*)/)?.[1] 
 export const linked = () => (linkedTransfer() === null ? codeIn(location.hash) : "");
 
 /** The client's address, or a place in it, and whether another machine could open that. */
-export function linkTo(place, welcome, here = location.origin + location.pathname) {
+export function linkTo(place, welcome) {
+  // The folder, since the big screen is a page beside the client.
+  const here = new URL(".", location.href).href;
   const page = LOOPBACK.test(location.hostname) ? (welcome.web ?? here) : here;
   const reachable = !LOOPBACK.test(new URL(page).hostname);
   return { page, link: place ? `${page}#${place}` : page, reachable };
