@@ -8,9 +8,11 @@ import os
 
 from playwright.sync_api import expect
 
+from tests.browsers.small_screens import CROWDED, NAMES, PARTY, RESULTS, STATS, full, opening
 from tests.e2e.browser_script import WELCOME, ScriptedCase, tournament
 from tests.e2e.chromium import PHONE, BrowserCase, known, press
 from tests.e2e.harness import CLI, Daemon, Process, Socket, scratch
+from twistedgames.games import nimmt
 
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 QUESTIONS = "Question;A;B;Correct\r\nIs <b>this</b> a café?;Yes;No;A\r\n"
@@ -146,6 +148,9 @@ class EveningTests(BrowserCase):
         press(ada, "Ready")
         press(ada, "Start now")
         expect(screen.locator(".stage")).to_contain_text("Is <b>this</b> a café?")
+        # The quiz's own invitation leads to the client, and not to another big screen.
+        expect(screen.locator(".join b")).to_have_text(self.url.split("/")[2])
+        expect(screen.locator(".qr:visible")).to_have_count(1)
         picture(screen, "quiz")
 
         cy = self.visit("Cy", self.device(PHONE))
@@ -210,15 +215,56 @@ class EveningTests(BrowserCase):
             self.assertIn("'=Ada", [cell for row in csv.reader(file) for cell in row])
 
 
-class BracketTests(ScriptedCase):
-    def test_the_big_screen_shows_every_entrant_in_turn_and_large_enough(self):
+class ProjectorTests(ScriptedCase):
+    def big_screen(self, code):
         def answer(url, message):
             return [WELCOME] if message["type"] == "hello" else None
 
         page = self.scripted_device(answer, PROJECTOR).new_page()
         page.clock.install()
-        page.goto(f"{self.url}screen/WXY2")
+        page.goto(f"{self.url}screen/{code}")
         page.locator(".big-screen").wait_for()
+        return page
+
+    def assertInSight(self, page, *selectors):
+        for selector in selectors:
+            expect(page.locator(selector).last).to_be_in_viewport(ratio=0.99)
+
+    def test_the_ways_in_need_no_scrolling(self):
+        welcome = {**CROWDED, "games": [{**PARTY, "name": f"game{n}"} for n in range(12)]}
+        page = self.greeted_with(kind=PHONE, welcome=welcome)
+        self.assertInSight(page, "[name=code]")
+        page = self.greeted_with(kind=PROJECTOR, welcome=welcome)
+        self.assertInSight(page, "[name=code]", ":text('New tournament')", ":text('Big screen')")
+        self.say(full("game0", 24))
+        self.assertInSight(page, ".qr", ".share .buttons", ":text('Play next')", ".controls")
+
+    def test_whoever_comes_from_the_queue_is_not_offered_a_rematch(self):
+        stats = {**STATS, "players": STATS["players"][2:4]}
+        page = self.greeted_with(full("tictactoe", 2, phase="over", stats=stats), welcome=CROWDED)
+        expect(page.locator(".controls button")).to_have_text("Ready")
+
+    def test_the_big_screen_cuts_off_no_score(self):
+        page = self.big_screen("KXQ7")
+        scores = [
+            {"member": name, "name": name, "points": 9, "matches": 4, "wins": 3} for name in NAMES
+        ]
+        self.say(full("tictactoe", 24, seat=None, scores=scores))
+        self.assertInSight(page, ".chips li", "tbody tr")
+        self.say(*opening(nimmt.game, 10, viewer=None))
+        page.locator(".pane").wait_for()
+        self.say({"type": "over", "match": 1, "seat": None, "results": RESULTS[-10:]})
+        self.assertInSight(page, ".outcome")
+
+    def test_a_league_ends_on_the_top_of_its_table(self):
+        page = self.big_screen("WXY2")
+        page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 9)
+        self.say(tournament(NAMES[:20], "league", table=4, played=99))
+        page.locator(".champion").wait_for()
+        self.assertEqual(page.locator("tbody td").first.inner_text(), "1")
+
+    def test_the_big_screen_shows_every_entrant_in_turn_and_large_enough(self):
+        page = self.big_screen("WXY2")
         for count, table in ((2, 2), (5, 2), (24, 2), (65, 2), (128, 2), (13, 4), (128, 4)):
             names = [f"Entrant {number}" for number in range(count)]
             drawn = tournament(names, table=table, game=f"{count}-{table}")

@@ -61,13 +61,17 @@ export class Lobby {
       h(
         "main",
         motd && h("p.motd", motd),
+        this.#codeForm(),
         h(
           "ul.games",
           games.map((game) => this.#card(game)),
         ),
-        panel("Rooms", this.#codeForm(), this.#rooms()),
-        panel("Tournaments", this.#organise(), this.#tournaments()),
-        panel("Who is here", bigScreenLink(), this.#here()),
+        h(
+          ".happening",
+          panel("Rooms", this.#rooms()),
+          panel("Tournaments", this.#organise(), this.#tournaments()),
+          panel("Who is here", bigScreenLink(), this.#here()),
+        ),
       ),
       this.#app.news(),
     );
@@ -140,7 +144,7 @@ export class Lobby {
     const onsubmit = submitted(({ code }) => this.#app.links.join(codeIn(code)));
     const props = {
       name: "code",
-      placeholder: "Room code",
+      placeholder: "Room or tournament code",
       "aria-label": "Room code",
       required: true,
     };

@@ -13,7 +13,7 @@ import {
 } from "../../parts.js";
 import { label } from "../../forms/words.js";
 
-// With more seats than this, they are drawn smaller.
+// With more people than this, they are drawn smaller.
 const CROWD = 8;
 
 export const isHost = ({ room, welcome }) => room.host_member === welcome.player;
@@ -33,11 +33,12 @@ export function people(app) {
   const { room } = client;
   const game = client.game(room.game);
   const seated = room.seats.map((info, seat) => ({ ...info, seat })).filter(({ name }) => name);
+  const unseated = room.members?.filter(({ seat }) => seat == null) ?? [];
   const list = (entries) =>
     entries.length > 0 &&
     h(
       "ul.seats",
-      { class: seated.length > CROWD && "crowd" },
+      { class: seated.length + unseated.length > CROWD && "crowd" },
       entries.map((each) => row(app, each)),
     );
   const side = (team) => {
@@ -51,7 +52,6 @@ export function people(app) {
     );
   };
   const sideless = seated.filter(({ team }) => team == null);
-  const unseated = room.members?.filter(({ seat }) => seat == null) ?? [];
   return [
     Array.from({ length: game.teams ?? 0 }, (_, team) => side(team)),
     game.teams &&

@@ -7,6 +7,7 @@ import { toast } from "../../toasts.js";
 import { Chat } from "./chat.js";
 import { MatchScreen } from "./match.js";
 import { roomMenu } from "./menu.js";
+import { ownMember } from "./people.js";
 import { Waiting } from "./waiting.js";
 
 export class RoomScreen {
@@ -31,7 +32,10 @@ export class RoomScreen {
     const { room, status } = this.#app.client;
     for (const part of [this.chat, this.waiting, this.match]) part.heard(message);
     const watching = room?.seat === null ? room.room : null;
-    if (watching && watching !== this.#watching) toast("You are watching this room.");
+    if (watching && watching !== this.#watching) {
+      const queued = ownMember(this.#app.client).queue;
+      toast(queued ? "You are in line for a seat." : "You are watching this room.");
+    }
     if (status === "online") this.#watching = watching;
   }
 

@@ -46,12 +46,12 @@ export class Waiting {
       ),
       h(
         ".column",
-        panel("Game", this.#game(), this.#options(game), howToPlay(this.#app, game)),
         panel(
           kind ? `Invite to this ${kind} room` : "Invite",
           share(room.room, welcome),
           lockSwitch(client),
         ),
+        panel("Game", this.#game(), this.#options(game), howToPlay(this.#app, game)),
       ),
     );
   }
@@ -62,7 +62,8 @@ export class Waiting {
     const { room } = client;
     const ready = room.seats[room.seat]?.ready;
     const disabled = Boolean(this.#form?.marked);
-    const word = ready ? "Not ready" : room.phase === "over" ? "Rematch" : "Ready";
+    const played = room.stats?.players.some(({ name }) => name === room.seats[room.seat]?.name);
+    const word = ready ? "Not ready" : room.phase === "over" && played ? "Rematch" : "Ready";
     const toggle = async () => {
       await this.#configuring;
       if (!this.#form?.marked) client.request({ type: "ready", ready: !ready });

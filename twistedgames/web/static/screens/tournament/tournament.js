@@ -216,7 +216,11 @@ export class TournamentScreen {
       h(
         "li",
         { key: number },
-        h(".about", listed(slots.map(({ name }) => name).filter(Boolean))),
+        h(
+          ".about",
+          h("b", listed(slots.map(({ name }) => name).filter(Boolean))),
+          h("small", `Match ${number}`),
+        ),
         button("Watch", () => client.request({ type: "watch", room })),
       );
     const more =
