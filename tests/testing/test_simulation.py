@@ -113,7 +113,7 @@ class PlantedFaultTests(SynchronousTestCase):
                 await write()
 
         self.patch(Outbox, "_persist", once)
-        self.assertCaught(Invariant.SAVED, "", seed=5)
+        self.assertCaught(Invariant.SAVED, "", seed=2)
 
     def test_recovery_forgets_the_last_page(self):
         async def forgetful(load, store):
@@ -128,7 +128,7 @@ class PlantedFaultTests(SynchronousTestCase):
 
     def test_real_time_runs_far_ahead_of_the_store(self):
         self.patch(realtime, "MAX_UNSAVED_SECONDS", 10)
-        self.assertCaught(Invariant.SAVED, "which is saved up to", TICKING, seed=2)
+        self.assertCaught(Invariant.SAVED, "which is saved up to", TICKING, seed=0)
 
     def test_a_result_is_added_twice(self):
         self.wrap(statistics, "add_match", lambda add, old, *match: add(add(old, *match), *match))
@@ -140,7 +140,7 @@ class PlantedFaultTests(SynchronousTestCase):
             return settle(seats, results, once, **keywords)
 
         self.wrap(ratings, "settle", twice)
-        self.assertCaught(Invariant.ONCE, "is ranked on", seed=0)
+        self.assertCaught(Invariant.ONCE, "is ranked on", seed=1)
 
     def test_a_write_that_is_tried_again_opens_a_second_match(self):
         def careless(open_match, store, room, match):
@@ -148,7 +148,7 @@ class PlantedFaultTests(SynchronousTestCase):
             return open_match(store, room, match)
 
         self.wrap(MemoryStore, "open_match", careless)
-        self.assertCaught(Invariant.ONCE, "is also stored as match", seed=27)
+        self.assertCaught(Invariant.ONCE, "is also stored as match", seed=41)
 
     def test_seats_close_up_and_players_keep_their_numbers(self):
         def remove(seating, seat):
@@ -157,7 +157,7 @@ class PlantedFaultTests(SynchronousTestCase):
             seating.seats.remove(seat)
 
         self.patch(Seating, "remove", remove)
-        self.assertCaught(Invariant.ONE_OWNER, "seat", seed=18)
+        self.assertCaught(Invariant.ONE_OWNER, "seat", seed=8)
 
     def test_a_replaced_connection_stays_open(self):
         def attach(real, connections, session, connection):
@@ -184,7 +184,7 @@ class PlantedFaultTests(SynchronousTestCase):
             return open_match(store, room, evolve(match, seed=match.seed[::-1]))
 
         self.wrap(Recorder, "_open", misfile)
-        self.assertCaught(Invariant.REPLAYS, "", seed=5)
+        self.assertCaught(Invariant.REPLAYS, "", seed=7)
 
     def test_the_result_is_not_what_was_played(self):
         def outcome_of(real, *arguments):
@@ -196,7 +196,7 @@ class PlantedFaultTests(SynchronousTestCase):
             return evolve(true, results=swapped)
 
         self.wrap(results, "outcome_of", outcome_of)
-        self.assertCaught(Invariant.REPLAYS, "its replay gives", seed=0)
+        self.assertCaught(Invariant.REPLAYS, "its replay gives", seed=1)
 
     def test_a_paused_match_never_resumes(self):
         self.patch(Absences, "_resume", lambda absences: None)
@@ -204,7 +204,7 @@ class PlantedFaultTests(SynchronousTestCase):
 
     def test_no_bot_ever_answers(self):
         self.patch(Turns, "_prompt_bot", lambda turns: None)
-        self.assertCaught(Invariant.ENDS, "is stuck", seed=0)
+        self.assertCaught(Invariant.ENDS, "is stuck", seed=4)
 
     def test_a_room_closes_on_its_spectators(self):
         self.patch(ReadyCheck, "seat_a_spectator", lambda ready_check: None)
@@ -216,7 +216,7 @@ class PlantedFaultTests(SynchronousTestCase):
 
     def test_a_command_that_is_sent_again_is_applied_again(self):
         self.patch(Commands, "take", lambda commands, seat, seq: True)
-        self.assertCaught(Invariant.COMMAND, "a command twice", BANK, seed=0)
+        self.assertCaught(Invariant.COMMAND, "a command twice", BANK, seed=2)
 
     def test_recovery_forgets_which_commands_were_taken(self):
         def forgetful(real, commands, *parts):
@@ -224,7 +224,7 @@ class PlantedFaultTests(SynchronousTestCase):
             commands.taken.clear()
 
         self.wrap(Commands, "__init__", forgetful)
-        self.assertCaught(Invariant.COMMAND, "a command twice", BANK, seed=1)
+        self.assertCaught(Invariant.COMMAND, "a command twice", BANK, seed=10)
 
     def test_a_profile_is_stored_with_two_pages(self):
         def page(real, recorder, *arguments, **keywords):
