@@ -69,7 +69,7 @@ wheel: $(BIN)/uv
 	rm -rf build/wheel
 	$(BIN)/uv build --quiet --out-dir build/wheel
 
-WHEEL = twistedgames$(1) @ $$(echo "$(CURDIR)"/build/wheel/*.whl)
+WHEEL = $$(echo build/wheel/*.whl)$(1)
 UV_INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode
 
 # The daemon alone, by pip, with no extra.
