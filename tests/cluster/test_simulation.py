@@ -37,7 +37,7 @@ class SimulationTests(SynchronousTestCase):
 
     def test_it_finds_a_node_that_trusts_its_lease_too_long(self):
         self.patch(lease, "MARGIN_SECONDS", -60)
-        self.assertFound(Invariant.ONE_OWNER, seed=1)
+        self.assertFound(Invariant.ONE_OWNER, seed=11)
 
     def test_it_finds_a_node_that_keeps_the_rooms_it_has_lost(self):
         self.patch(Migration, "abandon", lambda self: [])
