@@ -381,8 +381,9 @@ class Room:
             if code is not Code.GAME_FAILED:
                 self._runner.save_profiles()
             self._log.warn("match.abandoned", **self.log_fields, reason=reason)
-            self._runner.stop()
-            self._runner = None
+            # If stopping raises, the boundary closes the room again, and that must get further.
+            runner, self._runner = self._runner, None
+            runner.stop()
         self._log.info("room.closed", **self.log_fields, reason=reason)
         self._timers.close()
         self._outbox.then(partial(self._evict, Error(code, f"The room has closed: {reason}.")))
