@@ -114,6 +114,14 @@ class AdminTests(DaemonCase):
         self.assertEqual(bo.last("error")["code"], "room_closed")
         self.assertIn("no room", self.answer(m.Close(ada.code)).error)
 
+    def test_close_ends_a_tournament(self):
+        ada = self.player("Ada")
+        ada.say("create", game="pong", tournament="knockout")
+        code = ada.last("tournament")["code"]
+        self.assertEqual(self.admin(m.Close(code.lower())), {"room": code})
+        self.assertEqual(ada.last("tournament")["reason"], "the operator closed it")
+        self.assertIn("no room", self.answer(m.Close(code)).error)
+
     def test_drain_tells_the_players_and_can_be_called_off(self):
         self.match("tictactoe", "Ada", "Bo")
         cy = self.player("Cy")

@@ -13,8 +13,10 @@ from twistedgames.daemon.admin.messages import BACKUP_FOLDER, Declined
 from twistedgames.daemon.admin.moderation import KicksAndBans
 from twistedgames.daemon.admin.records import RecordKeeping
 from twistedgames.daemon.config.settings import BadConfig
+from twistedgames.server.codes import as_code
 from twistedgames.server.lobby.open_rooms import DRAINING
 from twistedgames.server.ports.archive import StoreError
+from twistedgames.server.room.room import Room
 from twistedgames.server.server import Server
 from twistedgames.server.sessions.session import Session
 from twistedgames.wire.errors import Refusal
@@ -97,10 +99,11 @@ class Commands:
         return {"told": _tell(hearers, Notice(text, announcement=True))}
 
     def _close(self, command: m.Close, by: str) -> dict[str, Any]:
-        room = self._server.rooms.find(command.room)
-        closed = reports.room(room)
-        self._log.info("admin.close", **room.log_fields, by=by)
-        room.close("the operator closed it")
+        tournament = self._server.tournaments.get(as_code(command.room))
+        found = tournament or self._server.rooms.find(command.room)
+        closed = reports.room(found) if isinstance(found, Room) else {"room": found.code}
+        self._log.info("admin.close", **found.log_fields, by=by)
+        found.close("the operator closed it")
         return closed
 
     def _drain(self, command: m.Drain, by: str) -> dict[str, Any]:
