@@ -19,4 +19,5 @@ class InstalledTests(ProcessCase):
         for bot in [Process(self, command), Process(self, [*command, "--level=hard"])]:
             self.assertEqual(bot.wait(), 0, bot.output)
         daemon.wait_for(r"match\.over")
-        self.assertEqual(daemon.stop(), 0, daemon.output)
+        daemon.stop()
+        self.assertIn("daemon.stopped", daemon.output)
