@@ -61,12 +61,12 @@ class DevPageTests(BrowserCase):
         three.click()
         expect(state).to_contain_text("total: 4")
         expect(state).to_contain_text("secret: ")
+        # A click that crosses a reload is lost, so the edit that shows comes last.
+        games.edit(file, "        pass", "        while self.turn and self.total > 400: pass")
+        games.edit(file, "goal: int = 500", "goal: int = 5000")
         games.edit(file, "sum(action.n for", "sum(100 * action.n for")
         expect(seat.locator(".stage")).to_contain_text("400")
 
-        games.edit(file, "        pass", "        while self.turn and self.total > 400: pass")
-        games.edit(file, "goal: int = 500", "goal: int = 5000")
-        dev.wait_for("Reloaded", 2)
         three.click()
         line = games.line_of(file, "while self.turn")
         expect(page.get_by_role("alert")).to_contain_text(f"adding.py, line {line}: Stuck")

@@ -5,6 +5,12 @@ from playwright.sync_api import expect
 from tests.e2e.chromium import PHONE, BrowserCase, double_click, known, press, settle
 
 
+def go_back(page):
+    """A screen gets its history entry up to a round trip after it is drawn."""
+    settle(page)
+    page.go_back()
+
+
 class KeyTests(BrowserCase):
     def setUp(self):
         super().setUp()
@@ -115,27 +121,28 @@ class KeyTests(BrowserCase):
         press(page, "Records")
         page.reload()
         page.locator(".records").wait_for()
-        page.go_back()
+        go_back(page)
         self.open_room(page, "tictactoe")
-        page.go_back()
+        go_back(page)
         press(page, "With bots", "[data-game=tictactoe]")
         page.locator(".board").wait_for()
+        settle(page)
         link = page.url
         for choice in ("Keep playing", "Leave"):
             expect(page).to_have_url(link)
-            page.go_back()
+            go_back(page)
             expect(page.get_by_role("dialog", name="Leave this match?")).to_be_visible()
             press(page, choice, "dialog")
         page.locator(".lobby").wait_for()
         expect(page).to_have_url(self.url)
         # No entries have piled up on the way.
-        page.go_back()
+        go_back(page)
         expect(page).to_have_url("about:blank")
 
     def test_back_stays_in_the_site_for_a_guest_who_came_by_link(self):
         host = self.visit("Ada")
         page = self.visit("Bo", url=f"{self.url}#{self.open_room(host, 'tictactoe')}")
         page.locator(".room").wait_for()
-        page.go_back()
+        go_back(page)
         page.locator(".lobby").wait_for()
         expect(host.locator(".seats .avatar")).to_have_count(1)
