@@ -58,8 +58,7 @@ eslint:
 test-browsers: $(VENV)/with-dev build/geckodriver
 	PATH="$(CURDIR)/build/geckodriver/bin:$$PATH" REQUIRE_CHROMIUM=1 \
 		xvfb-run --auto-servernum --server-args='-screen 0 1280x900x24' $(BIN)/python -m pytest \
-		tests/browsers/crowd_games.py tests/browsers/dev_page.py tests/browsers/evening.py \
-		tests/browsers/matches.py tests/browsers/python_scenes.py tests/browsers/small_screens.py $(ARGS)
+		--override-ini 'python_files=*.py' tests/browsers $(ARGS)
 
 build/geckodriver:
 	$(CONDA_CREATE) "$(CURDIR)/$@" geckodriver

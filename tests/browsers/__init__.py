@@ -1,1 +1,1 @@
-"""Slow runs in real browsers. `make test-browsers` names them, and `make test` finds none."""
+"""Slow runs in real browsers. `make test-browsers` runs them, and `make test` finds none."""
