@@ -23,7 +23,7 @@ from twisted.internet.task import deferLater, react
 
 from tests.processes import Daemon
 from twistedgames import replay_file
-from twistedgames.api import STEPS_PER_SECOND, AnyGame
+from twistedgames.api import AnyGame
 from twistedgames.catalog import Catalog
 from twistedgames.cli.asking import Asker
 from twistedgames.cli.common import Failed
@@ -41,7 +41,7 @@ SEATS = {"nimmt": 4, "shooter": 2}
 class Findings:
     faults: list[str] = Factory(list)
     turns_checked: int = 0
-    steps_lost: list[int] = Factory(list)
+    seconds_lost: list[float] = Factory(list)
     results: dict[int, list[replies.Result]] = Factory(dict)
 
 
@@ -52,7 +52,8 @@ class Player:
         self._random = Random(name)
         self._state: replies.State | None = None
         self._sealed: set[int] = set()
-        self._place: tuple[str, int | None] | None = None
+        self._code: str | None = None
+        self._seats: dict[int, int | None] = {}
         self._returning = False
         self._results: set[int] = set()
         self.client.subscribe(self._heard)
@@ -61,7 +62,7 @@ class Player:
     def _heard(self, event: Event) -> None:
         match event:
             case replies.Welcome():
-                self._returning = self._place is not None
+                self._returning = self._code is not None
                 self._require(event.room or not self._returning, "lost their room")
             case replies.RoomInfo():
                 self._room(event)
@@ -79,9 +80,13 @@ class Player:
                 self.client.send(requests.Ready())
 
     def _room(self, room: replies.RoomInfo) -> None:
-        self._require(self._place in (None, (room.room, room.seat)), "has another seat")
-        self._place = room.room, room.seat
+        self._require(self._code in (None, room.room), "has another room")
+        self._code = room.room
         finished = room.stats.matches if room.stats else 0
+        # Seats move round at a rematch, so each is held only to its own match.
+        if room.phase in ("playing", "paused"):
+            seat = self._seats.setdefault(finished, room.seat)
+            self._require(seat == room.seat, "has another seat")
         self._require(finished >= len(self._results), "has a room that forgot a match")
         # A `ready` may have died with the daemon.
         if self._returning and self._state is None and room.phase in ("waiting", "over"):
@@ -90,8 +95,9 @@ class Player:
 
     def _compare(self, before: replies.State, after: replies.State) -> None:
         if before.acks is not None:
-            self._found.steps_lost.append(lost := max(0, before.step - after.step))
-            self._require(lost <= STEPS_PER_SECOND, f"lost {lost} steps")
+            lost = max(0, before.step - after.step) / self._game.steps_per_second
+            self._found.seconds_lost.append(lost)
+            self._require(lost <= 1, f"lost {lost:.2f} s")
             return
         self._found.turns_checked += 1
         self._require(after.step >= before.step, "lost a move")
@@ -205,10 +211,10 @@ async def run(reactor: Any, options: Namespace, running: ExitStack) -> None:
     matches = await audit(reactor, port, found)
     log = [line.rstrip() for daemon in daemons for line in daemon.lines]
     found.faults += [line for line in log if "#error" in line or "#critical" in line]
-    lost = sorted(found.steps_lost)
+    lost = sorted(found.seconds_lost)
     print(f"{options.kills} kills, {len(clients)} players, mean load {sum(loads) / len(loads):.1f}")
     print(f"{found.turns_checked} returns to a turn, {len(lost)} to a real-time match")
-    print(f"steps lost in real time: median {lost[len(lost) // 2]}, most {lost[-1]}")
+    print(f"real time lost: median {lost[len(lost) // 2]:.2f} s, most {lost[-1]:.2f} s")
     print(f"{matches} matches finished and replayed, {len(found.results)} of them announced")
     print("\n".join(found.faults) or "no faults")
     if found.faults:
